@@ -1,0 +1,1 @@
+"""One reader a format, each giving the same tables. Knows no database."""

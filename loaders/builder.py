@@ -1,0 +1,60 @@
+"""Builds Tables one entity and one fact at a time, for formats that are read element by element."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from tiefinder.loaders.tables import Tables
+
+TIME_COLUMNS = ("time", "start", "end")
+
+
+class TablesBuilder:
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self._positions: dict[tuple[str, str], int] = {}
+        self._entities: list[dict[str, Any]] = []
+        self._values: list[tuple[int, str, Any, str | None]] = []
+        self._facts: list[tuple[int, int, str, int]] = []
+        self._fact_properties: list[dict[str, Any]] = []
+
+    def entity(
+        self, scope: str, key: str, labels: Iterable[str], name: str | None = None, declared: bool = True
+    ) -> int:
+        """Return the entity's position, adding it or adding to what is known of it."""
+        position = self._positions.setdefault((scope, key), len(self._entities))
+        if position == len(self._entities):
+            self._entities.append({"scope": scope, "id": key, "name": None, "labels": (), "declared": False})
+        known = self._entities[position]
+        known["labels"] = tuple(sorted({*known["labels"], *labels}))
+        known["name"] = known["name"] or name
+        known["declared"] |= declared
+        return position
+
+    def value(self, entity: int, name: str, value: Any, datatype: str | None = None) -> None:
+        self._values.append((entity, name, value, datatype))
+
+    def fact(
+        self, from_entity: int, to_entity: int, type_: str, row: int, properties: dict[str, Any]
+    ) -> None:
+        self._facts.append((from_entity, to_entity, type_, row))
+        self._fact_properties.append(properties)
+
+    def build(self) -> Tables:
+        facts = pd.DataFrame(self._facts, columns=["from_entity", "to_entity", "type", "row"])
+        facts = facts.astype({"from_entity": "int64", "to_entity": "int64", "row": "int64"})
+        # As objects, so that a column of integers with gaps does not turn into floats.
+        properties = pd.DataFrame(self._fact_properties, dtype=object)
+        for name in properties.columns.intersection(TIME_COLUMNS):
+            properties[name] = pd.to_datetime(properties[name], utc=True).dt.as_unit("us")
+        if "weight" in properties:
+            properties["weight"] = properties["weight"].astype(float)
+        properties.columns = [f"{name}_" if name in facts else name for name in properties]
+        values = pd.DataFrame(self._values, columns=["entity", "name", "value", "datatype"], dtype=object)
+        return Tables(
+            entities=pd.DataFrame(self._entities, columns=["scope", "id", "name", "labels", "declared"]),
+            values=values.astype({"entity": "int64"}),
+            relationships=pd.concat([facts, properties], axis=1),
+            notes=self.notes,
+        )

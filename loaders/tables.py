@@ -1,0 +1,49 @@
+"""What every reader returns, whatever its format."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+IRI_SCOPE = "iri"
+BLANK_SCOPE = "blank"
+
+Axiom = tuple[str, str, str]
+
+
+@dataclass
+class Tables:
+    """The contents of one source.
+
+    `entities` has one row an entity, and the other tables refer to it by position:
+        scope     what makes `id` unique: the entity's type ("Person"), IRI_SCOPE, or BLANK_SCOPE for a
+                  key that means nothing outside this source
+        id        the source's own key, as text
+        name      the display name, or null where the source gives none
+        labels    a sorted tuple of labels
+        declared  False where the source lists its entities, yet has this one only as the end of a tie
+
+    `values` has one row a value, so a name may repeat for an entity:
+        entity, name
+        value     a str, int, float, bool, datetime.date or datetime.datetime, never null
+        datatype  the source's own datatype or "@language", or null
+
+    `relationships` has one row for each occurrence of a fact:
+        from_entity, to_entity, type
+        row       where the source states it, from 1: a line, a sheet's row, or else a statement's number
+    Every further column is a property, left off where null. These have a fixed meaning:
+        weight            float
+        time, start, end  datetime64[us, UTC]; an `end` is the last moment of the day, month or year given
+        directed          bool, where the format says
+        snapshot, period  the position (from 1) and label of a period, where the source has several
+        sheet, term       the workbook's sheet; the source's own word, where `type` is ours
+    """
+
+    entities: pd.DataFrame
+    values: pd.DataFrame
+    relationships: pd.DataFrame
+    # How the source was read, and anything odd in it, as sentences for the user.
+    notes: list[str] = field(default_factory=list)
+    # RDF statements about classes and properties, which also apply to other sources.
+    axioms: list[Axiom] = field(default_factory=list)
+    # An alias table's rows: (the id that gives way, the id of the same person).
+    aliases: list[tuple[str, str]] = field(default_factory=list)

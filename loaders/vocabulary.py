@@ -1,0 +1,53 @@
+"""The labels and relationship types that every reader maps its format to."""
+
+import re
+
+PERSON = "Person"
+ORGANIZATION = "Organization"
+FACILITY = "Facility"
+LOCATION = "Location"
+EVENT = "Event"
+RESOURCE = "Resource"
+KNOWLEDGE = "Knowledge"
+TASK = "Task"
+# An Event that also has this label is a meeting, call or message: those in it are in contact.
+CONTACT_EVENT = "Contact"
+# A marriage or household: those in it are family.
+FAMILY_GROUP = "Family"
+
+KNOWS = "KNOWS"
+COLLEAGUE = "COLLEAGUE"
+FAMILY = "FAMILY"
+CONTACT = "CONTACT"
+CONGREGATE = "CONGREGATE"
+SHARED_LOCATION = "SHARED_LOCATION"
+
+# Facts between two people from which FAMILY is derived.
+SPOUSE_OF = "SPOUSE_OF"
+PARENT_OF = "PARENT_OF"
+SIBLING_OF = "SIBLING_OF"
+RELATIVE_OF = "RELATIVE_OF"
+
+MEMBER_OF = "MEMBER_OF"
+USED_FACILITY = "USED_FACILITY"
+LOCATED_AT = "LOCATED_AT"
+PARTICIPATED_IN = "PARTICIPATED_IN"
+IN_FAMILY = "IN_FAMILY"
+
+# The fact that joins a person to an entity of each type. It always starts at the person.
+FACT_TO = {
+    PERSON: KNOWS,
+    ORGANIZATION: MEMBER_OF,
+    FACILITY: USED_FACILITY,
+    LOCATION: LOCATED_AT,
+    EVENT: PARTICIPATED_IN,
+    RESOURCE: "HAS_RESOURCE",
+    KNOWLEDGE: "HAS_KNOWLEDGE",
+    TASK: "ASSIGNED_TO",
+    FAMILY_GROUP: IN_FAMILY,
+}
+
+
+def kind_name(text: str) -> str:
+    """Spell a kind of tie as a relationship type, so that `co-work` and `Co Work` are one kind."""
+    return re.sub(r"[\s_-]+", "_", text.strip()).upper()

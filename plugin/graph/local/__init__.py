@@ -1,0 +1,1 @@
+"""A Neo4j Community server that needs no set-up."""

@@ -1,0 +1,1 @@
+"""One module a job: each joins loaders, graph and model, and returns plain results."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Knows no database and no file format."""

@@ -1,0 +1,1 @@
+"""How far the leads on a network can be trusted."""

@@ -1,0 +1,56 @@
+"""What the model is told about a network. People are the numbers 0 to n - 1."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Who belongs to what, by one relation (MEMBER_OF, LOCATED_AT, HAS_KNOWLEDGE and so on)."""
+
+    # People by groups, of 0 and 1.
+    members: csr_array
+    names: Sequence[str]
+    # The kind of tie that sharing one of these groups derives, or None where they are evidence only.
+    kind: str | None = None
+    # For each group, whether it derives ties: very large ones do not. None means that all do.
+    expanded: np.ndarray | None = None
+    # The derived ties, symmetric. With dates, fewer than all pairs within the expanded groups.
+    # None means all such pairs.
+    pairs: csr_array | None = None
+
+
+@dataclass(frozen=True)
+class Network:
+    names: Sequence[str]
+    # Ties that a source states, by kind: symmetric, no diagonal. An entry is the tie's strength: the sum
+    # of the weights of its occurrences, each 1 where it has none. Always positive.
+    ties: Mapping[str, csr_array]
+    # By relation.
+    groups: Mapping[str, Groups] = field(default_factory=dict)
+    # Symmetric: when each dated tie last occurred, as a positive number that grows with time.
+    times: csr_array | None = None
+    # People by attributes: counts of values and keywords, not yet weighted.
+    attributes: csr_array | None = None
+    attribute_names: Sequence[str] = ()
+    # (m, 2): pairs that an analyst rejected. They are known to be untied, and are never leads.
+    rejected: np.ndarray = field(default_factory=lambda: np.empty((0, 2), dtype=np.int64))
+
+    @property
+    def size(self) -> int:
+        return len(self.names)
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a job predicts. Everything else in the network is evidence."""
+
+    # Keys of Network.ties: hidden pair by pair in training.
+    kinds: tuple[str, ...] = ()
+    # Keys of Network.groups whose derived ties are predicted: hidden membership by membership.
+    derived: tuple[str, ...] = ()
+    # Instead of the two above, a key of Network.groups whose missing memberships are predicted.
+    membership: str | None = None

@@ -1,0 +1,10 @@
+import os
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+# Tests never use a server or workspace that the environment names.
+for variable in [name for name in os.environ if name.startswith("NEO4J_") or name == "TIEFINDER_WORKSPACE"]:
+    del os.environ[variable]
