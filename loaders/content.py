@@ -1,0 +1,73 @@
+"""A file's bytes or text, gzipped or not, and the limits that every reader shares."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from tiefinder.errors import InputError
+
+MAX_BYTES = 2 * 1024**3
+MAX_NESTING = 200
+HEAD_BYTES = 64 * 1024
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BufferedIOBase]:
+    try:
+        with path.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: the gzip data is damaged or cut off ({error}); copy it again") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+
+
+def read_head(path: Path) -> bytes:
+    """The first bytes after decompression, enough to recognise a format by."""
+    with _opened(path) as file:
+        return file.read(HEAD_BYTES)
+
+
+def read_bytes(path: Path) -> bytes:
+    with _opened(path) as file:
+        # Seeking decompresses without keeping anything, so an oversized file is never held.
+        file.seek(MAX_BYTES)
+        if file.read(1):
+            raise InputError(
+                f"{path}: holds more than the limit of {MAX_BYTES / 1024**3:g} GiB (after any decompression);"
+                " split it into several files"
+            )
+        file.seek(0)
+        return file.read()
+
+
+def read_text(path: Path) -> str:
+    text = _decode(read_bytes(path))
+    if text is None:
+        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return text
+
+
+def head_text(head: bytes) -> str:
+    """The ASCII characters of a file's first bytes, which is all that recognising a format needs."""
+    return head.replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def _decode(data: bytes) -> str | None:
+    # With a sample this small, the first encoding that fits wins; statistics misjudge short lists of names.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=4,
+        threshold=100,
+        language_threshold=2,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)

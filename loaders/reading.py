@@ -1,0 +1,104 @@
+"""From a path to its tables: finds the sources in a folder, and the format of each."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.loaders import formats
+from tiefinder.loaders.content import HEAD_BYTES, read_head
+from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tables import Axiom, Tables
+from tiefinder.progress import notice
+
+DEFAULT_OPTIONS = ReadOptions()
+FALLBACK_FORMAT = "table"
+NOT_DATA = re.compile(r"\.|~\$|(read[ _-]?me|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
+
+
+@cache
+def known_formats() -> tuple[Format, ...]:
+    names = [f"{formats.__name__}.{found.name}" for found in pkgutil.iter_modules(formats.__path__)]
+    modules = map(importlib.import_module, names)
+    return tuple(module.FORMAT for module in modules if hasattr(module, "FORMAT"))
+
+
+def read_source(path: Path, options: ReadOptions = DEFAULT_OPTIONS, axioms: Sequence[Axiom] = ()) -> Tables:
+    """Read one of the paths that `source_paths` gives."""
+    format_ = _choose_format(path, options.format)
+    tables = format_.read(Request(path, options, axioms))
+    if tables.entities.empty and not tables.axioms and not tables.aliases:
+        raise InputError(
+            f"{path}: read as {format_.names[0]}, it holds no people, groups or ties;"
+            " check the file, or name its format with --format"
+        )
+    tables.notes.insert(0, f"Read as {format_.names[0]}.")
+    return tables
+
+
+def source_paths(path: Path) -> list[Path]:
+    """A file itself, a folder that is one source itself, or else a folder's data files in natural order."""
+    _require(path)
+    if not path.is_dir() or _recognised(path, b""):
+        return [path]
+    try:
+        entries = sorted(path.iterdir(), key=_natural_order)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    is_data = {entry: _is_data(entry) for entry in entries}
+    if skipped := [entry.name for entry in entries if not is_data[entry]]:
+        notice(f"{path}: skipped what is not a data file: {', '.join(skipped)}")
+    if len(skipped) == len(entries):
+        raise InputError(f"{path}: the folder holds no data file of a known format; name the files to load")
+    return [entry for entry in entries if is_data[entry]]
+
+
+def _require(path: Path) -> None:
+    try:
+        path.stat()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}; check the path") from error
+    if not path.is_file() and not path.is_dir():
+        raise InputError(f"{path}: is a pipe or device; save its contents to a file and load that")
+
+
+def _choose_format(path: Path, name: str | None) -> Format:
+    _require(path)
+    head = b"" if path.is_dir() else read_head(path)
+    if path.is_file() and len(head) < HEAD_BYTES and not head.strip():
+        raise InputError(f"{path}: the file is empty")
+    if name:
+        return _named(name)
+    return _recognised(path, head) or _by_suffix(path) or _named(FALLBACK_FORMAT)
+
+
+def _named(name: str) -> Format:
+    by_name = {name: format_ for format_ in known_formats() for name in format_.names}
+    if name.lower() not in by_name:
+        raise InputError(f"there is no format {name!r}; --format takes {', '.join(sorted(by_name))}")
+    return by_name[name.lower()]
+
+
+def _recognised(path: Path, head: bytes) -> Format | None:
+    return next((format_ for format_ in known_formats() if format_.recognises(path, head)), None)
+
+
+def _by_suffix(path: Path) -> Format | None:
+    name = path.name.lower().removesuffix(".gz")
+    return next((format_ for format_ in known_formats() if name.endswith(format_.suffixes)), None)
+
+
+def _is_data(path: Path) -> bool:
+    if NOT_DATA.match(path.name) or not path.is_file():
+        return False
+    return bool(_by_suffix(path) or _recognised(path, read_head(path)))
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    """So that phase2 comes before phase10."""
+    parts = re.split(r"(\d+)", path.name.casefold())
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)], path.name
