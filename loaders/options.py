@@ -2,6 +2,18 @@
 
 import msgspec
 
+from tiefinder.errors import InputError
+
+# The values of the options that take one of a few words.
+CHOICES = {
+    "shape": ("ties", "matrix", "groups", "people"),
+    "header": ("yes", "no"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "year_parts": ("months", "quarters", "halves"),
+    "time_unit": ("seconds", "milliseconds", "excel"),
+    "decimal": ("point", "comma"),
+}
+
 
 class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     format: str | None = None
@@ -11,3 +23,18 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
     to_type: str | None = None
     time: str | None = None
     mapping: str | None = None
+    # The one sheet of a workbook to read.
+    sheet: str | None = None
+    shape: str | None = None
+    # Whether a table's first row names its columns.
+    header: str | None = None
+    # What 01/02/2024, 2003-2, a time given as a bare number, and 1,234 mean.
+    date_order: str | None = None
+    year_parts: str | None = None
+    time_unit: str | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise InputError(f"--{name.replace('_', '-')} takes {' or '.join(choices)}, not {value!r}")
