@@ -93,7 +93,9 @@ def _year_part(text: str) -> re.Match[str] | None:
 
 def _named_month(text: str) -> Period | None:
     """Parse with two different defaults: whatever then differs was not in the text."""
-    one, other = (parser.parse(text, datetime(year, n, n), ignoretz=True) for year, n in ((4, 1), (8, 3)))
+    one, other = (
+        parser.parse(text, default=datetime(year, n, n), ignoretz=True) for year, n in ((4, 1), (8, 3))
+    )
     if one.year != other.year or one.month != other.month:
         return None
     return _day(one.year, one.month, one.day) if one.day == other.day else _months(one.year, one.month, 1)
