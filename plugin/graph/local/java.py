@@ -1,0 +1,105 @@
+"""Launching Neo4j's two programs, the server and the admin tool, on a server's folder."""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from tiefinder.errors import StoreError
+from tiefinder.graph.local.distribution import Distribution
+from tiefinder.graph.local.home import Home
+from tiefinder.graph.local.processes import folder_mark, launch_mark
+from tiefinder.graph.local.settings import server_settings, write_settings
+
+OPENED_PACKAGES = ["java.nio", "java.io", "java.lang", "sun.nio.ch", "java.util.concurrent"]
+OPTIONS = [
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES),
+    "-Xms128m",
+    "-XX:+UseG1GC",
+    "-XX:-UsePerfData",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+    "-Dlog4j2.disable.jmx=true",
+    "-Djava.awt.headless=true",
+    "-Duser.language=en",
+]
+FOREIGN_VARIABLES = ("NEO4J", "JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "LOG4J", "HEAP_SIZE")
+
+
+@dataclass(frozen=True)
+class Java:
+    home: Home
+    distribution: Distribution
+    heap_megabytes: int
+    plugins: Path | None
+
+    @property
+    def output_file(self) -> Path:
+        """What the last program printed."""
+        return self.home.log_file.with_name("console.log")
+
+    def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
+        write_settings(self.home.folder / "conf", server_settings(port, self.plugins))
+        main = "org.neo4j.server.CommunityEntryPoint"
+        folders = [f"--home-dir={self.home.folder}", f"--config-dir={self.home.folder / 'conf'}"]
+        return self._launch([launch_mark(launch), main, *folders], self.home.folder)
+
+    def admin(self, arguments: list[str], data: Path) -> None:
+        """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
+        relative = data.relative_to(self.home.folder).as_posix()
+        write_settings(self.home.folder / "conf", {"server.directories.data": relative})
+        process = self._launch(["org.neo4j.cli.AdminTool", *arguments], self.home.folder)
+        try:
+            process.wait()
+        finally:
+            process.kill()
+            process.wait()
+        if process.returncode:
+            raise StoreError(f"neo4j-admin {' '.join(arguments[:2])} failed: {cause_in(self.output_file)}")
+
+    def _launch(self, arguments: list[str], directory: Path) -> subprocess.Popen[bytes]:
+        command = [
+            str(self.distribution.java),
+            *OPTIONS,
+            f"-Xmx{self.heap_megabytes}m",
+            folder_mark(self.home.folder),
+            f"@{self._class_path_file()}",
+            *arguments,
+        ]
+        self.output_file.parent.mkdir(exist_ok=True)
+        with self.output_file.open("wb") as output:
+            return subprocess.Popen(
+                command,
+                cwd=directory,
+                env=self._environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                # Away from the terminal, whose Ctrl-C is meant for the command alone.
+                start_new_session=True,
+                creationflags=subprocess.DETACHED_PROCESS if sys.platform == "win32" else 0,
+            )
+
+    def _class_path_file(self) -> Path:
+        """The class path is too long for a command line on Windows."""
+        jars = [*self.distribution.jars, *(sorted(self.plugins.glob("*.jar")) if self.plugins else [])]
+        quoted = os.pathsep.join(map(str, jars)).replace("\\", "\\\\").replace('"', '\\"')
+        file = self.home.folder / "conf" / "class-path"
+        file.write_bytes(os.fsencode(f'-cp "{quoted}"'))
+        return file
+
+    def _environment(self) -> dict[str, str]:
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(FOREIGN_VARIABLES)}
+        own = {"NEO4J_HOME": str(self.home.folder), "NEO4J_CONF": str(self.home.folder / "conf")}
+        # Java reads file names in the locale's encoding, and cannot open one with accents under plain C.
+        return {**kept, **own, "LC_ALL": "C.UTF-8"}
+
+
+def cause_in(*logs: Path) -> str:
+    """The last lines of the logs that are no part of a stack trace, and where to read more."""
+    present = [log for log in logs if log.exists()]
+    lines = [line for log in present for line in log.read_text("utf-8", "replace").splitlines()]
+    telling = [line for line in lines if line.strip() and not line.startswith("\t")]
+    return "\n".join(["", *telling[-6:], f"The full text is in {' and '.join(map(str, present))}."])

@@ -1,0 +1,70 @@
+"""Telling a folder's own Java processes from every other process, and ending them.
+
+A process id alone proves nothing, since ids are reused and folders are copied. Each process carries its
+folder on its command line, and a server also carries a random name for that one launch.
+"""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+POLL_SECONDS = 0.05
+
+
+def folder_mark(folder: Path) -> str:
+    return f"-Dtiefinder.folder={folder}"
+
+
+def launch_mark(launch: str) -> str:
+    return f"-Dtiefinder.launch={launch}"
+
+
+def marked(pid: int, *marks: str) -> psutil.Process | None:
+    """The process, if it has every mark. psutil checks its creation time again before any signal."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if set(marks) <= set(process.cmdline()):
+            return process
+    return None
+
+
+def kill_leftovers(folder: Path) -> None:
+    """End what a killed command left running on this folder, or what outlived a folder deleted here."""
+    for pid in psutil.pids():
+        if process := marked(pid, folder_mark(folder)):
+            _kill(process)
+
+
+def shut_down(process: psutil.Process, patience: float) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.terminate()
+    if not _ends_within(process, patience):
+        _kill(process)  # loses nothing: the next start replays the transaction log
+
+
+def _kill(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
+    _ends_within(process, 30)
+
+
+def _ends_within(process: psutil.Process, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            process.wait(POLL_SECONDS)
+            return True
+        except psutil.TimeoutExpired:
+            if _is_only_a_zombie(process):
+                return True
+    return False
+
+
+def _is_only_a_zombie(process: psutil.Process) -> bool:
+    """It has ended, but its parent has not asked yet. Until its last thread goes it still holds its files."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    except psutil.NoSuchProcess:
+        return True
