@@ -1,0 +1,54 @@
+"""The papers' four feature sets for a pair of people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+from scipy.sparse.linalg import svds
+
+from tiefinder.model.papers.imputation import Imputed
+
+TCON = "Tcon"
+# Asplund and Fedus call it D-pt.
+TPT = "Tpt"
+SVD_DOT = "SVD-dot"
+SVD_PT = "SVD-pt"
+
+
+@dataclass(frozen=True)
+class LowRank:
+    """The prediction P[i, j] = row_means[i] + left[i] . right[j], with the strongest direction first."""
+
+    row_means: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+
+    def truncated(self, rank: int) -> "LowRank":
+        return LowRank(self.row_means, self.left[:, :rank], self.right[:, :rank])
+
+    def terms(self, pairs: np.ndarray) -> np.ndarray:
+        """SVD-pt: the row mean, then one product a direction. They add up to SVD-dot."""
+        first, second = pairs.T
+        return np.column_stack([self.row_means[first], self.left[first] * self.right[second]])
+
+
+def decompose(matrix: Imputed, rank: int, seed: int, *, centred: bool) -> LowRank:
+    """U sqrt(S) and V sqrt(S) of the matrix, less its row means if `centred`."""
+    row_means = matrix.row_means() if centred else np.zeros(len(matrix.fill))
+    left, strengths, right = svds(matrix.less(row_means), k=min(rank, len(row_means) - 1), rng=seed)
+    return LowRank(row_means, (left * np.sqrt(strengths))[:, ::-1], (right.T * np.sqrt(strengths))[:, ::-1])
+
+
+def pair_features(
+    sets: Sequence[str], pairs: np.ndarray, low_rank: LowRank, attributes: csr_array
+) -> csr_array:
+    """One row a pair, with the columns of each set in turn."""
+    first, second = pairs.T
+    builders = {
+        TCON: lambda: hstack([attributes[first], attributes[second]], format="csr"),
+        TPT: lambda: attributes[first] * attributes[second],
+        SVD_DOT: lambda: csr_array(low_rank.terms(pairs).sum(axis=1, keepdims=True)),
+        SVD_PT: lambda: csr_array(low_rank.terms(pairs)),
+    }
+    return hstack([builders[name]() for name in sets], format="csr")
