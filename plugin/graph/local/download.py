@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_cache_path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.locks import holding, lock_on
+from tiefinder.graph.local.locks import holding
 from tiefinder.progress import notice, track
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def fetch(jars: list[Jar], folder: Path) -> tuple[Path, ...]:
     try:
         if _lacking(jars, folder):
             folder.mkdir(parents=True, exist_ok=True)
-            with holding(lock_on(folder / "download.lock"), "Waiting for another command to download Neo4j."):
+            with holding(folder / "download.lock", "Waiting for another command to download Neo4j."):
                 _download_all(_lacking(jars, folder), folder)
     except OSError as error:
         raise StoreError(

@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tiefinder.errors import StoreError
+
 DATABASE = "neo4j"
 
 
 @dataclass(frozen=True)
 class Home:
     folder: Path
+    workspace: Path
 
     @property
     def data(self) -> Path:
@@ -26,6 +29,15 @@ class Home:
         return self.folder / "logs" / "neo4j.log"
 
     @property
+    def output_file(self) -> Path:
+        """What the last Java program printed."""
+        return self.folder / "logs" / "console.log"
+
+    @property
+    def record_file(self) -> Path:
+        return self.folder / "server.json"
+
+    @property
     def scratch(self) -> Path:
         """For work in hand. Whatever an interrupted command left here is thrown away."""
         return self.folder / "scratch"
@@ -36,6 +48,20 @@ class Home:
 
     def has_database(self) -> bool:
         return self._incoming.exists() or (self.data / "databases" / DATABASE).exists()
+
+    def account_folders(self) -> list[Path]:
+        """Neo4j's system database, which holds the accounts and none of the graph."""
+        return list(self.data.glob("*/system"))
+
+    @contextmanager
+    def reporting_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(
+                f"The local Neo4j cannot use {error.filename or self.folder}: {error.strerror or error}. "
+                "Check that it is yours to use, and that the disk has room."
+            ) from error
 
     @contextmanager
     def working(self) -> Iterator[Path]:
@@ -54,17 +80,19 @@ class Home:
         """
         with self.working() as scratch:
             yield scratch
+            for accounts in self.account_folders():
+                shutil.copytree(accounts, scratch / accounts.relative_to(self.folder))
             scratch.rename(self._incoming)
         self.settle()
 
     def settle(self) -> None:
         """Finish or discard an interrupted replacement. Any step can be repeated. Nothing may be running."""
         remove(self.scratch)
-        moves = {new: self.folder.parent / new.name for new in self._incoming.glob("workspace/*")}
+        moves = {new: self.workspace / new.name for new in self._incoming.glob("workspace/*")}
         for new, old in {**moves, self._incoming / "data": self.data}.items():
             if new.exists():
                 remove(old)
-                new.rename(old)
+                shutil.move(new, old)
         remove(self._incoming)
 
 

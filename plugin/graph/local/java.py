@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +16,11 @@ OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES),
     "-Xms128m",
     "-XX:+UseG1GC",
+    "-XX:G1PeriodicGCInterval=300000",  # an idle server gives its heap back
     "-XX:-UsePerfData",
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:+TrustFinalNonStaticFields",  # as Neo4j's own launcher does
+    # The jars have just been checked against their hashes, and checking their code again slows each start.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-Dio.netty.tryReflectionSetAccessible=true",
@@ -35,31 +38,27 @@ class Java:
     heap_megabytes: int
     plugins: Path | None
 
-    @property
-    def output_file(self) -> Path:
-        """What the last program printed."""
-        return self.home.log_file.with_name("console.log")
-
     def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
         write_settings(self.home.folder / "conf", server_settings(port, self.plugins))
         main = "org.neo4j.server.CommunityEntryPoint"
         folders = [f"--home-dir={self.home.folder}", f"--config-dir={self.home.folder / 'conf'}"]
-        return self._launch([launch_mark(launch), main, *folders], self.home.folder)
+        return self._launch([launch_mark(launch), main, *folders])
 
     def admin(self, arguments: list[str], data: Path) -> None:
         """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
-        relative = data.relative_to(self.home.folder).as_posix()
-        write_settings(self.home.folder / "conf", {"server.directories.data": relative})
-        process = self._launch(["org.neo4j.cli.AdminTool", *arguments], self.home.folder)
+        write_settings(self.home.folder / "conf", {"server.directories.data": str(data)})
+        process = self._launch(["org.neo4j.cli.AdminTool", *arguments])
         try:
             process.wait()
         finally:
             process.kill()
             process.wait()
         if process.returncode:
-            raise StoreError(f"neo4j-admin {' '.join(arguments[:2])} failed: {cause_in(self.output_file)}")
+            raise StoreError(
+                f"neo4j-admin {' '.join(arguments[:2])} failed:{cause_in(self.home.output_file)}"
+            )
 
-    def _launch(self, arguments: list[str], directory: Path) -> subprocess.Popen[bytes]:
+    def _launch(self, arguments: list[str]) -> subprocess.Popen[bytes]:
         command = [
             str(self.distribution.java),
             *OPTIONS,
@@ -68,18 +67,18 @@ class Java:
             f"@{self._class_path_file()}",
             *arguments,
         ]
-        self.output_file.parent.mkdir(exist_ok=True)
-        with self.output_file.open("wb") as output:
+        self.home.output_file.parent.mkdir(exist_ok=True)
+        with self.home.output_file.open("wb") as output:
             return subprocess.Popen(
                 command,
-                cwd=directory,
+                cwd=self.home.folder,
                 env=self._environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
                 # Away from the terminal, whose Ctrl-C is meant for the command alone.
                 start_new_session=True,
-                creationflags=subprocess.DETACHED_PROCESS if sys.platform == "win32" else 0,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
 
     def _class_path_file(self) -> Path:

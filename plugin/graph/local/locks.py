@@ -3,26 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tiefinder.progress import notice
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 QUIET_SECONDS = 1
 
 
-def lock_on(path: Path) -> "BaseFileLock":
-    from filelock import FileLock
-
-    return FileLock(path)
-
-
 @contextmanager
-def holding(lock: "BaseFileLock", while_waiting: str) -> Iterator[None]:
-    from filelock import Timeout
+def holding(path: Path, while_waiting: str) -> Iterator[None]:
+    """Hold the lock at `path`, saying so if that takes a wait. A thread may take it again while it has it."""
+    from filelock import FileLock, Timeout
 
+    lock = FileLock(path, is_singleton=True)
     try:
         lock.acquire(timeout=QUIET_SECONDS)
     except Timeout:

@@ -18,9 +18,8 @@ def read_password(home: Home) -> str:
 def prepare_password(home: Home) -> None:
     """Have the next start accept the password, making a new one if there is none."""
     if not read_password(home):
-        # Accounts live in the system database, apart from the graph. Neo4j builds it anew.
-        remove(home.data / "databases" / "system")
-        remove(home.data / "transactions" / "system")
+        for accounts in home.account_folders():
+            remove(accounts)  # Neo4j makes them anew
         with replacing(home.password_file) as draft:
             draft.touch(mode=0o600)
             draft.write_text(secrets.token_hex(24), encoding="utf-8")

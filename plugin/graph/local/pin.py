@@ -1,4 +1,7 @@
-"""For maintainers: `python -m tiefinder.graph.local.pin > plugin/graph/local/jars.txt` after changing VERSION."""
+"""For maintainers: lists the jars of `distribution.VERSION` with their hashes.
+
+python -m tiefinder.graph.local.pin > plugin/graph/local/jars.txt
+"""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import psutil
 
+from tiefinder.graph.local.record import Record
+
 POLL_SECONDS = 0.05
 
 
@@ -21,11 +23,20 @@ def launch_mark(launch: str) -> str:
     return f"-Dtiefinder.launch={launch}"
 
 
-def marked(pid: int, *marks: str) -> psutil.Process | None:
-    """The process, if it has every mark. psutil checks its creation time again before any signal."""
+def marked(pid: int, mark: str) -> psutil.Process | None:
+    """The process, if it has the mark. psutil checks its creation time again before any signal."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        if set(marks) <= set(process.cmdline()):
+        if mark in process.cmdline():
+            return process
+    return None
+
+
+def server_in(folder: Path, record: Record) -> psutil.Process | None:
+    """The recorded server, if it runs in this very folder and not in one that this was copied from."""
+    with suppress(psutil.Error, OSError):
+        process = marked(record.pid, launch_mark(record.launch))
+        if process and folder.samefile(process.cwd()):
             return process
     return None
 

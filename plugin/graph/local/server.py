@@ -1,11 +1,12 @@
 """A workspace's own Neo4j Community server: a separate process, started on demand and left running."""
 
 import shlex
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from psutil import Process
 
 from tiefinder.errors import StoreError
 from tiefinder.graph.connection import Connection
@@ -13,10 +14,10 @@ from tiefinder.graph.local import memory
 from tiefinder.graph.local.distribution import Distribution, pinned_distribution
 from tiefinder.graph.local.home import DATABASE, Home
 from tiefinder.graph.local.java import Java
-from tiefinder.graph.local.locks import holding, lock_on
+from tiefinder.graph.local.locks import holding
 from tiefinder.graph.local.password import USERNAME, prepare_password, read_password
-from tiefinder.graph.local.processes import folder_mark, kill_leftovers, launch_mark, marked, shut_down
-from tiefinder.graph.local.record import read_record
+from tiefinder.graph.local.processes import kill_leftovers, server_in, shut_down
+from tiefinder.graph.local.record import Record, read_record
 from tiefinder.graph.local.settings import LOOPBACK
 from tiefinder.graph.local.startup import bring_up
 from tiefinder.progress import notice
@@ -44,81 +45,89 @@ class LocalServer:
         plugins: Path | None = None,
         distribution: Distribution | None = None,
     ) -> None:
-        self.home = Home(folder.resolve())
-        self._workspace = folder.absolute().parent
+        self.home = Home(folder.resolve(), folder.absolute().parent)
         self._heap_megabytes = heap_megabytes
         self._plugins = plugins.resolve() if plugins else None
         self._distribution = distribution
-        self._record_file = self.home.folder / "server.json"
-        self._lock = lock_on(self.home.folder / "control.lock")
 
     @contextmanager
     def control(self) -> Iterator[None]:
         """Hold off every other command that would start or stop this server. It can be nested."""
-        self.home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.home.folder.chmod(0o700)
-        with holding(self._lock, "Waiting for another command that is working on the local Neo4j."):
+        with ExitStack() as held:
+            with self.home.reporting_failures():
+                self.home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.home.folder.chmod(0o700)
+                waiting = "Waiting for another command that is working on the local Neo4j."
+                held.enter_context(holding(self.home.folder / "control.lock", waiting))
             yield
 
     def status(self) -> ServerStatus | None:
-        record = read_record(self._record_file)
-        if not record or not marked(record.pid, folder_mark(self.home.folder), launch_mark(record.launch)):
-            return None
-        connection = Connection(
-            f"bolt://{LOOPBACK}:{record.port}", USERNAME, read_password(self.home), DATABASE
-        )
-        return ServerStatus(
-            record.pid, connection, self.home.password_file, record.version, self.home.log_file
-        )
+        with self.home.reporting_failures():
+            running = self._running()
+            return self._status_of(running[0]) if running else None
 
     def start(self) -> Connection:
-        with self.control():
+        with self.control(), self.home.reporting_failures():
             status = self.status()
             if status and status.connection.password:
                 return status.connection
             connection = self.restart()
-        command = f"tiefinder db stop --workspace {shlex.quote(str(self._workspace))}"
+        command = f"tiefinder db stop --workspace {shlex.quote(str(self.home.workspace))}"
         notice(f"The local Neo4j is left running for later commands. Stop it with: {command}")
         return connection
 
     def restart(self) -> Connection:
-        with self.control():
+        with self.control(), self.home.reporting_failures():
             self.stop()
             java = self.java()
             notice("Starting the local Neo4j.")
             prepare_password(self.home)
-            bring_up(java).write(self._record_file)
-            status = self.status()
-        if status is None:
-            raise StoreError(f"The local Neo4j ended as soon as it had started. See {self.home.log_file}.")
-        return status.connection
+            record = bring_up(java)
+            record.write(self.home.record_file)
+            return self._status_of(record).connection
 
     def stop(self) -> bool:
         """Leave nothing running on the folder. Returns whether a server was."""
         if not self.home.folder.is_dir():
             return False
-        with self.control():
-            status = self.status()
+        with self.control(), self.home.reporting_failures():
+            running = self._running()
             # The record goes first, so that nobody is sent to a server that is on its way down.
-            self._record_file.unlink(missing_ok=True)
-            if status and (process := marked(status.pid, folder_mark(self.home.folder))):
-                shut_down(process, STOP_SECONDS)
+            self.home.record_file.unlink(missing_ok=True)
+            if running:
+                shut_down(running[1], STOP_SECONDS)
             kill_leftovers(self.home.folder)
             self.home.settle()
-        return status is not None
+        return running is not None
 
     def import_files(self, arguments: list[str]) -> None:
-        """Replace the database by `neo4j-admin database import full`, and leave the server stopped."""
-        with self.control():
+        """Replace the database by `neo4j-admin database import full`, and leave the server stopped.
+
+        Relative paths start at the server's folder. The importer splits every path at its commas.
+        """
+        with self.control(), self.home.reporting_failures():
             self.stop()
+            command = ["database", "import", "full", DATABASE, "--report-file=logs/import.report"]
             with self.home.replacing_data() as draft:
-                report = f"--report-file={self.home.log_file.with_name('import.report')}"
-                self.java().admin(
-                    ["database", "import", "full", DATABASE, report, *arguments], draft / "data"
-                )
-                for accounts in self.home.data.glob("*/system"):
-                    shutil.copytree(accounts, draft / accounts.relative_to(self.home.folder))
+                self.java().admin([*command, *arguments], draft / "data")
 
     def java(self) -> Java:
         heap = self._heap_megabytes or memory.heap_megabytes()
         return Java(self.home, self._distribution or pinned_distribution(), heap, self._plugins)
+
+    def _running(self) -> tuple[Record, Process] | None:
+        record = read_record(self.home.record_file)
+        process = server_in(self.home.folder, record) if record else None
+        if not record or not process:
+            return None
+        if not (Path(record.folder).exists() and self.home.folder.samefile(record.folder)):
+            raise StoreError(
+                f"{self.home.folder} was moved from {record.folder} while its Neo4j was running. "
+                f"End process {record.pid}, which loses no saved data, or move the folder back."
+            )
+        return record, process
+
+    def _status_of(self, record: Record) -> ServerStatus:
+        home = self.home
+        connection = Connection(f"bolt://{LOOPBACK}:{record.port}", USERNAME, read_password(home), DATABASE)
+        return ServerStatus(record.pid, connection, home.password_file, record.version, home.log_file)

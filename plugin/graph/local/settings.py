@@ -1,5 +1,6 @@
 """The server's configuration, written anew for each launch."""
 
+import json
 from pathlib import Path
 
 from tiefinder.graph.local.memory import page_cache_megabytes
@@ -18,13 +19,14 @@ SETTINGS = {
     "dbms.security.auth_enabled": "true",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
+    # Stopping otherwise idles for ten seconds.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     # Transaction logs serve only to recover from a crash.
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "16MiB",
     "db.tx_log.rotation.retention_policy": "keep_none",
     "db.checkpoint": "volume",
     "db.checkpoint.interval.volume": "256MiB",
-    "db.checkpoint.iops.limit": "-1",
 }
 
 LOG_SETTINGS = """<Configuration status="ERROR">
@@ -52,7 +54,8 @@ def server_settings(port: int, plugins: Path | None) -> dict[str, str]:
 def write_settings(folder: Path, particular: dict[str, str]) -> None:
     settings = {**SETTINGS, "server.memory.pagecache.size": f"{page_cache_megabytes()}m", **particular}
     folder.mkdir(exist_ok=True)
-    lines = [f"{name}={value}\n" for name, value in settings.items()]
+    # Java's properties files escape backslashes and accents as JSON does.
+    lines = [f"{name}={json.dumps(value)[1:-1]}\n" for name, value in settings.items()]
     (folder / "neo4j.conf").write_text("".join(lines), encoding="utf-8")
     (folder / "user-logs.xml").write_text(LOG_SETTINGS.format(name="neo4j.log", level="INFO"))
     (folder / "server-logs.xml").write_text(LOG_SETTINGS.format(name="debug.log", level="WARN"))

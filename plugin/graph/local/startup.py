@@ -17,6 +17,16 @@ START_SECONDS = 600
 
 
 def bring_up(java: Java) -> Record:
+    try:
+        return _try_a_port(java)
+    except StoreError:
+        log = java.home.log_file
+        if not (log.exists() and b"BindException" in log.read_bytes()):
+            raise
+    return _try_a_port(java)  # another program took the first one while Java was loading
+
+
+def _try_a_port(java: Java) -> Record:
     port, launch = _free_port(), secrets.token_hex(8)
     java.home.log_file.unlink(missing_ok=True)
     process = java.launch_server(port, launch)
@@ -40,5 +50,5 @@ def _wait_until_started(java: Java, process: subprocess.Popen[bytes]) -> None:
     log = java.home.log_file
     while not (log.exists() and b" Started." in log.read_bytes()):
         if process.poll() is not None or time.monotonic() > deadline:
-            raise StoreError(f"The local Neo4j did not start: {cause_in(java.output_file, log)}")
+            raise StoreError(f"The local Neo4j did not start:{cause_in(java.home.output_file, log)}")
         time.sleep(POLL_SECONDS)
