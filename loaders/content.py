@@ -65,7 +65,7 @@ def _decode(data: bytes) -> str | None:
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
         steps=1,
-        chunk_size=4,
+        chunk_size=1,
         threshold=100,
         language_threshold=2,
         preemptive_behaviour=False,

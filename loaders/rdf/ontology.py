@@ -1,0 +1,116 @@
+"""Subclasses, sub-properties and inverses: built in, from the file, and from other sources. No more of OWL."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from tiefinder.loaders import vocabulary as ours
+from tiefinder.loaders.rdf import pit
+from tiefinder.loaders.rdf.classes import BIT, CLASSES, DEFINITION_CLASSES, LABELS, TOP_CLASSES
+from tiefinder.loaders.rdf.namespaces import OWL, PIT, RDF, RDFS, canonical, iris, local_name
+from tiefinder.loaders.rdf.properties import MEANINGS, UNKNOWN, Meaning
+from tiefinder.loaders.rdf.statements import Statements
+from tiefinder.loaders.tables import Axiom
+
+TYPE = RDF + "type"
+SUBCLASS, SUBPROPERTY = iris(RDFS, "subClassOf subPropertyOf")
+INVERSE = OWL + "inverseOf"
+EQUIVALENTS = iris(OWL, "equivalentClass equivalentProperty")
+FOLLOWED = (SUBCLASS, SUBPROPERTY, INVERSE, *EQUIVALENTS)
+DEFINING = (*FOLLOWED, *iris(RDFS, "domain range"), *iris(OWL, "disjointWith unionOf intersectionOf imports"))
+BUILT_IN = [
+    (child, relation, PIT + parent)
+    for relation, hierarchy in ((SUBCLASS, pit.SUBCLASSES), (SUBPROPERTY, pit.SUBPROPERTIES))
+    for parent, children in hierarchy.items()
+    for child in iris(PIT, children)
+]
+SORT_OF_CLASS = {iri: sort for sort, some in CLASSES.items() for iri in some}
+
+
+class Ontology:
+    def __init__(self, axioms: Iterable[Axiom]) -> None:
+        # Each term's broader terms, and whether the step turns a property round.
+        self._broader: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+        self._meanings: dict[str, Meaning] = {}
+        for subject, relation, object_ in (*BUILT_IN, *axioms):
+            if relation in FOLLOWED:
+                self._broader[subject].add((object_, relation == INVERSE))
+            if relation in (INVERSE, *EQUIVALENTS):
+                self._broader[object_].add((subject, relation == INVERSE))
+
+    def labels(self, class_: str) -> set[str]:
+        """The local names of a class and of its superclasses."""
+        return {local_name(iri) for iri, _ in self._lineage(class_) if iri not in TOP_CLASSES}
+
+    def sorts(self, class_: str) -> int:
+        """The BITs of what a member of the class is."""
+        found = {SORT_OF_CLASS.get(iri) for iri, _ in self._lineage(class_)}
+        found |= self.labels(class_).intersection(LABELS)
+        if ours.EVENT not in found:
+            # Elsewhere than under Event, a "Contact" is an entry in an address book.
+            found.discard(ours.CONTACT_EVENT)
+        return sum(bit for sort, bit in BIT.items() if sort in found)
+
+    def meaning(self, property_: str) -> Meaning:
+        if property_ not in self._meanings:
+            found = (~MEANINGS[iri] if turned else MEANINGS[iri] for iri, turned in self._known(property_))
+            self._meanings[property_] = next(found, UNKNOWN)
+        return self._meanings[property_]
+
+    def nearest(self, property_: str, among: Container[str]) -> str | None:
+        return next((iri for iri, _ in self._known(property_, among)), None)
+
+    def _known(self, property_: str, among: Container[str] = MEANINGS) -> Iterator[tuple[str, bool]]:
+        return (step for step in self._lineage(property_) if step[0] in among)
+
+    def _lineage(self, term: str) -> Iterator[tuple[str, bool]]:
+        """The term and all that is broader, nearest first."""
+        queue, seen = [(term, False)], {term}
+        for iri, turned in queue:
+            yield iri, turned
+            for broader, turns in sorted(self._broader.get(iri, ())):
+                if broader not in seen:
+                    seen.add(broader)
+                    queue.append((broader, turned != turns))
+
+
+def stated_axioms(statements: Statements) -> list[Axiom]:
+    """What the file says of named classes and properties: their hierarchy, and that they exist."""
+    rows = statements.having((*FOLLOWED, TYPE))
+    is_type = statements.per_predicate(TYPE.__eq__, rows, bool)
+    named = statements.is_iri[rows["subject"]] & statements.is_iri[rows["object"]]
+    rows = rows[named & (~is_type | _definition_classes(statements)[rows["object"]])]
+    terms = statements.terms
+    return sorted(
+        {
+            (
+                canonical(terms[subject].value),
+                statements.predicates[relation],
+                canonical(terms[object_].value),
+            )
+            for subject, relation, object_, _ in rows.to_numpy().tolist()
+        }
+    )
+
+
+def definitions(statements: Statements) -> np.ndarray:
+    """Which terms are classes, properties, or the blank nodes that help define them."""
+    types, defining = statements.having([TYPE]), statements.having(DEFINING)
+    declared = types["subject"][_definition_classes(statements)[types["object"]]]
+    defined = statements.marked(declared, defining["subject"], defining["object"])
+    is_blank = statements.is_node & ~statements.is_iri
+    subjects, objects = statements.table[["subject", "object"]].to_numpy().T
+    inner = is_blank[objects] & (defined | is_blank)[subjects]
+    links = coo_array((np.ones(inner.sum()), (subjects[inner], objects[inner])), shape=(len(defined),) * 2)
+    _, component = connected_components(links, directed=False)
+    return np.isin(component, component[defined])
+
+
+def _definition_classes(statements: Statements) -> np.ndarray:
+    classes = statements.having([TYPE])["object"].unique()
+    return statements.marked(
+        [at for at in classes[statements.is_iri[classes]] if statements.terms[at].value in DEFINITION_CLASSES]
+    )
