@@ -1,0 +1,28 @@
+"""A score, taken apart."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    # What was measured.
+    detail: str
+    log_odds: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: float
+    log_odds: float
+    # The baseline, then the rest by size. They add up to `log_odds`.
+    terms: list[Term]
+    # People tied to both, by any kind of tie; for a membership, the person's ties who are members.
+    shared_people: list[int]
+    # (relation, column), smallest group first.
+    shared_groups: list[tuple[str, int]]
+    # Rarest first.
+    shared_attributes: list[str]
+    # Where they share nobody: a few shortest chains of people from one to the other (or to a member).
+    paths: list[list[int]]
+    why: str

@@ -1,0 +1,29 @@
+"""Spreading work over the cores. Pieces are cut by size alone, so results never depend on their number."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from numba import config, njit
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Plain threads around kernels that release the GIL: unlike numba's own parallel loops, these compile
+# quickly and may be entered from several threads at once.
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    items = list(items)
+    workers = min(config.NUMBA_NUM_THREADS, len(items))  # type: ignore[attr-defined]
+    if workers <= 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(work, items))
+
+
+def spans(total: int, least: int, most_pieces: int = 16) -> list[slice]:
+    """Cut range(total) into pieces of at least `least`; always one piece or more."""
+    size = max(least, -(-total // most_pieces))
+    return [slice(start, min(start + size, total)) for start in range(0, max(total, 1), size)]

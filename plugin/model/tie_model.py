@@ -1,0 +1,149 @@
+"""The default model: fits itself to one network, then scores, ranks and explains its pairs."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.model import matrices, storage
+from tiefinder.model.additive import Additive
+from tiefinder.model.evidence import Evidence
+from tiefinder.model.explanation import Explanation
+from tiefinder.model.hiding import Facts
+from tiefinder.model.network import Network, Target
+from tiefinder.model.quality import measure_quality
+from tiefinder.model.reasons import Reasons
+from tiefinder.model.shortlist import shortlist
+from tiefinder.model.terms import term_values, terms_of_pair
+from tiefinder.model.threads import spans
+from tiefinder.model.training import Round, examples_of, learn, plan_rounds
+from tiefinder.progress import track
+
+LEAST_FACTS = 10
+PAIRS_AT_ONCE = 1_000_000
+CANDIDATES_PER_LEAD, LEAST_CANDIDATES, MOST_SPARE_CANDIDATES = 6, 30_000, 600_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TieModel:
+    """For Target(membership=...), every pair taken or given is (person, group column)."""
+
+    network: Network
+    target: Target
+    # Measured on hidden ties that the curves were not fitted to.
+    quality: dict[str, Any]
+    evidence: Evidence
+    curves: Additive
+
+    @classmethod
+    def fit(cls, network: Network, target: Target, seed: int = 0) -> "TieModel":
+        facts = Facts(network, target)
+        if len(facts) < LEAST_FACTS:
+            what = "memberships" if target.membership else "ties or memberships" if target.derived else "ties"
+            raise TooLittleDataError(
+                f"there are too few {what} to learn from: {len(facts)}, where at least {LEAST_FACTS} are "
+                "needed; load more data, or predict another kind of tie"
+            )
+        rng = np.random.default_rng(seed)
+        tested, rounds = plan_rounds(facts, rng)
+        # The last digits of a BLAS result depend on how many threads shared the work.
+        with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
+            examples = []
+            for numbers in rounds:
+                examples.append(examples_of(Round.of(facts, numbers, target, rng), rng))
+                advance(1)
+            curves = learn(examples, len(np.unique(rounds)))
+            test = Round.of(facts, tested, target, rng)
+            quality = measure_quality(test, partial(_scores, test.evidence, curves), rng)
+            del test, facts, examples
+            advance(1)
+            return cls(network, target, quality, Evidence.of(network, target, rng), curves)
+
+    def score(self, pairs: np.ndarray) -> np.ndarray:
+        """The chance that each pair is tied. A pair that already is gets the score it would have if not."""
+        return _scores(self.evidence, self.curves, self._nodes(pairs))
+
+    def leads(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """The best `limit` open pairs that are among the best `top` of either person, and their scores."""
+        if top < 1 or limit < 1:
+            raise InputError(f"top and limit must be at least 1; got {top} and {limit}")
+        most = min(limit, top * self.network.size)
+        size = max(LEAST_CANDIDATES, min(CANDIDATES_PER_LEAD * most, most + MOST_SPARE_CANDIDATES))
+        pairs = matrices.distinct_pairs(shortlist(self.evidence, size, min(top, self.evidence.nodes)))
+        scores = _scores(self.evidence, self.curves, pairs)
+        order = np.argsort(-scores, kind="stable")
+        places = _places(pairs[order])
+        best = order[(places[:, 0] if self.evidence.two_sided else places.min(axis=1)) < top][:limit]
+        return pairs[best] - self._first_nodes, scores[best]
+
+    def why(self, pairs: np.ndarray) -> list[str]:
+        nodes, reasons = self._nodes(pairs), Reasons(self.network, self.target, self.evidence)
+        sentences = []
+        for span in spans(len(nodes), PAIRS_AT_ONCE, len(nodes) + 1):
+            measures = self.evidence.measure(nodes[span])
+            sentences += reasons.sentences(nodes[span], measures, term_values(self.curves, measures))
+        return sentences
+
+    def explain(self, a: int, b: int) -> Explanation:
+        nodes, reasons = self._nodes(np.array([[a, b]])), Reasons(self.network, self.target, self.evidence)
+        measures = self.evidence.measure(nodes)
+        log_odds = float(self.curves.log_odds(measures)[0])
+        a, b = nodes[0].tolist()
+        shared_people = reasons.shared_people(a, b)
+        return Explanation(
+            score=float(expit(log_odds)),
+            log_odds=log_odds,
+            terms=terms_of_pair(self.curves, measures),
+            shared_people=shared_people,
+            shared_groups=reasons.shared_groups(a, b),
+            shared_attributes=reasons.shared_attributes(a, b),
+            paths=[] if shared_people else reasons.paths(a, b),
+            why=reasons.sentences(nodes, measures, term_values(self.curves, measures))[0],
+        )
+
+    def save(self, folder: Path) -> None:
+        storage.write(self, folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> "TieModel":
+        return storage.read(cls, folder)
+
+    @property
+    def _first_nodes(self) -> np.ndarray:
+        return np.array([0, self.evidence.people * self.evidence.two_sided])
+
+    def _nodes(self, pairs: np.ndarray) -> np.ndarray:
+        pairs = np.asarray(pairs) if len(pairs) else np.empty((0, 2), np.int64)
+        if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
+            raise InputError(
+                f"pairs must be whole numbers in two columns; got {pairs.dtype} of shape {pairs.shape}"
+            )
+        nodes = pairs.astype(np.int64) + self._first_nodes
+        outside = (pairs < 0) | (nodes >= [self.evidence.people, self.evidence.nodes])
+        if outside.any():
+            raise InputError(f"the pair {pairs[outside.any(axis=1)][0].tolist()} is not in this network")
+        return nodes
+
+
+def _scores(evidence: Evidence, curves: Additive, pairs: np.ndarray) -> np.ndarray:
+    scores = np.empty(len(pairs))
+    with track("Scoring pairs", len(pairs)) as advance:
+        for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1):
+            scores[span] = expit(curves.log_odds(evidence.measure(pairs[span])))
+            advance(span.stop - span.start)
+    # Nobody has a tie with themselves.
+    return np.where(pairs[:, 0] == pairs[:, 1], 0, scores)
+
+
+def _places(pairs: np.ndarray) -> np.ndarray:
+    """For each end of each pair, how many earlier pairs that person is in."""
+    ends = pairs.ravel()
+    order, counts = matrices.stable_order(ends), np.bincount(ends)
+    places = np.empty(len(ends), np.int64)
+    places[order] = np.arange(len(ends)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return places.reshape(-1, 2)
