@@ -1,0 +1,141 @@
+"""GraphML, as networkx, igraph, Gephi, yEd, TinkerPop and Neo4j's APOC write it.
+
+networkx refuses mixed direction and APOC's undeclared keys, and gives no line numbers.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lxml.etree import _Element as Element
+
+from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
+from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.typed_values import TRUTH, by_name, list_items, typed
+
+EDGE_DEFAULTS = {"directed": True, "undirected": False}
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    type: str = "string"
+    # APOC writes a list as JSON, and declares it with attr.list.
+    is_list: bool = False
+
+
+class GraphmlReader:
+    def __init__(self, path: Path) -> None:
+        self._graph = NodeLink(path)
+        # By domain and id: igraph gives one id to a key of the graph and to a key of the nodes.
+        self._keys: dict[tuple[str, str], Key] = {}
+        self._defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+        self._directed: list[bool | None] = [None]
+        self._open_nodes: list[str] = []
+
+    def read(self) -> NodeLink:
+        for event, element in iterparse(self._graph.path):
+            name = local_name(element)
+            if event == "start":
+                self._start(name, element)
+            elif name in ("node", "edge", "key", "graph"):
+                self._end(name, element)
+        return self._graph
+
+    def _start(self, name: str, element: Element) -> None:
+        if name == "graph":
+            self._directed.append(EDGE_DEFAULTS.get(element.get("edgedefault", "").lower()))
+        elif name == "node":
+            self._open_nodes.append(self._graph.key(element.get("id"), element.sourceline, "a node's id"))
+        elif name == "hyperedge":
+            raise self._graph.error(
+                element.sourceline,
+                "hyperedges are not read; write each as a node of type 'group', with edges",
+            )
+
+    def _end(self, name: str, element: Element) -> None:
+        if name == "edge":
+            self._edge(element)
+        elif name == "node":
+            self._node(element)
+        elif name == "key":
+            self._key(element)
+        else:
+            self._directed.pop()
+        element.clear()
+
+    def _key(self, element: Element) -> None:
+        id_ = element.get("id", "")
+        item_type = element.get("attr.list")
+        type_ = (item_type or element.get("attr.type", "string")).lower()
+        key = Key(element.get("attr.name") or id_, type_, item_type is not None)
+        for domain in ("node", "edge"):
+            if element.get("for", "all") in (domain, "all"):
+                self._keys[domain, id_] = key
+                if (default := typed(element.findtext("{*}default"), key.type)) is not None:
+                    self._defaults[domain][key.name] = default
+                    self._graph.check_defaults(len(self._defaults[domain]), element.sourceline)
+
+    def _node(self, element: Element) -> None:
+        node = Node(self._open_nodes.pop(), element.sourceline, self._values(element, "node"))
+        node.is_group = element.find("{*}graph") is not None
+        _take_database_labels(node, element.get("labels"))
+        self._graph.add_node(node)
+        if self._open_nodes:
+            self._graph.edges.append(Edge(node.key, self._open_nodes[-1], node.line, None, {}))
+
+    def _edge(self, element: Element) -> None:
+        line = element.sourceline
+        source = self._graph.key(element.get("source"), line, "an edge's source")
+        target = self._graph.key(element.get("target"), line, "an edge's target")
+        directed = TRUTH.get(element.get("directed", "").lower(), self._directed[-1])
+        values = by_name(self._values(element, "edge"))
+        relation = element.get("label") or values.pop("labelE", None)
+        if relation and values.get("label") == relation:
+            del values["label"]
+        self._graph.edges.append(Edge(source, target, line, directed, values, relation and str(relation)))
+
+    def _values(self, element: Element, domain: str) -> list[tuple[str, Any]]:
+        values = [pair for data in element if local_name(data) == "data" for pair in self._data(data, domain)]
+        if defaults := self._defaults[domain]:
+            stated = {name for name, _ in values}
+            values += [pair for pair in defaults.items() if pair[0] not in stated]
+        return [pair for pair in values if pair[1] is not None]
+
+    def _data(self, data: Element, domain: str) -> list[tuple[str, Any]]:
+        id_ = data.get("key") or "data"
+        key = self._keys.get((domain, id_)) or Key(id_)
+        if len(data):
+            return _drawn_label(data) or [(key.name, typed(data.text, key.type))]
+        texts = list_items(data.text or "") if key.is_list else [data.text]
+        return [(key.name, typed(text, key.type)) for text in texts]
+
+
+def _drawn_label(data: Element) -> list[tuple[str, Any]]:
+    """yEd keeps a node's name inside its drawing, the rest of which is no attribute."""
+    texts = (
+        typed(label.text, "string") for label in data.iter("{*}NodeLabel", "{*}EdgeLabel", "{*}Label.Text")
+    )
+    return [("label", " ".join(text.split())) for text in texts if text][:1]
+
+
+def _take_database_labels(node: Node, on_element: str | None) -> None:
+    """APOC writes ":Person:Actor" under several names, and TinkerPop "person::actor" as labelV."""
+    stated = [value for name, value in node.values if _is_database_label(name, value)]
+    if on_element or stated:
+        text = ":".join([on_element or "", *stated])
+        node.labels = tuple(dict.fromkeys(label for label in text.split(":") if label.strip()))
+        node.values = [pair for pair in node.values if not _is_database_label(*pair)]
+
+
+def _is_database_label(name: str, value: Any) -> bool:
+    return isinstance(value, str) and (name == "labelV" or (name in ("labels", "TYPE") and value[0] == ":"))
+
+
+def read(request: Request) -> Tables:
+    return GraphmlReader(request.path).read().tables(request.options)
+
+
+FORMAT = Format(("graphml",), (".graphml",), lambda _, head: root_name(head) == "graphml", read)

@@ -1,0 +1,68 @@
+"""The text of a Pajek file: its sections, their words, and the attributes that end a line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from tiefinder.loaders.node_link import NodeLink
+from tiefinder.loaders.typed_values import REAL, number_or_text, unescape
+from tiefinder.loaders.vertex_lists import Line, numbered_lines
+
+HEADER = re.compile(r"\*\s*(\w*)(.*)", re.DOTALL)
+# A quoted label, which may hold a quoted nickname; a list of time intervals; or a bare word.
+WORD = re.compile(r'"((?:[^"]*?[^"\s] "[^"\s][^"]*+"(?= [^"]*+"))?[^"]*+)"|(\[[-\d*, ]*+\]|\S+)')
+FILE_NAME_ENDING = re.compile(r"\.(net|clu|vec|mat)\b.*|\[.*", re.IGNORECASE)
+SHAPES = {"ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"}
+DRAWING = {"x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos"}
+DRAWING |= {"font", "w", "c", "p", "s", "a", "ap", "lp", "h1", "h2", "a1", "a2", "k1", "k2"}
+
+
+@dataclass
+class Section:
+    name: str
+    header: str
+    line: int
+    lines: list[tuple[int, str]] = field(default_factory=list)
+
+    def title(self) -> str:
+        return FILE_NAME_ENDING.sub("", self.header).strip().strip('"').strip()
+
+    def words(self) -> Iterator[Line]:
+        for number, text in self.lines:
+            yield number, _quoted_words(text) if '"' in text or "[" in text else text.split()
+
+
+def sections(graph: NodeLink, text: str) -> list[Section]:
+    found = [Section("", "", 1)]
+    for number, line in numbered_lines(text):
+        line = line.strip()
+        if header := line.startswith("*") and HEADER.match(line):
+            found.append(Section(header[1].lower(), header[2], number))
+        elif line and not line.startswith(("%", "#")):
+            found[-1].lines.append((number, line))
+    if found[0].lines:
+        graph.notes.append(
+            f"The text above the first section, from line {found[0].lines[0][0]}, is not loaded."
+        )
+    return found[1:]
+
+
+def attributes(words: list[str]) -> list[tuple[str, Any]]:
+    """The `name value` pairs and time intervals after a label or weight, without what is only drawing."""
+    found: list[tuple[str, Any]] = []
+    rest = iter(words)
+    for word in rest:
+        if word.startswith("["):
+            found.append(("intervals", word))
+        elif word.strip() and word.lower() not in SHAPES and not REAL.fullmatch(word):
+            value = next(rest, "")
+            if word == "l" and value.strip():
+                found.append(("label", value))
+            elif word not in DRAWING and value.strip():
+                found.append((word, value if re.match("0[0-9]", value) else number_or_text(value)))
+    return found
+
+
+def _quoted_words(text: str) -> list[str]:
+    return [unescape(quoted) or bare for quoted, bare in WORD.findall(text)]
