@@ -50,7 +50,7 @@ def test_unlisted_pairs_get_their_columns_average(size, share, seed):
 def test_hidden_pairs_get_their_columns_average(size, seed):
     pairs, labels = some_pairs(size, 1, seed)
     hidden = np.arange(len(pairs)) % 4 == 0
-    imputed = impute_hidden(both_ways(size, pairs[~hidden], labels[~hidden]), pairs[hidden])
+    imputed = impute_hidden(both_ways(size, pairs, labels & ~hidden), both_ways(size, pairs, hidden))
     assert as_dense(imputed) == pytest.approx(dense_imputed(size, pairs, np.where(hidden, np.nan, labels), 0))
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import qr, svd
 from scipy.sparse import csr_array, hstack
-from scipy.sparse.linalg import svds
+from scipy.sparse.linalg import LinearOperator
 
 from tiefinder.model.papers.imputation import Imputed
 
@@ -14,6 +15,10 @@ TCON = "Tcon"
 TPT = "Tpt"
 SVD_DOT = "SVD-dot"
 SVD_PT = "SVD-pt"
+
+SPARE_DIRECTIONS = 12
+# The SVD of a small matrix is iterated until it is all but exact; that of a large one stops sooner.
+STEP_ENTRIES, LEAST_STEPS, MOST_STEPS = 5_000_000, 4, 30
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,21 @@ class LowRank:
 def decompose(matrix: Imputed, rank: int, seed: int, *, centred: bool) -> LowRank:
     """U sqrt(S) and V sqrt(S) of the matrix, less its row means if `centred`."""
     row_means = matrix.row_means() if centred else np.zeros(len(matrix.fill))
-    left, strengths, right = svds(matrix.less(row_means), k=min(rank, len(row_means) - 1), rng=seed)
-    return LowRank(row_means, (left * np.sqrt(strengths))[:, ::-1], (right.T * np.sqrt(strengths))[:, ::-1])
+    left, strengths, right = _truncated_svd(matrix.less(row_means), rank, np.random.default_rng(seed))
+    return LowRank(row_means, left * np.sqrt(strengths), right * np.sqrt(strengths))
+
+
+def _truncated_svd(matrix: LinearOperator, rank: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    """Randomised subspace iteration, like the default model's, but for a matrix that is not symmetric.
+
+    SciPy's svds restarts from an unseeded vector on a few small cliques, and then varies from run to run.
+    """
+    size = matrix.shape[0]
+    basis = rng.standard_normal((size, min(rank + SPARE_DIRECTIONS, size)))
+    for _ in range(np.clip(STEP_ENTRIES // basis.size, LEAST_STEPS, MOST_STEPS)):
+        basis = qr(matrix.T @ (matrix @ basis), mode="economic", overwrite_a=True)[0]
+    left, strengths, turn = svd(matrix @ basis, full_matrices=False, overwrite_a=True)
+    return left[:, :rank], strengths[:rank], basis @ turn[:rank].T
 
 
 def pair_features(

@@ -41,10 +41,9 @@ def impute_unlisted(size: int, pairs: np.ndarray, labels: np.ndarray) -> Imputed
     return Imputed(csr_array(signs - known @ diags_array(averages)), averages)
 
 
-def impute_hidden(matrix: csr_array, hidden: np.ndarray) -> Imputed:
-    """Asplund and Fedus's matrix: all is known but the distinct pairs `hidden`, which `matrix` leaves 0."""
+def impute_hidden(matrix: csr_array, unknown: csr_array) -> Imputed:
+    """Asplund and Fedus's matrix: all is known but where `unknown` is 1, which `matrix` leaves 0."""
     size = matrix.shape[0]
-    unknown = both_ways(size, hidden, np.ones(len(hidden)))
     averages = matrix.sum(axis=0) / (size - unknown.sum(axis=0))
     return Imputed(csr_array(matrix + unknown @ diags_array(averages)), np.zeros(size))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import StandardScaler
+from sklearn.utils.sparsefuncs import mean_variance_axis
 
 # The papers' C: the cost of a training error, against the squared length of the weights.
 COSTS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
@@ -22,7 +22,7 @@ def fit_costs(
     fit is that of z-normalised features while the matrix stays sparse. `balanced` weighs each positive
     by N_neg / N_pos.
     """
-    spread = np.sqrt(StandardScaler(with_mean=False).fit(features).var_)
+    spread = np.sqrt(mean_variance_axis(features, axis=0)[1])
     varying = np.flatnonzero(spread > LEAST_SPREAD)
     positive = (~labels).sum() / labels.sum() if balanced else 1.0
     weights = np.zeros((features.shape[1], len(costs)))

@@ -75,7 +75,8 @@ def doi_folds(task: Task, rank: int, seed: int) -> list[Fold]:
 def asplund_folds(task: Task, rank: int, seed: int, *, laplace: bool) -> list[Fold]:
     def factorise(train: np.ndarray, test: np.ndarray) -> LowRank:
         ties = both_ways(task.size, task.pairs[train], task.labels[train])
-        matrix = impute_hidden(laplacian(ties) if laplace else ties, task.pairs[test])
+        unknown = both_ways(task.size, task.pairs[test], np.ones(len(test)))
+        matrix = impute_hidden(laplacian(ties) if laplace else ties, unknown)
         return decompose(matrix, rank, seed, centred=False)
 
     return _folds(task, seed, factorise)

@@ -1,0 +1,95 @@
+"""The papers' method as a model to publish with. Only the fit is its own: candidates, the choice of leads,
+the named evidence and storage are the default model's."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from tiefinder.errors import TooLittleDataError
+from tiefinder.model.additive import Additive, Curve
+from tiefinder.model.evidence import ATTRIBUTES, POSITION, Evidence, Measures
+from tiefinder.model.explanation import Explanation, Term
+from tiefinder.model.hiding import Facts
+from tiefinder.model.network import Network, Target
+from tiefinder.model.papers.scorer import Scorer
+from tiefinder.model.papers.tuning import Trial, Tuning, tune
+from tiefinder.model.quality import measure_quality
+from tiefinder.model.tie_model import LEAST_FACTS, TieModel
+from tiefinder.model.training import Round, plan_rounds
+from tiefinder.progress import track
+
+# Tuning goes on until about this many facts have been hidden.
+WANTED_FACTS, MOST_ROUNDS = 500, 5
+# The name of the measures that hold the papers' terms, which are log-odds already.
+PAPERS = "papers"
+# A curve is straight well within its scale, and no log-odds comes near this.
+STRAIGHT = 2.0**20
+
+
+@dataclass(frozen=True)
+class PaperEvidence(Evidence):
+    scorer: Scorer
+
+    def measure(self, pairs: np.ndarray) -> Measures:
+        terms = {(source, PAPERS): values for source, values in self.scorer.terms(pairs).items()}
+        return super().measure(pairs) | terms
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PaperModel(TieModel):
+    """As in the papers, and unlike the default model, a recorded tie raises its own pair's score."""
+
+    evidence: PaperEvidence
+
+    @classmethod
+    def fit(cls, network: Network, target: Target, seed: int = 0) -> "PaperModel":
+        facts, rng = Facts(network, target), np.random.default_rng(seed)
+        if len(facts) < LEAST_FACTS:
+            raise TooLittleDataError(
+                f"the papers' method needs {LEAST_FACTS} ties or memberships to learn from, and there are too"
+                f" few: {len(facts)}; load more data, or predict another kind of tie"
+            )
+        tested, rounds = plan_rounds(facts, rng)
+        with threadpool_limits(1, "blas"):
+            tuning = _tuned(facts, rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(tested)))], target, rng)
+            quality = _quality(Round.of(facts, tested, target, rng), tuning, rng)
+            evidence = Evidence.of(network, target, rng)
+            scorer = tuning.fit(evidence, rng)
+        shared = {field.name: getattr(evidence, field.name) for field in fields(evidence)}
+        return cls(network, target, quality, PaperEvidence(**shared, scorer=scorer), _added_up(scorer))
+
+    def explain(self, a: int, b: int) -> Explanation:
+        explanation, scorer = super().explain(a, b), self.evidence.scorer
+        rank, shared = scorer.low_rank.left.shape[1], len(explanation.shared_attributes)
+        wording = {
+            POSITION: ("Place in the whole network", f"products of their rank-{rank} SVD factors (SVD-pt)"),
+            ATTRIBUTES: ("Shared attributes", f"{shared} in common, each with a weight of its own (Tpt)"),
+        }
+        values = scorer.terms(self._nodes(np.array([[a, b]])))
+        terms = [Term(*wording[source], float(value[0])) for source, value in values.items()]
+        baseline = Term("Baseline", "a pair of whom nothing is known", scorer.baseline)
+        return replace(explanation, terms=[baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))])
+
+
+def _tuned(facts: Facts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator) -> Tuning:
+    trials = []
+    with track("Tuning the papers' method", len(rounds)) as advance:
+        for numbers in rounds:
+            trials.append(Trial.of(Round.of(facts, numbers, target, rng), rng))
+            advance(1)
+    return tune(trials)
+
+
+def _quality(test: Round, tuning: Tuning, rng: np.random.Generator) -> dict:
+    scorer = tuning.fit(test.evidence, rng)
+    return measure_quality(test, lambda pairs: expit(scorer.log_odds(pairs)), rng)
+
+
+def _added_up(scorer: Scorer) -> Additive:
+    """Curves that pass the papers' terms through unchanged, and ignore every other measure."""
+    curves = [
+        Curve(source, PAPERS, STRAIGHT, [-1.0, 1.0], [-STRAIGHT, STRAIGHT]) for source in scorer.sources
+    ]
+    return Additive(scorer.baseline, curves)

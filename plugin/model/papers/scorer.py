@@ -1,0 +1,89 @@
+"""The papers' logistic regression on SVD-pt and Tpt, fitted to one state of a network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, hstack
+
+from tiefinder.errors import TooLittleDataError
+from tiefinder.model import matrices
+from tiefinder.model.evidence import ATTRIBUTES, POSITION, Evidence
+from tiefinder.model.papers.features import TPT, LowRank, decompose, pair_features
+from tiefinder.model.papers.imputation import impute_hidden
+from tiefinder.model.papers.regression import fit_costs
+from tiefinder.model.threads import spans
+
+MOST_TIED, UNTIED_DRAWS = 5000, 15_000
+PAIRS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Scorer:
+    low_rank: LowRank
+    # Nodes by attributes, of 0 and 1.
+    attributes: csr_array
+    # One for each term of SVD-pt, then one for each attribute.
+    weights: np.ndarray
+    baseline: float
+
+    @property
+    def sources(self) -> list[str]:
+        return [POSITION, ATTRIBUTES] if self.attributes.nnz else [POSITION]
+
+    def terms(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
+        """What the SVD and the attributes each add to the log-odds of these pairs of nodes."""
+        of_svd, of_attributes = np.split(self.weights, [1 + self.low_rank.left.shape[1]])
+        pieces = [pairs[span] for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1)]
+        terms = {POSITION: np.concatenate([_svd_pt(self.low_rank, piece) @ of_svd for piece in pieces])}
+        if ATTRIBUTES in self.sources:
+            products = (pair_features([TPT], piece, self.low_rank, self.attributes) for piece in pieces)
+            terms[ATTRIBUTES] = np.concatenate([product @ of_attributes for product in products])
+        return terms
+
+    def log_odds(self, pairs: np.ndarray) -> np.ndarray:
+        return self.baseline + np.sum(list(self.terms(pairs).values()), axis=0)
+
+    def rescaled(self, slope: float, shift: float) -> "Scorer":
+        return replace(self, weights=self.weights * slope, baseline=self.baseline * slope + shift)
+
+
+def fit_scorers(
+    evidence: Evidence, ranks: Sequence[int], costs: Sequence[float], rng: np.random.Generator
+) -> Iterator[Scorer]:
+    """A scorer for each rank and, within it, each cost. Ties and untied pairs weigh the same in all.
+
+    The matrix is Doi's for the West Bank: every pair is a link or not, and only self-ties are unknown.
+    As in the papers, a training tie is in the matrix that describes it.
+    """
+    matrix = impute_hidden(evidence.graph.ties, eye_array(evidence.nodes, format="csr"))
+    whole = decompose(matrix, max(ranks), int(rng.integers(2**32)), centred=True)
+    holdings = evidence.holdings.get(ATTRIBUTES)
+    attributes = csr_array((evidence.nodes, 0)) if holdings is None else matrices.pattern(holdings.rows)
+    pairs, tied = _training_pairs(evidence, rng)
+    products = pair_features([TPT], pairs, whole, attributes)
+    for rank in ranks:
+        low_rank = whole.truncated(rank)
+        features = hstack([csr_array(_svd_pt(low_rank, pairs)), products], format="csr")
+        weights, intercepts = fit_costs(features, tied, costs, balanced=True)
+        for column, intercept in zip(weights.T, intercepts.tolist(), strict=True):
+            yield Scorer(low_rank, attributes, column.copy(), intercept)
+
+
+def _svd_pt(low_rank: LowRank, pairs: np.ndarray) -> np.ndarray:
+    """Centring rows treats the two people differently, and a score must not depend on who is named first."""
+    return (low_rank.terms(pairs) + low_rank.terms(pairs[:, ::-1])) / 2
+
+
+def _training_pairs(evidence: Evidence, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    tied = matrices.upper_pairs(evidence.graph.ties)
+    tied = tied[rng.choice(len(tied), min(len(tied), MOST_TIED), replace=False)]
+    least = [0, evidence.people * evidence.two_sided]
+    drawn = matrices.distinct_pairs(rng.integers(least, [evidence.people, evidence.nodes], (UNTIED_DRAWS, 2)))
+    untied = drawn[evidence.untied(drawn)]
+    if not len(tied) or not len(untied):
+        raise TooLittleDataError(
+            "the papers' method needs both tied and untied pairs to learn from; load more data, or predict"
+            " another kind of tie"
+        )
+    return np.concatenate([tied, untied]), np.arange(len(tied) + len(untied)) < len(tied)

@@ -1,0 +1,94 @@
+"""Choosing the rank and C on hidden ties, and bringing the scores back to the true rate of ties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from tiefinder.errors import TooLittleDataError
+from tiefinder.model.evidence import Evidence
+from tiefinder.model.papers.scorer import Scorer, fit_scorers
+from tiefinder.model.sampling import Sampler
+from tiefinder.model.training import Round
+
+# Doi's two choices, and the greatest ranks that he tried. Past the first two, a rank is tried only while
+# people times rank stays within FACTOR_ENTRIES.
+RANKS, FACTOR_ENTRIES = (1, 9, 20, 40), 8_000_000
+COSTS = (0.001, 0.03, 1.0)
+MOST_HIDDEN, UNTIED_DRAWS = 5000, 20_000
+
+
+@dataclass(frozen=True)
+class Tuning:
+    rank: int
+    cost: float
+    # From the class-weighted log-odds to those of a missing tie.
+    slope: float
+    shift: float
+
+    def fit(self, evidence: Evidence, rng: np.random.Generator) -> Scorer:
+        (scorer,) = fit_scorers(evidence, [self.rank], [self.cost], rng)
+        return scorer.rescaled(self.slope, self.shift)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Hidden ties and untied pairs, scored by each setting."""
+
+    settings: list[tuple[int, float]]
+    # Settings by pairs.
+    log_odds: np.ndarray
+    hidden: np.ndarray
+    # How many of the network's pairs each one stands for.
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, hiding: Round, rng: np.random.Generator) -> "Trial":
+        evidence = hiding.evidence
+        ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
+        hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], Sampler(evidence, UNTIED_DRAWS, rng)
+        untied = sampler.draw()
+        untied = untied[~hiding.was_hidden(untied)]
+        pairs = np.concatenate([hidden, untied])
+        each_hidden = np.full(len(hidden), len(hiding.hidden) / max(len(hidden), 1))
+        return cls(
+            list(product(ranks, COSTS)),
+            np.array([scorer.log_odds(pairs) for scorer in fit_scorers(evidence, ranks, COSTS, rng)]),
+            np.arange(len(pairs)) < len(hidden),
+            np.concatenate([each_hidden, 1 / sampler.chances(evidence.measure(untied))]),
+        )
+
+
+def tune(trials: Sequence[Trial]) -> Tuning:
+    """The setting whose calibrated scores fit the hidden ties best."""
+    log_odds = np.hstack([trial.log_odds for trial in trials])
+    hidden = np.concatenate([trial.hidden for trial in trials])
+    weights = np.concatenate([trial.weights for trial in trials])
+    if hidden.all() or not hidden.any():
+        raise TooLittleDataError(
+            "the papers' method found no hidden tie, or no untied pair, to check itself on; load more data,"
+            " or predict another kind of tie"
+        )
+    fits = [_calibrate(row, hidden, weights) for row in log_odds]
+    best = int(np.argmin([loss for loss, _, _ in fits]))
+    return Tuning(*trials[0].settings[best], *fits[best][1:])
+
+
+def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:
+    """The least loss of a straight line through the log-odds, and that line's slope and shift."""
+    shares = weights / weights[hidden].sum()
+    # Holds the slope near 1 where the hidden ties are few, so that a handful cannot give certainty.
+    pull = 1 / hidden.sum()
+
+    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = line[0] * log_odds + line[1]
+        errors = shares * (expit(odds) - hidden)
+        total = shares @ (np.logaddexp(0, odds) - hidden * odds) + pull * (line[0] - 1) ** 2 / 2
+        return total, np.array([errors @ log_odds + pull * (line[0] - 1), errors.sum()])
+
+    # A negative slope would turn the method's ranking upside down.
+    found = minimize(loss, [0, -np.log(shares[~hidden].sum())], jac=True, bounds=[(0, None), (None, None)])
+    return float(found.fun), float(found.x[0]), float(found.x[1])
