@@ -16,7 +16,7 @@ NO_NODE = -1
 
 
 class Facts:
-    """Gives frames of from_entity, to_entity, type, row, term, and `dated_by`, the node that has the dates."""
+    """Gives frames of from_entity, to_entity, type, row, term, and `dated_by`, the node with the dates."""
 
     def __init__(
         self, links: pd.DataFrame, sorts: np.ndarray, statements: Statements, ontology: Ontology
@@ -92,7 +92,7 @@ class Facts:
 
 
 def each_once(facts: pd.DataFrame, ids: np.ndarray) -> pd.DataFrame:
-    """Join the statements of one fact. It keeps its first row and all its terms, in whatever order they came."""
+    """Join the statements of one fact. It keeps its first row and all its terms."""
     facts = facts.sort_values("row", kind="stable", ignore_index=True)
     first, second = facts["from_entity"].to_numpy(), facts["to_entity"].to_numpy()
     turn = facts["type"].isin(MUTUAL).to_numpy() & (first > second)

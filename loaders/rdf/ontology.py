@@ -1,4 +1,4 @@
-"""Subclasses, sub-properties and inverses: built in, from the file, and from other sources. No more of OWL."""
+"""Subclasses, sub-properties and inverses: built in, from the file and from other sources. No more OWL."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator

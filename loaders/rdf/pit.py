@@ -25,8 +25,9 @@ SUBCLASSES = {
 }
 
 SUBPROPERTIES = {
-    "involved_person": "Attendee Boss Explosive_Builder Husband Wife Statement_Issued_by Statement_signatories"
-    " Student Subordinate Suicide_Bomber Teacher organizer person_arrested person_contacted traveler",
+    "involved_person": "Attendee Boss Explosive_Builder Husband Wife Statement_Issued_by"
+    " Statement_signatories Student Subordinate Suicide_Bomber Teacher organizer person_arrested"
+    " person_contacted traveler",
     "organizer": "Presiding_Official",
     "member": "leader",
     "location": "Isle",

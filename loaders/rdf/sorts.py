@@ -75,10 +75,10 @@ def with_implied(
 def labels(
     nodes: np.ndarray, sorts: np.ndarray, statements: Statements, ontology: Ontology
 ) -> list[tuple[str, ...]]:
-    classes: dict[int, tuple[int, ...]] = {}
+    classes: dict[int, list[int]] = {}
     types = memberships(statements)
     for node, class_ in zip(types["subject"].tolist(), types["object"].tolist(), strict=True):
-        classes[node] = (*classes.get(node, ()), class_)
+        classes.setdefault(node, []).append(class_)
 
     @cache
     def labels_of(bits: int, own: tuple[int, ...]) -> tuple[str, ...]:
@@ -88,6 +88,6 @@ def labels(
         )
 
     return [
-        labels_of(bits, classes.get(node, ()))
+        labels_of(bits, tuple(classes.get(node, ())))
         for node, bits in zip(nodes.tolist(), sorts[nodes].tolist(), strict=True)
     ]

@@ -47,8 +47,8 @@ def read_values(rows: pd.DataFrame, statements: Statements, notes: list[str]) ->
     for name, unsound in values[~values["sound"].astype(bool)].groupby("name"):
         first = unsound.iloc[0]
         notes.append(
-            f"Kept {len(unsound):,} ill-typed value(s) of {name} as text; the first, {first['value'][:60]!r} in"
-            f" statement {first['row']:,}, is no {local_name(first['datatype'])}."
+            f"Kept {len(unsound):,} ill-typed value(s) of {name} as text; the first, {first['value'][:60]!r}"
+            f" in statement {first['row']:,}, is no {local_name(first['datatype'])}."
         )
     return values
 

@@ -1,0 +1,40 @@
+"""The demo's invented world, written as two files that leave out about a tenth of its facts."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from tiefinder.files import replacing
+from tiefinder.jobs.demo import names
+from tiefinder.jobs.demo.island import Island
+from tiefinder.jobs.demo.towns import HOUSEHOLDS_A_TOWN, Towns
+from tiefinder.jobs.demo.truth import Pair, Truth
+from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, CONTACT, FAMILY, SHARED_LOCATION
+
+KINDS = (COLLEAGUE, FAMILY, CONTACT, CONGREGATE, SHARED_LOCATION)
+SEED = 0
+
+
+@dataclass(frozen=True)
+class World:
+    files: list[Path]
+    # For each kind, the pairs of entity ids that are truly tied, though the files do not show it.
+    withheld: dict[str, set[Pair]]
+
+
+def write_world(folder: Path) -> World:
+    random = Random(SEED)
+    truth = Truth(random)
+    surnames, households = (
+        random.sample(names.SURNAMES, len(names.SURNAMES)),
+        HOUSEHOLDS_A_TOWN * len(names.TOWNS),
+    )
+    contents = {
+        folder / "invented-towns.ttl": Towns(random, truth, surnames[:households]).turtle().encode(),
+        folder / "invented-island.xml": Island(random, truth, surnames[households:]).dynetml(),
+    }
+    for path, content in contents.items():
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    withheld = truth.withheld()
+    return World(list(contents), {kind: withheld[kind] for kind in KINDS})
