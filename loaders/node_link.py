@@ -30,13 +30,13 @@ class Node:
     # The labels that the node had in a graph database.
     labels: tuple[str, ...] = ()
     declared: bool = True
+    name: str | None = field(init=False)
 
-    def name(self) -> str | None:
-        for wanted in NAME_ATTRIBUTES:
-            for attribute, value in self.values:
-                if attribute.lower() == wanted and str(value).strip():
-                    return str(value).strip()
-        return None
+    def __post_init__(self) -> None:
+        stated = (
+            value for wanted in NAME_ATTRIBUTES for name, value in self.values if name.lower() == wanted
+        )
+        self.name = next(filter(None, (str(value).strip() for value in stated)), None)
 
 
 @dataclass(slots=True)
@@ -77,12 +77,13 @@ class NodeLink:
         first = self.nodes.setdefault(node.key if handle is None else handle, node)
         if first is node:
             return
-        if len({first.name(), node.name()} - {None}) > 1:
+        if len({first.name, node.name} - {None}) > 1:
             raise self.error(
                 node.line,
-                f"the id {node.key!r} is given to both {first.name()!r} (line {first.line}) and"
-                f" {node.name()!r}; give each node its own id",
+                f"the id {node.key!r} is given to both {first.name!r} (line {first.line}) and"
+                f" {node.name!r}; give each node its own id",
             )
+        first.name = first.name or node.name
         first.values += node.values
         first.is_group |= node.is_group
 
@@ -112,11 +113,10 @@ class NodeLink:
 
 
 def _add_entity(builder: TablesBuilder, node: Node, type_: str) -> tuple[int, str]:
-    name = node.name()
-    entity = builder.entity(type_, node.key, (type_, *node.labels), name, node.declared)
+    entity = builder.entity(type_, node.key, (type_, *node.labels), node.name, node.declared)
     # With its type in the key, since True and 1 are equal.
     for attribute, value, _ in dict.fromkeys((*pair, type(pair[1])) for pair in node.values):
-        if attribute.lower() not in NAME_ATTRIBUTES or str(value).strip() not in (name, node.key):
+        if attribute.lower() not in NAME_ATTRIBUTES or str(value).strip() not in (node.name, node.key):
             builder.value(entity, attribute, value)
     return entity, type_
 

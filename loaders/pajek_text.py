@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tiefinder.loaders.node_link import NodeLink
-from tiefinder.loaders.typed_values import REAL, number_or_text, unescape
+from tiefinder.loaders.scalars import REAL
+from tiefinder.loaders.typed_values import number_or_text, unescape
 from tiefinder.loaders.vertex_lists import Line, numbered_lines
 
 HEADER = re.compile(r"\*\s*(\w*)(.*)", re.DOTALL)
-# A quoted label, which may hold a quoted nickname; a list of time intervals; or a bare word.
-WORD = re.compile(r'"((?:[^"]*?[^"\s] "[^"\s][^"]*+"(?= [^"]*+"))?[^"]*+)"|(\[[-\d*, ]*+\]|\S+)')
+# The format has no way to escape a quote, so labels hold them bare: "Al "Ace" Roe", "O"Neil".
+WORD = re.compile(
+    r"""  "(?P<quoted> (?: [^"] | (?<=\s)"[^"\s][^"]*+"(?=[^"]*+") | "(?=\S) )*+ )"
+        | (?P<unclosed> ".* ) | (?P<bare> \[[-\d*, ]*+\] | \S+ )""",
+    re.VERBOSE,
+)
 FILE_NAME_ENDING = re.compile(r"\.(net|clu|vec|mat)\b.*|\[.*", re.IGNORECASE)
 SHAPES = {"ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"}
 DRAWING = {"x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos"}
@@ -28,9 +33,9 @@ class Section:
     def title(self) -> str:
         return FILE_NAME_ENDING.sub("", self.header).strip().strip('"').strip()
 
-    def words(self) -> Iterator[Line]:
-        for number, text in self.lines:
-            yield number, _quoted_words(text) if '"' in text or "[" in text else text.split()
+    def words(self, graph: NodeLink) -> Iterator[Line]:
+        for line, text in self.lines:
+            yield line, _quoted_words(graph, text, line) if '"' in text or "[" in text else text.split()
 
 
 def sections(graph: NodeLink, text: str) -> list[Section]:
@@ -64,5 +69,8 @@ def attributes(words: list[str]) -> list[tuple[str, Any]]:
     return found
 
 
-def _quoted_words(text: str) -> list[str]:
-    return [unescape(quoted) or bare for quoted, bare in WORD.findall(text)]
+def _quoted_words(graph: NodeLink, text: str, line: int) -> list[str]:
+    words = WORD.findall(text)
+    if any(unclosed for _, unclosed, _ in words):
+        raise graph.error(line, "a quote is not closed; close it, or copy the file again if it is cut off")
+    return [unescape(quoted) or bare for quoted, _, bare in words]

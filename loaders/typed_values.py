@@ -5,13 +5,12 @@ import math
 import re
 from typing import Any
 
+from tiefinder.loaders.scalars import BOOLEANS, INTEGER, REAL, integer
+
 INTEGER_TYPES = {"int", "integer", "long", "short", "byte", "biginteger"}
 REAL_TYPES = {"float", "double", "bigdecimal"}
-TRUTH = {"true": True, "1": True, "false": False, "0": False}
-INTEGER = re.compile(r"[+-]?[0-9]+")
-REAL = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]+)?")
 NO_NUMBER = {"nan", "na", "null", "none"}
-LIST_ITEM = re.compile(r"""\s*+(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^,]++))""")
+LIST_ITEM = re.compile(r"""(?:^|,)\s*+(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^,]++))""")
 REFERENCE = re.compile(r"&#?\w{1,32};")
 
 
@@ -20,9 +19,8 @@ def real(text: str) -> float | None:
 
 
 def number_or_text(text: str) -> int | float | str:
-    """An integer too large for the database stays text, so that no digit is lost."""
     if INTEGER.fullmatch(text):
-        return int(text) if len(text) <= 20 and abs(int(text)) < 2**63 else text
+        return integer(text)
     return text if (number := real(text)) is None else number
 
 
@@ -32,7 +30,7 @@ def typed(text: str | None, type_: str) -> Any:
     if not text:
         return None
     if type_ in ("boolean", "bool"):
-        return TRUTH.get(text.lower(), text)
+        return BOOLEANS.get(text.lower(), text)
     if type_ not in INTEGER_TYPES and type_ not in REAL_TYPES:
         return text
     if text.lower() in NO_NUMBER:

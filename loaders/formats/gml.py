@@ -11,8 +11,9 @@ from typing import Any
 from tiefinder.loaders.content import MAX_NESTING, head_text, read_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.scalars import BOOLEANS
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import NO_NUMBER, TRUTH, by_name, number_or_text, unescape
+from tiefinder.loaders.typed_values import NO_NUMBER, by_name, number_or_text, unescape
 
 # A key with its value, a closing bracket, a comment, or else something wrong.
 STATEMENT = re.compile(
@@ -55,7 +56,7 @@ class GmlReader:
             if match.lastgroup == "open":
                 self._element(key.lower(), self._line_of(match), self._values(2))
             elif key.lower() == "directed":
-                directed = TRUTH.get(str(_scalar(key, match)).lower(), False)
+                directed = BOOLEANS.get(str(_scalar(key, match)).lower(), False)
         for edge in self._graph.edges[first:]:
             edge.directed = directed if edge.directed is None else edge.directed
 
@@ -77,7 +78,7 @@ class GmlReader:
     def _edge(self, line: int, values: dict[str, Any]) -> None:
         source = self._one_key(values.pop("source", None), line, "an edge's source")
         target = self._one_key(values.pop("target", None), line, "an edge's target")
-        directed = TRUTH.get(str(values.pop("directed", "")).lower())
+        directed = BOOLEANS.get(str(values.pop("directed", "")).lower())
         self._graph.edges.append(Edge(source, target, line, directed, values))
 
     def _one_key(self, value: Any, line: int, what: str) -> str:

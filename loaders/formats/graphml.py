@@ -12,8 +12,9 @@ from lxml.etree import _Element as Element
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
+from tiefinder.loaders.scalars import BOOLEANS
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import TRUTH, by_name, list_items, typed
+from tiefinder.loaders.typed_values import by_name, list_items, typed
 
 EDGE_DEFAULTS = {"directed": True, "undirected": False}
 
@@ -90,7 +91,7 @@ class GraphmlReader:
         line = element.sourceline
         source = self._graph.key(element.get("source"), line, "an edge's source")
         target = self._graph.key(element.get("target"), line, "an edge's target")
-        directed = TRUTH.get(element.get("directed", "").lower(), self._directed[-1])
+        directed = BOOLEANS.get(element.get("directed", "").lower(), self._directed[-1])
         values = by_name(self._values(element, "edge"))
         relation = element.get("label") or values.pop("labelE", None)
         if relation and values.get("label") == relation:

@@ -93,7 +93,7 @@ class PajekReader:
 
     def _listed(self, section: Section, count: int) -> dict[int, Node]:
         listed: dict[int, Node] = {}
-        for line, words in section.words():
+        for line, words in section.words(self._graph):
             number = whole_number(words[0])
             if number is None or number in listed or number > count:
                 cause = f"expected a new vertex number up to the declared {count:,}, not {words[0][:60]!r}"
@@ -108,7 +108,7 @@ class PajekReader:
 
     def _add_mode(self, network: Network, numbers: range, listed: dict[int, Node], is_group: bool) -> None:
         nodes = [listed.get(number) or Node("", 1) for number in numbers]
-        keys = vertex_keys([node.name() for node in nodes], numbers.start)
+        keys = vertex_keys([node.name for node in nodes], numbers.start)
         for number, node, key in zip(numbers, nodes, keys, strict=True):
             node.key, node.is_group = key, is_group
             network.handles[str(number)] = (is_group, key)
@@ -117,7 +117,7 @@ class PajekReader:
     def _values(self, name: str, section: Section) -> None:
         """A partition or vector describes the nearest network above it that has its size."""
         count, _ = self._counts(section)
-        cells = Cells(self._graph, section.words(), section.line)
+        cells = Cells(self._graph, section.words(self._graph), section.line)
         words = [cells.word() for _ in range(count)]
         cells.finish()
         network = next((found for found in reversed(self._networks) if len(found.handles) == count), None)
@@ -141,7 +141,7 @@ class PajekReader:
         if section.name == "matrix":
             network.edges += [(edge, relation) for edge in self._matrix(network, section)]
             return
-        for line, words in section.words():
+        for line, words in section.words(self._graph):
             own = whole_number(words.pop(0)[:-1]) if words[0].endswith(":") and len(words) > 1 else relation
             network.edges += [(edge, own) for edge in self._line(network, section.name, line, words)]
 
@@ -168,7 +168,7 @@ class PajekReader:
     def _matrix(self, network: Network, section: Section) -> Iterator[Edge]:
         handles = list(network.handles.values())
         rows, columns = handles[: network.first_mode], handles[network.first_mode :] or handles
-        cells = Cells(self._graph, section.words(), section.line)
+        cells = Cells(self._graph, section.words(self._graph), section.line)
         for source in rows:
             for column, weight, line in cells.ties(range(len(columns))):
                 yield Edge(source, columns[column], line, True, {"weight": weight})

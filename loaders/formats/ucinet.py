@@ -20,7 +20,9 @@ from tiefinder.loaders.vertex_lists import (
     whole_number,
 )
 
-OPENING = re.compile(r"\s*+dl[\s,]++(?:(?:n[rcm]?|format)\s*+=|n[rcm]?\s++\d)", re.IGNORECASE)
+OPENING = re.compile(
+    r"\s*+dl[\s,]++(?:(?:n[rcm]?|format)\s*+=|n[rcm]?\s++\d|labels\s*+(?::|embedded))", re.IGNORECASE
+)
 MATRICES = ("fullmatrix", "upperhalf", "lowerhalf")
 LISTS = ("edgelist1", "edgelist2", "nodelist1", "nodelist2", "nodelist1b")
 SHORT_FORMATS = {"fm": "fullmatrix", "full": "fullmatrix", "uh": "upperhalf", "lh": "lowerhalf"}
@@ -90,6 +92,7 @@ class DlReader:
             self._graph, rows, self._row_labels or ([] if self._two_mode else self._column_labels)
         )
         self._columns = Side(self._graph, columns, self._column_labels) if self._two_mode else self._rows
+        self._listed_order = self._order_of_listed_columns()
 
     def read(self) -> NodeLink:
         names = self._header.labels("matrix", self._matrices)
@@ -154,13 +157,13 @@ class DlReader:
             if len(set(order)) < len(order):
                 raise self._graph.error(cells.line, "two columns have the same label; give each its own")
             return order
-        return [self._column(position) for position in range(self._columns.count)]
+        return self._listed_order
 
-    def _column(self, position: int) -> int:
+    def _order_of_listed_columns(self) -> list[int]:
         """The columns of a one-mode file may list its vertices in another order than the rows."""
-        if self._two_mode or not self._column_labels or self._column_labels == self._rows.labels:
-            return position
-        return self._rows.by_label(self._column_labels[position], self._header.lists["column"][1])
+        if self._two_mode or self._column_labels in ([], self._rows.labels):
+            return list(range(self._columns.count))
+        return [self._rows.by_label(label, self._header.lists["column"][1]) for label in self._column_labels]
 
     def _stated_columns(self, row: int) -> Iterable[int]:
         has_diagonal = self._two_mode or self._header.settings.get("diagonal") not in ("absent", "no")
@@ -171,12 +174,17 @@ class DlReader:
     def _read_lists(self) -> Iterator[Iterator[Tie]]:
         lists: list[list[Line]] = [[]]
         for line in self._lines():
-            lists.append([]) if line[1] == ["!"] else lists[-1].append(line)
+            if line[1] == ["!"]:
+                lists.append([])
+            else:
+                lists[-1].append(line)
         if len(lists) > self._matrices and not lists[-1]:
             lists.pop()
         if len(lists) != self._matrices:
             cause = f"{len(lists):,} lists follow where NM declares {self._matrices:,}"
             raise self._graph.error(self._header.data_line, f"{cause}; put a line with '!' between the lists")
+        if all(whole_number(word) is None for lines in lists for _, found in lines for word in found[:2]):
+            self._header.embedded.update(("row", "column"))
         return (self._list(lines) for lines in lists)
 
     def _list(self, lines: list[Line]) -> Iterator[Tie]:
@@ -207,7 +215,7 @@ class DlReader:
         if side in self._header.embedded or (side in self._header.lists and whole_number(word) is None):
             return vertices.by_label(word, line)
         position = vertices.by_number(word, line)
-        return position if side == "row" else self._column(position)
+        return position if side == "row" else self._listed_order[position]
 
 
 def _format(header: Header) -> str:
