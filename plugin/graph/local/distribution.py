@@ -12,6 +12,12 @@ class Distribution:
     jars: tuple[Path, ...]
     java: Path
 
+    @property
+    def server_class(self) -> str:
+        return "org.neo4j.server." + (
+            "CommunityEntryPoint" if self.version.startswith("5.") else "Neo4jCommunity"
+        )
+
 
 def pinned_distribution() -> Distribution:
     """The release that tiefinder uses, downloaded if need be and checked against its pinned hashes."""

@@ -40,13 +40,13 @@ class Java:
 
     def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
         write_settings(self.home.folder / "conf", server_settings(port, self.plugins))
-        main = "org.neo4j.server.CommunityEntryPoint"
         folders = [f"--home-dir={self.home.folder}", f"--config-dir={self.home.folder / 'conf'}"]
-        return self._launch([launch_mark(launch), main, *folders])
+        return self._launch([launch_mark(launch), self.distribution.server_class, *folders])
 
     def admin(self, arguments: list[str], data: Path) -> None:
         """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
-        write_settings(self.home.folder / "conf", {"server.directories.data": str(data)})
+        relative = data.relative_to(self.home.folder).as_posix()
+        write_settings(self.home.folder / "conf", {"server.directories.data": relative})
         process = self._launch(["org.neo4j.cli.AdminTool", *arguments])
         try:
             process.wait()
@@ -91,9 +91,13 @@ class Java:
 
     def _environment(self) -> dict[str, str]:
         kept = {name: value for name, value in os.environ.items() if not name.startswith(FOREIGN_VARIABLES)}
-        own = {"NEO4J_HOME": str(self.home.folder), "NEO4J_CONF": str(self.home.folder / "conf")}
-        # Java reads file names in the locale's encoding, and cannot open one with accents under plain C.
-        return {**kept, **own, "LC_ALL": "C.UTF-8"}
+        return kept | {
+            "NEO4J_HOME": str(self.home.folder),
+            "NEO4J_CONF": str(self.home.folder / "conf"),
+            "NEO4J_CONFIG_FILE_CHARSET": "UTF-8",
+            # Java reads file names in the locale's encoding, and cannot open one with accents under plain C.
+            "LC_ALL": "C.UTF-8",
+        }
 
 
 def cause_in(*logs: Path) -> str:

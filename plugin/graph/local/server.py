@@ -1,5 +1,6 @@
 """A workspace's own Neo4j Community server: a separate process, started on demand and left running."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -103,11 +104,20 @@ class LocalServer:
     def import_files(self, arguments: list[str]) -> None:
         """Replace the database by `neo4j-admin database import full`, and leave the server stopped.
 
-        Relative paths start at the server's folder. The importer splits every path at its commas.
+        Relative paths start at the server's folder.
         """
+        # The importer splits paths at commas, which the folder's own path may hold.
+        arguments = [argument.replace(f"{self.home.folder}{os.sep}", "") for argument in arguments]
         with self.control(), self.home.reporting_failures():
             self.stop()
-            command = ["database", "import", "full", DATABASE, "--report-file=logs/import.report"]
+            command = [
+                "database",
+                "import",
+                "full",
+                DATABASE,
+                "--verbose",
+                "--report-file=logs/import.report",
+            ]
             with self.home.replacing_data() as draft:
                 self.java().admin([*command, *arguments], draft / "data")
 

@@ -1,6 +1,5 @@
 """The server's configuration, written anew for each launch."""
 
-import json
 from pathlib import Path
 
 from tiefinder.graph.local.memory import page_cache_megabytes
@@ -54,8 +53,7 @@ def server_settings(port: int, plugins: Path | None) -> dict[str, str]:
 def write_settings(folder: Path, particular: dict[str, str]) -> None:
     settings = {**SETTINGS, "server.memory.pagecache.size": f"{page_cache_megabytes()}m", **particular}
     folder.mkdir(exist_ok=True)
-    # Java's properties files escape backslashes and accents as JSON does.
-    lines = [f"{name}={json.dumps(value)[1:-1]}\n" for name, value in settings.items()]
+    lines = [f"{name}={value}\n" for name, value in settings.items()]
     (folder / "neo4j.conf").write_text("".join(lines), encoding="utf-8")
     (folder / "user-logs.xml").write_text(LOG_SETTINGS.format(name="neo4j.log", level="INFO"))
     (folder / "server-logs.xml").write_text(LOG_SETTINGS.format(name="debug.log", level="WARN"))
