@@ -12,9 +12,16 @@ from charset_normalizer import from_bytes
 from tiefinder.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
+# Past ANY_EXPANSION_BYTES, gzip may expand only this many times. Real data stays far below it.
+MAX_EXPANSION = 200
+ANY_EXPANSION_BYTES = 128 * 1024**2
 MAX_NESTING = 200
 HEAD_BYTES = 64 * 1024
 GZIP_MAGIC = b"\x1f\x8b"
+TOO_LARGE = f"holds more than the limit of {MAX_BYTES // 1024**3} GiB; split it into several files"
+TOO_PACKED = (
+    f"unpacks to more than the limit of {MAX_EXPANSION} times its size; if you trust it, unpack it first"
+)
 
 
 @contextmanager
@@ -36,13 +43,11 @@ def read_head(path: Path) -> bytes:
 
 def read_bytes(path: Path) -> bytes:
     with _opened(path) as file:
+        limit = min(MAX_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION * path.stat().st_size))
         # Seeking decompresses without keeping anything, so an oversized file is never held.
-        file.seek(MAX_BYTES)
+        file.seek(limit)
         if file.read(1):
-            raise InputError(
-                f"{path}: holds more than the limit of {MAX_BYTES / 1024**3:g} GiB (after any decompression);"
-                " split it into several files"
-            )
+            raise InputError(f"{path}: {TOO_LARGE if limit == MAX_BYTES else TOO_PACKED}")
         file.seek(0)
         return file.read()
 

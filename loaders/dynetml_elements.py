@@ -1,6 +1,5 @@
 """Finding and reading single DyNetML elements, in whichever generation's spelling."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,6 +11,7 @@ from lxml.etree import _Element as Element
 from tiefinder.errors import InputError
 from tiefinder.loaders import scalars
 from tiefinder.loaders.safe_xml import local_name
+from tiefinder.loaders.typed_values import number_or_text, real
 from tiefinder.loaders.vocabulary import FACT_TO, ORGANIZATION, PERSON
 
 PERIODS = ("metanetwork", "metamatrix")
@@ -21,14 +21,8 @@ LABELS = {
     "organisation": ORGANIZATION,
 }
 NUMERIC_TYPES = ("double", "number", "categorynumber", "integer")
-
-
-def _number(text: str) -> object:
-    return scalars.integer(text) if scalars.INTEGER.fullmatch(text) else scalars.real(text)
-
-
 READERS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(NUMERIC_TYPES, _number),
+    **dict.fromkeys(NUMERIC_TYPES, number_or_text),
     **dict.fromkeys(("binary", "boolean"), scalars.boolean),
     "date": lambda text: date.fromisoformat(text) if len(text) <= 10 else scalars.moment(text),
 }
@@ -90,7 +84,7 @@ def tie_strength(tie: Element, path: Path) -> dict[str, object] | None:
     text = tie.get("value", "").strip()
     if text.lower() in ("", "true", "false"):
         return None if text.lower() == "false" else {}
-    if scalars.REAL.fullmatch(text) and math.isfinite(weight := float(text)):
+    if (weight := real(text)) is not None:
         return {"weight": weight} if weight else None
     if tie.get("type", "").lower() in NUMERIC_TYPES or re.fullmatch(r"[+-]?\d[\d.]*,[\d,.]+", text):
         raise InputError(

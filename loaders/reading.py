@@ -57,6 +57,10 @@ def source_paths(path: Path) -> list[Path]:
     return [entry for entry in entries if is_data[entry]]
 
 
+def is_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
+    return FALLBACK_FORMAT in _choose_format(path, options.format).names
+
+
 def _require(path: Path) -> None:
     try:
         path.stat()

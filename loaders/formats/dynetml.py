@@ -24,8 +24,10 @@ from tiefinder.loaders.dynetml_elements import (
     required,
     tie_strength,
 )
+from tiefinder.loaders.edge_properties import RESERVED, check_width
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.typed_values import by_name
 from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, PERSON, kind_name
 
 ROOTS = ("dynamicnetwork", "dynamicmetanetwork", *PERIODS)
@@ -33,7 +35,6 @@ NAME_PROPERTIES = ("node title", "node label", "name", "full name")
 GENERIC_KIND = re.compile(
     r"((?:AGENT|PERSON|PEOPLE|ACTOR)S?)_?(?:X|×|BY|TO)?_?\1(?:_NETWORK)?|NETWORK|GRAPH|\d*"
 )
-FIXED_COLUMNS = {"weight", "time", "start", "end", "directed", "snapshot", "period", "sheet", "term"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class _Reader:
         self._shared_ids = {key for period in periods for key in _ids_in_several_groups(period)}
         self._values: set[tuple[int, str, object]] = set()
         self._ties = 0
+        self._tie_properties: set[str] = set()
 
     def read_period(self, period: Element, when: dict[str, Any]) -> None:
         groups = [self._read_group(element, period) for element in groups_of(period)]
@@ -92,6 +94,8 @@ class _Reader:
             if second[0] == PERSON and first[0] != PERSON:
                 first, second = second, first
             own = _own_properties(tie, types) if len(tie) else {}
+            self._tie_properties.update(own)
+            check_width(self.path, self._ties, len(self._tie_properties))
             self.builder.fact(
                 first[1], second[1], _type(first[0], second[0], kind), self._ties, own | strength | shared
             )
@@ -142,11 +146,9 @@ def _type(first_label: str, second_label: str, kind: str) -> str:
 
 
 def _own_properties(tie: Element, types: dict[str, str]) -> dict[str, object]:
-    own: dict[str, object] = {}
-    for name, value, _ in properties(tie, types):
-        column = f"{name}_" if name in FIXED_COLUMNS else name
-        own[column] = f"{own[column]}, {value}" if column in own else value
-    return own
+    return by_name(
+        [(f"{name}_" if name in RESERVED else name, value) for name, value, _ in properties(tie, types)]
+    )
 
 
 def _when(period: Element, position: int, several: bool) -> dict[str, Any]:

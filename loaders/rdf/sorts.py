@@ -9,6 +9,7 @@ from tiefinder.loaders import vocabulary as ours
 from tiefinder.loaders.rdf.classes import BIT, LABELS, SPELL, THING
 from tiefinder.loaders.rdf.namespaces import canonical
 from tiefinder.loaders.rdf.ontology import TYPE, Ontology
+from tiefinder.loaders.rdf.properties import PARENT
 from tiefinder.loaders.rdf.statements import Statements
 
 # In this order, since spells, marriages and organizations also stand where a person usually does.
@@ -57,9 +58,11 @@ def with_implied(
     near, far = person_first(statements, ontology, rows)
     implied = statements.per_predicate(lambda iri: BIT.get(ontology.meaning(iri).implies or "", 0), rows, int)
     personal = statements.per_predicate(lambda iri: ontology.meaning(iri).implies_person, rows, bool)
-    # `husband` leads from a marriage, but some data has it lead from the wife.
-    people = statements.marked(near[personal], far[implied == BIT[ours.PERSON]])
-    surely_people = statements.marked(near[personal & (implied != BIT[ours.PERSON])])
+    is_tie = implied == BIT[ours.PERSON]
+    people = statements.marked(near[personal], far[is_tie])
+    # `husband` leads from a marriage, but some data has it lead from the wife. Both have children.
+    is_child = statements.per_predicate(lambda iri: ontology.meaning(iri) in (PARENT, ~PARENT), rows, bool)
+    surely_people = statements.marked(near[personal & ~is_child], far[is_tie])
     sorts = stated.copy()
     for sort, vaguer in IMPLIED.items():
         candidates = people if sort == ours.PERSON else statements.marked(far[implied == BIT[sort]])

@@ -1,0 +1,64 @@
+from collections import Counter, defaultdict
+from itertools import combinations
+
+import pytest
+
+from tiefinder.jobs.demo.world import write_world
+from tiefinder.loaders.reading import read_source
+
+FACTS = {
+    "COLLEAGUE": "MEMBER_OF",
+    "FAMILY": "IN_FAMILY",
+    "CONTACT": "PARTICIPATED_IN",
+    "CONGREGATE": "USED_FACILITY",
+    "SHARED_LOCATION": "LOCATED_AT",
+}
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    return write_world(tmp_path_factory.mktemp("world"))
+
+
+def derivable(tables, kind):
+    ids, groups = tables.entities["id"].tolist(), defaultdict(list)
+    for first, second, type_, row in tables.relationships[
+        ["from_entity", "to_entity", "type", "row"]
+    ].to_numpy():
+        if type_ == FACTS[kind]:
+            groups[second].append(ids[first])
+        elif type_ == kind:
+            groups["stated", row] = [ids[first], ids[second]]
+    return {frozenset(pair) for members in groups.values() for pair in combinations(members, 2)}
+
+
+def test_the_world_is_the_same_each_time_and_says_it_is_invented(world, tmp_path):
+    again = write_world(tmp_path)
+    assert [path.read_bytes() for path in again.files] == [path.read_bytes() for path in world.files]
+    assert all(b"Invented data" in path.read_bytes()[:100] for path in world.files)
+
+
+def test_the_island_has_west_banks_shape(world):
+    tables = read_source(world.files[1])
+    shape = {"Person": 47, "Location": 66, "Organization": 38, "Resource": 59, "Knowledge": 32, "Task": 22}
+    assert Counter(tables.entities["scope"]) == shape
+    assert tables.values["value"].nunique() == 34
+
+
+def test_withheld_ties_join_real_people_and_are_not_in_the_files(world):
+    sources = [read_source(path) for path in world.files]
+    names = {
+        row.id: row.name
+        for tables in sources
+        for row in tables.entities.itertuples()
+        if "Person" in row.labels
+    }
+    assert len(set(names.values())) == len(names) > 300
+    for kind in FACTS:
+        recorded, withheld = (
+            set().union(*(derivable(tables, kind) for tables in sources)),
+            world.withheld[kind],
+        )
+        assert not recorded & withheld
+        assert set().union(*withheld) <= names.keys()
+        assert 0.05 < len(withheld) / len(recorded | withheld) < 0.3
