@@ -8,3 +8,11 @@ settings.load_profile("seeded")
 # Tests never use a server or workspace that the environment names.
 for variable in [name for name in os.environ if name.startswith("NEO4J_") or name == "TIEFINDER_WORKSPACE"]:
     del os.environ[variable]
+
+pytest_plugins = ["support.neo4j"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--neo4j-version", help="run on this Neo4j release instead of the pinned one")
+    parser.addoption("--java", help="the java program for that release")
+    parser.addoption("--scheme", default="bolt", choices=["bolt", "neo4j"], help="how to connect")

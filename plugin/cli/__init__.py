@@ -1,1 +1,61 @@
-"""The command line."""
+"""The command line: each command parses its options, calls one function, and shows the result."""
+
+import logging
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from tiefinder.cli import checking, database, demo, desk, evaluating, loading, reading, scheduling, scoring
+from tiefinder.cli.output import plain
+from tiefinder.errors import TiefinderError
+from tiefinder.progress import log
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(plain(record.getMessage()), file=sys.stderr)
+
+
+class _Commands(TyperGroup):
+    """Catches our errors here, not in `main`, so that `typer tiefinder.cli run` behaves alike."""
+
+    def invoke(self, ctx: Any) -> Any:
+        log.handlers, log.propagate = [_Notices()], False
+        log.setLevel(logging.INFO)
+        # The driver logs each retry; the error that ends them says all that is needed.
+        logging.getLogger("neo4j").addHandler(logging.NullHandler())
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (TiefinderError, OSError, MemoryError) as error:
+            print(f"Error: {plain(str(error)) or 'out of memory'}", file=sys.stderr)
+            raise typer.Exit(1) from error
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for module in (demo, loading, scoring, reading, desk, checking, evaluating, scheduling, database):
+    app.add_typer(module.commands)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("tiefinder"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the ties that are missing from a network of people. Start with `tiefinder demo`."""
+
+
+def main() -> None:
+    app(prog_name="tiefinder")

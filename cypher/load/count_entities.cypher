@@ -1,0 +1,1 @@
+MATCH (n:TiefinderEntity) RETURN count(n) AS count

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH ()-[fact]->() WHERE id(fact) = id AND fact._tiefinder IS NOT NULL
+DELETE fact

@@ -1,0 +1,1 @@
+MATCH (source:TiefinderSource {name: $name}) DELETE source

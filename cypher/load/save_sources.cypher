@@ -1,0 +1,3 @@
+UNWIND $sources AS properties
+MERGE (source:TiefinderSource {name: properties.name})
+SET source = properties

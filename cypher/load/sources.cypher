@@ -1,0 +1,1 @@
+MATCH (source:TiefinderSource) RETURN properties(source) AS source ORDER BY source.name

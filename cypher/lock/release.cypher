@@ -1,0 +1,6 @@
+MATCH (lock:TiefinderLock)
+SET lock.touched = timestamp()
+WITH lock WHERE lock.token = $token
+REMOVE lock.token, lock.holder
+WITH lock
+MATCH (lease:TiefinderLease {token: $token}) DELETE lease

@@ -1,0 +1,2 @@
+// Names the columns of a query without running it.
+EXPLAIN <<query>>

@@ -1,0 +1,1 @@
+MATCH ()-[tie:<<kind>> {_tiefinder: 'derived'}]->() RETURN count(tie) AS ties

@@ -1,0 +1,1 @@
+MATCH (g:TiefinderLargeGroup) RETURN id(g) AS node, g.name AS name

@@ -1,0 +1,1 @@
+MATCH (schema:TiefinderSchema) RETURN coalesce(schema.projected, []) AS kinds

@@ -1,0 +1,1 @@
+MATCH (stored:TiefinderRunLeads {run: $run}) RETURN stored.leads AS leads

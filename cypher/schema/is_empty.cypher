@@ -1,0 +1,1 @@
+RETURN NOT EXISTS { MATCH (n) WHERE NOT n:TiefinderSchema|TiefinderLock|TiefinderLease } AS empty

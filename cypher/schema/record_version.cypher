@@ -1,0 +1,1 @@
+MERGE (schema:TiefinderSchema {name: 'tiefinder'}) ON CREATE SET schema.version = $version

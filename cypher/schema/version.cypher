@@ -1,0 +1,1 @@
+MATCH (schema:TiefinderSchema) RETURN schema.version AS version

@@ -1,0 +1,1 @@
+MATCH (verdict:TiefinderVerdict) RETURN properties(verdict) AS verdict ORDER BY verdict.at

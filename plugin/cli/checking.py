@@ -1,0 +1,5 @@
+"""`audit`, `init` and `clean`."""
+
+from tiefinder.cli.common import group
+
+commands = group()

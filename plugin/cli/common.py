@@ -1,0 +1,39 @@
+"""The options that every command takes. Nothing heavy is imported here, so that --help is quick."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from tiefinder.jobs.workspace import Workspace
+
+Folder = Annotated[
+    Path,
+    typer.Option(
+        "--workspace", "-w", envvar="TIEFINDER_WORKSPACE", metavar="DIR", help="The workspace's folder."
+    ),
+]
+DEFAULT_FOLDER = Path("tiefinder-data")
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+Kind = Annotated[
+    str | None, typer.Option(metavar="KIND", help="One kind of tie, or a relation such as MEMBER_OF.")
+]
+AllKinds = Annotated[bool, typer.Option("--all-kinds", help="Run a job for each kind of tie.")]
+Top = Annotated[int, typer.Option(metavar="N", help="A pair must be among the best N of either person.")]
+Limit = Annotated[int, typer.Option(metavar="N", help="The most leads that a job publishes.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same data and seed give the same result.")]
+Method = Annotated[str, typer.Option(metavar="NAME", help="default, or paper for the published method.")]
+
+
+def group(help_: str | None = None) -> typer.Typer:
+    return typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None)
+
+
+def open_workspace(folder: Path) -> Workspace:
+    from tiefinder.jobs.workspace import Workspace
+
+    return Workspace(folder)

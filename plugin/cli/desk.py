@@ -1,0 +1,5 @@
+"""`serve` and `report`."""
+
+from tiefinder.cli.common import group
+
+commands = group()

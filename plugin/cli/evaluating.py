@@ -1,0 +1,67 @@
+"""`evaluate` and `reproduce`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tiefinder.cli import common
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.output import show, show_json, show_table
+
+commands = group()
+
+Output = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Where tables and plots go; by default, in the workspace.")
+]
+ROWS_SHOWN = 30
+
+
+@commands.command()
+def evaluate(
+    kind: common.Kind = None,
+    folds: Annotated[int, typer.Option(metavar="N", help="How many times a tenth is hidden.")] = 5,
+    after: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Train on ties up to this date, and test on later ones."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="SNAPSHOT", help="A later snapshot: a file, a source, or its number."),
+    ] = None,
+    seed: common.Seed = 0,
+    output: Output = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far to trust the leads on your own graph."""
+    output = output or workspace / "evaluation"
+    found = open_workspace(workspace).evaluate(
+        kind=kind, folds=folds, seed=seed, after=after, against=against, output=output
+    )
+    _show_findings(found, output, as_json)
+
+
+@commands.command()
+def reproduce(
+    path: Annotated[Path, typer.Argument(help="The TerroristRel folder, or a DyNetML file.")],
+    seed: common.Seed = 0,
+    output: Output = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Run the experiments of Doi (2010) and of Asplund and Fedus (2015)."""
+    found = open_workspace(workspace).reproduce(path, output=output, seed=seed)
+    _show_findings(found, found.files[0].parent, as_json)
+
+
+def _show_findings(found: Any, folder: Path, as_json: bool) -> None:
+    if as_json:
+        return show_json({"tables": found.tables, "notes": found.notes, "output": folder})
+    for title, table in found.tables.items():
+        show(title)
+        show_table(table.head(ROWS_SHOWN))
+        show(f"... and {len(table) - ROWS_SHOWN:,} more rows.\n" if len(table) > ROWS_SHOWN else "")
+    for note in found.notes:
+        show(f"- {note}")
+    show(f"\nThe tables and plots are in {folder}.")

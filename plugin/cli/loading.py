@@ -1,0 +1,106 @@
+"""`loaders ingest`, `loaders list` and `loaders remove`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.output import show, show_json, show_table
+
+commands = group()
+loaders = group("Load, list and remove sources.")
+commands.add_typer(loaders, name="loaders")
+
+
+def _option(metavar: str, help_: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_)
+
+
+@loaders.command()
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    source: Annotated[str | None, _option("NAME", "Name the source; it replaces one of that name.")] = None,
+    join: Annotated[bool, typer.Option("--join", help="Keys already in use mean the same people.")] = False,
+    namespace: Annotated[str | None, _option("NAME", "Keep these keys apart from other sources'.")] = None,
+    snapshots: Annotated[
+        bool, typer.Option("--snapshots", help="The files are periods, in this order.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Load nothing; draft a mapping file.")] = False,
+    format_: Annotated[
+        str | None, _option("NAME", "The format, if it is not recognised.", "--format")
+    ] = None,
+    tie: Annotated[str | None, _option("KIND", "The kind of the ties, instead of KNOWS.")] = None,
+    from_column: Annotated[str | None, _option("COL", "The column of a tie's first end.", "--from")] = None,
+    to_column: Annotated[str | None, _option("COL", "The column of a tie's second end.", "--to")] = None,
+    to_type: Annotated[str | None, _option("TYPE", "What the second end is, such as Organization.")] = None,
+    time: Annotated[str | None, _option("COL", "The column of a tie's time.")] = None,
+    mapping: Annotated[str | None, _option("FILE", "What each sheet and column is.")] = None,
+    sheet: Annotated[str | None, _option("NAME", "Read only this sheet.")] = None,
+    shape: Annotated[str | None, _option("WORD", "ties, matrix, groups or people.")] = None,
+    header: Annotated[
+        str | None, _option("WORD", "Whether the first row names the columns: yes or no.")
+    ] = None,
+    date_order: Annotated[str | None, _option("WORD", "What 01/02/03 means: dmy, mdy or ymd.")] = None,
+    year_parts: Annotated[
+        str | None, _option("WORD", "What 2003-2 means: months, quarters or halves.")
+    ] = None,
+    time_unit: Annotated[
+        str | None, _option("WORD", "Times as numbers: seconds, milliseconds or excel.")
+    ] = None,
+    decimal: Annotated[str | None, _option("WORD", "The decimal mark: point or comma.")] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Load files or a folder. Loading a changed file again makes the graph match it."""
+    counts = open_workspace(workspace).ingest(
+        *paths,
+        source=source,
+        join=join,
+        namespace=namespace,
+        snapshots=snapshots,
+        dry_run=dry_run,
+        format=format_,
+        tie=tie,
+        from_column=from_column,
+        to_column=to_column,
+        to_type=to_type,
+        time=time,
+        mapping=mapping,
+        sheet=sheet,
+        shape=shape,
+        header=header,
+        date_order=date_order,
+        year_parts=year_parts,
+        time_unit=time_unit,
+        decimal=decimal,
+    )
+    if as_json:
+        return show_json({"loaded": not dry_run, "counts": counts, **counts.attrs})
+    for name in counts.attrs["notes"]:
+        show(f"{'Would load' if dry_run else 'Loaded'} {name}:")
+        rows = counts[counts["source"] == name]
+        for type_, count in zip(rows["type"], rows["count"], strict=True):
+            show(f"{count:>12,} {type_}")
+
+
+@loaders.command("list")
+def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """List the sources that are loaded."""
+    sources = open_workspace(workspace).sources()
+    if as_json:
+        return show_json(sources)
+    show_table(sources.dropna(axis=1, how="all"), "No source is loaded.")
+
+
+@loaders.command()
+def remove(
+    name: Annotated[str, typer.Argument(help="The source's name or path.")],
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Take out what only this source stated. Removing an alias table undoes its merges."""
+    removed = open_workspace(workspace).remove(name)
+    if as_json:
+        return show_json({"removed": removed})
+    show(f"Removed {removed}. Run `tiefinder score` to bring derived ties and leads up to date.")

@@ -1,0 +1,77 @@
+"""Showing results: as text for people, or as one JSON document."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """Names come from files, so control characters in them must not reach the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def show(text: str = "") -> None:
+    print(plain(text))
+
+
+def show_json(document: Any) -> None:
+    import msgspec
+
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.encode(document, enc_hook=_as_builtin) + b"\n")
+    sys.stdout.flush()
+
+
+def show_table(table: pd.DataFrame, empty: str = "Nothing to show.") -> None:
+    show_rows(list(table.columns), records(table), empty)
+
+
+def show_rows(columns: Sequence[str], rows: Sequence[Mapping[str, Any]], empty: str) -> None:
+    from tabulate import tabulate
+
+    cells = [[_cell(row[name]) for name in columns] for row in rows]
+    show(tabulate(cells, list(map(str, columns)), disable_numparse=True) if rows else empty)
+
+
+def show_leads(leads: pd.DataFrame) -> None:
+    several_jobs = leads["job"].nunique() > 1
+    for lead in records(leads):
+        marks = [f"job {lead['job']}" if several_jobs else None, lead.get("verdict"), lead.get("mark")]
+        marked = "".join(f"  [{mark}]" for mark in marks if mark)
+        show(
+            f"{lead['rank']:>4}  {lead['score']:.2f}  {lead['kind']}  {lead['a_name']} — {lead['b_name']}{marked}"
+        )
+        show(f"            {lead['why']}")
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    columns = [table[name].astype(object).where(table[name].notna(), None).tolist() for name in table]
+    return [dict(zip(map(str, table.columns), row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if 0.001 <= abs(value) < 1e9 else f"{value:.3g}"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else plain(str(value)).replace("\n", " ")
+
+
+def _as_builtin(value: Any) -> Any:
+    if hasattr(value, "columns"):
+        return records(value)
+    for conversion in ("iso_format", "isoformat", "tolist"):
+        if hasattr(value, conversion):
+            return getattr(value, conversion)()
+    if isinstance(value, PurePath):
+        return str(value)
+    raise TypeError(f"{type(value).__name__} cannot be written as JSON")

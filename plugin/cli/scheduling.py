@@ -1,0 +1,5 @@
+"""`schedule` and `runs`."""
+
+from tiefinder.cli.common import group
+
+commands = group()

@@ -1,0 +1,83 @@
+"""Making the stored relationships of one source match its file, by writing only what differs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.batches import batches
+from tiefinder.graph.fact_rows import FactRows, cells
+from tiefinder.graph.lock import Lock
+
+NODES_A_READ = 20_000
+
+
+def stored_facts(lock: Lock, source: str, nodes: Sequence[int]) -> pd.DataFrame:
+    """The id, hash and row of each of the source's facts that starts at one of these nodes."""
+    pages = [np.empty((3, 0), dtype=np.int64)]
+    for part in batches("Comparing facts", len(nodes), NODES_A_READ):
+        (columns,) = lock.store.read(statement("load/stored_facts"), source=source, nodes=nodes[part])
+        pages.append(np.array(list(columns), dtype=np.int64))
+    return pd.DataFrame(np.hstack(pages).T, columns=["id", "hash", "row"])
+
+
+def sync_facts(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, stored: pd.DataFrame) -> None:
+    """`nodes` has the node of each entity."""
+    rows = facts.properties["row"].to_numpy()
+    matches = _matches(facts.properties["_tiefinder"].to_numpy(), rows, stored)
+    kept = matches >= 0
+    ids = stored["id"].to_numpy()
+    missing, gone = np.flatnonzero(~kept), np.delete(ids, matches[kept])
+    moved = np.flatnonzero(kept)[stored["row"].to_numpy()[matches[kept]] != rows[kept]]
+    _create(lock, source, facts, nodes, missing)
+    for part in batches("Renumbering facts", len(moved), 50_000):
+        chosen = moved[part]
+        lock.write(
+            statement("load/renumber_facts"), ids=ids[matches[chosen]].tolist(), rows=rows[chosen].tolist()
+        )
+    delete_facts(lock, gone)
+
+
+def delete_facts(lock: Lock, ids: np.ndarray) -> None:
+    for part in batches("Removing facts", len(ids)):
+        lock.write(statement("load/delete_facts"), ids=ids[part].tolist())
+
+
+def _matches(hashes: np.ndarray, rows: np.ndarray, stored: pd.DataFrame) -> np.ndarray:
+    """For each fact, its position in `stored` or -1. The nth repeat of a fact matches its nth stored copy."""
+    matches = np.full(len(hashes), -1)
+    if stored.empty:
+        return matches
+    order, stored_order = np.lexsort((rows, hashes)), np.lexsort((stored["row"], stored["hash"]))
+    wanted, have = hashes[order], stored["hash"].to_numpy()[stored_order]
+    repeat = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
+    place = np.searchsorted(have, wanted) + repeat
+    found = place < np.searchsorted(have, wanted, side="right")
+    matches[order[found]] = stored_order[place[found]]
+    return matches
+
+
+def _create(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray) -> None:
+    # Facts that start at one node are written together, which touches far fewer records.
+    chosen = chosen[np.argsort(nodes[facts.starts[chosen]], kind="stable")]
+    for part in batches("Writing facts", len(chosen)):
+        batch = chosen[part]
+        columns = facts.properties.iloc[batch].dropna(axis=1, how="all")
+        entries = [_entry(str(name), columns[name], place) for place, name in enumerate(columns)]
+        lock.write(
+            statement("load/create_facts", properties=", ".join(entries)),
+            source=source,
+            types=facts.types[batch].tolist(),
+            **{"from": nodes[facts.starts[batch]].tolist(), "to": nodes[facts.ends[batch]].tolist()},
+            **{f"column{place}": cells(columns[name]) for place, name in enumerate(columns)},
+        )
+
+
+def _entry(name: str, column: pd.Series, place: int) -> str:
+    cell = f"$column{place}[i]"
+    if column.dtype.kind == "M":
+        # The driver packs an integer many times faster than a datetime.
+        moment = f"datetime({{epochMillis: 0}}) + duration({{microseconds: {cell}}})"
+        cell = f"CASE WHEN {cell} IS NOT NULL THEN {moment} END"
+    return f"{quoted(name)}: {cell}"

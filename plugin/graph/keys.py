@@ -1,0 +1,32 @@
+"""Internal keys: what makes an entity the same one in every source and after every reload."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from tiefinder.loaders.tables import BLANK_SCOPE, IRI_SCOPE
+
+_encode = msgspec.json.Encoder().encode
+
+
+def internal_key(scope: str, id_: str, source: str = "", namespace: str | None = None) -> str:
+    """JSON, which keeps the parts apart: the scope, the source's own id, and whom that id belongs to."""
+    owner = source if scope == BLANK_SCOPE else None if scope == IRI_SCOPE else namespace
+    return _encode((scope, id_, owner) if owner else (scope, id_)).decode()
+
+
+def key_parts(key: str) -> list[str]:
+    return msgspec.json.decode(key, type=list[str])
+
+
+def is_bare_number(id_: str) -> bool:
+    """Whether an id is only a running number, such as `12` or the `n12` of a GraphML export."""
+    return re.fullmatch(r"n?\d+", id_) is not None
+
+
+def hashed(texts: Sequence[str]) -> np.ndarray:
+    """A 64-bit hash of each text, the same in every process."""
+    return pd.util.hash_array(np.array(texts, dtype=object), categorize=False)

@@ -1,0 +1,57 @@
+"""Finding the person whom a user names."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tiefinder.cypher import statement
+from tiefinder.errors import InputError
+from tiefinder.graph.keys import internal_key
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.store import Store
+from tiefinder.loaders.tables import IRI_SCOPE
+from tiefinder.loaders.vocabulary import PERSON
+
+
+class Entity(NamedTuple):
+    node: int
+    key: str
+    id: str
+    name: str
+    is_person: bool
+
+
+def find_entity(store: Store, layout: Layout, text: str) -> Entity:
+    """By id, then by name in any letter case, then by an alias. A person wins over a group."""
+    text = str(text).strip()
+    matches = by_id(store, text) if layout.own else []
+    if layout.own and text.startswith('["'):
+        matches = matches or list(entities_by_key(store, layout, [text]).values())
+    if not matches:
+        rows = store.read(statement("leads/by_name", **_parts(layout)), text=text, lower=text.lower())
+        matches = [Entity(*row[:5]) for row in rows if row["exact"]]
+        if not matches:
+            near = ", ".join(repr(row["name"]) for row in rows[:5])
+            raise InputError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
+    matches = [each for each in matches if each.is_person] or matches
+    matches = [each for each in matches if each.id == text] or matches
+    if len(matches) > 1:
+        same_id = len({each.id for each in matches}) < len(matches)
+        choices = "; ".join(each.key if same_id else each.id for each in matches[:8])
+        raise InputError(f"{text!r} fits several people. Give one of these instead: {choices}")
+    return matches[0]
+
+
+def by_id(store: Store, *ids: str) -> list[Entity]:
+    """The people with these ids, in any namespace, in a graph that tiefinder loaded."""
+    prefixes = [internal_key(scope, id_).removesuffix("]") for id_ in ids for scope in (PERSON, IRI_SCOPE)]
+    return [Entity(*row) for row in store.read(statement("leads/by_id"), prefixes=prefixes)]
+
+
+def entities_by_key(store: Store, layout: Layout, keys: Collection[str]) -> dict[str, Entity]:
+    rows = store.read(statement("leads/by_key", **_parts(layout)), keys=list(keys))
+    return {row["key"]: Entity(*row) for row in rows}
+
+
+def _parts(layout: Layout) -> dict[str, str]:
+    identity = {"key": layout.key("n"), "id": layout.id("n"), "name": layout.name("n")}
+    return {"entity": layout.entity, "person": layout.person, **identity}

@@ -1,0 +1,148 @@
+"""Bringing the derived ties up to date.
+
+Each person carries a digest of the facts behind their derived ties of each kind. Only people whose digest
+has changed are projected again, so a refresh is quick, sees edits made by hand, and resumes after a kill.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.group_sizes import large_groups
+from tiefinder.graph.keys import hashed
+from tiefinder.graph.kinds import GroupKind, QueryKind
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.lock import Lock
+from tiefinder.graph.pairs import read_pairs
+from tiefinder.graph.store import Run, Store
+from tiefinder.loaders.vocabulary import FAMILY_GROUP, IN_FAMILY
+from tiefinder.progress import track
+from tiefinder.settings import TieSettings
+
+TIES_A_TRANSACTION = 100_000
+
+
+class Memberships(NamedTuple):
+    people: np.ndarray
+    groups: np.ndarray
+    hashes: np.ndarray
+
+
+@dataclass
+class Plan:
+    """What one kind's ties should rest on: for each person, a digest and a bound on the work."""
+
+    pairs: str = ""
+    people: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"digest": [], "work": []}, dtype=int))
+    partners: dict[int, list[Any]] = field(default_factory=dict)
+
+
+class Projection(NamedTuple):
+    # By kind: how many people's ties were derived again.
+    refreshed: dict[str, int]
+    # The name and size of each group that was not expanded.
+    large: list[tuple[str, int]]
+
+
+def project(lock: Lock, layout: Layout, settings: TieSettings, types: Collection[str]) -> Projection:
+    """`types` are the relationship types in use, so that a kind with no facts costs nothing."""
+    store = lock.store
+    bases = {(kind.through, kind.label) for kind in layout.group_kinds} | {(IN_FAMILY, FAMILY_GROUP)}
+    memberships = {base: _memberships(store, *base) for base in bases if base[0] in types}
+    large = large_groups([each[:2] for each in memberships.values()], settings)
+    names = _mark_large(lock, large)
+    plans = {
+        kind.name: _group_plan(kind, memberships[kind.through, kind.label], large)
+        for kind in layout.group_kinds
+        if kind.through in types
+    } | {
+        kind.name: _query_plan(store, layout, kind, large)
+        for kind in layout.query_kinds
+        if not kind.basis or set(kind.basis) & set(types)
+    }
+    earlier = projected_kinds(store)
+    touched = sorted({*earlier, *plans})
+    if touched != earlier:
+        lock.write(statement("refresh/record_kinds"), kinds=touched)
+    refreshed = {kind: _refresh(lock, kind, plans.get(kind, Plan())) for kind in touched}
+    if touched != sorted(plans):
+        lock.write(statement("refresh/record_kinds"), kinds=sorted(plans))
+    return Projection(refreshed, sorted(((names[node], large[node]) for node in names), key=lambda g: -g[1]))
+
+
+def projected_kinds(store: Store) -> list[str]:
+    """The kinds that may have derived ties in the graph."""
+    return [kind for row in store.read(statement("refresh/projected_kinds")) for kind in row["kinds"]]
+
+
+def count_derived(store: Store, kind: str) -> int:
+    return int(store.read(statement("refresh/count_derived", kind=quoted(kind)))[0]["ties"])
+
+
+def _memberships(store: Store, through: str, label: str) -> Memberships:
+    query = statement("refresh/memberships", through=quoted(through), label=quoted(label))
+    people, groups, facts = store.read(query)[0]
+    return Memberships(np.array(people, dtype=np.int64), np.array(groups, dtype=np.int64), hashed(facts))
+
+
+def _mark_large(lock: Lock, large: dict[int, int]) -> dict[int, str]:
+    marked = {node for node, _ in lock.store.read(statement("refresh/large_groups"))}
+    if marked != large.keys():
+        changes = {"large": list(large.keys() - marked), "small": list(marked - large.keys())}
+        lock.write(statement("refresh/mark_large_groups"), **changes)
+    return dict(map(tuple, lock.store.read(statement("refresh/large_groups"))))
+
+
+def _group_plan(kind: GroupKind, memberships: Memberships, large: Collection[int]) -> Plan:
+    table = pd.DataFrame(memberships._asdict())
+    table = table[~table["groups"].isin(large)]
+    by_group = table.groupby("groups")["hashes"]
+    hashes = pd.util.hash_array(by_group.transform("sum").to_numpy() ^ hashed([kind.query]))
+    return Plan(kind.query, _per_person(table["people"], hashes, by_group.transform("size")))
+
+
+def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection[int]) -> Plan:
+    found = read_pairs(store, layout, kind, large, described=True)
+    through: dict[tuple[int, int, str], set[str]] = {}
+    for start, end, keys, names in zip(*found.values(), strict=True):
+        through.setdefault((start, end, keys), set()).update(names)
+    partners: dict[int, list[Any]] = {}
+    for (start, end, _), names in through.items():
+        partners.setdefault(start, []).append([end, sorted(names)])
+    hashes = hashed([f"{keys}{sorted(names)}" for (_, _, keys), names in through.items()])
+    people = _per_person([start for start, _, _ in through], hashes, 1)
+    return Plan(statement("refresh/given_pairs"), people, partners)
+
+
+def _per_person(people: Any, hashes: np.ndarray, work: Any) -> pd.DataFrame:
+    table = pd.DataFrame({"person": people, "digest": hashes.view(np.int64), "work": work})
+    return table.astype(np.int64).groupby("person").sum()
+
+
+def _refresh(lock: Lock, kind: str, plan: Plan) -> int:
+    names = {"kind": quoted(kind), "stamp": quoted(f"_projected_{kind}")}
+    people, digests = lock.store.read(statement("refresh/stamps", **names))[0]
+    stamped = pd.Series(digests, index=pd.Index(people, dtype=np.int64), dtype=np.int64)
+    everyone = plan.people.index.astype(np.int64).union(stamped.index)
+    wanted = plan.people.reindex(everyone, fill_value=0)
+    stale = wanted[wanted["digest"] != stamped.reindex(everyone, fill_value=0)]
+    # The ties to clear are not counted, so each person stands for a few.
+    work = (stale["work"].where(stale["digest"] != 0, 200) + 5).cumsum()
+    with track(f"Deriving {kind}", len(stale)) as advance:
+        for _, batch in stale.groupby(work // TIES_A_TRANSACTION):
+            lock.transaction(lambda run: _derive(run, names, plan, batch))  # noqa: B023 (called at once)
+            advance(len(batch))
+    return len(stale)
+
+
+def _derive(run: Run, names: dict[str, str], plan: Plan, batch: pd.DataFrame) -> None:
+    people = batch.index.tolist()
+    run(statement("refresh/clear", **names), people=people)
+    if plan.pairs:
+        partners = [plan.partners.get(person, []) for person in people] if plan.partners else []
+        run(statement("refresh/derive", pairs=plan.pairs, **names), people=people, partners=partners)
+    run(statement("refresh/stamp", **names), people=people, digests=batch["digest"].tolist())

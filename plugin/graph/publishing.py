@@ -1,0 +1,50 @@
+"""Replacing one job's predictions in a single transaction."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.errors import StoreError
+from tiefinder.graph.batches import batches
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.lock import Lock
+from tiefinder.graph.runs import RunRecord, packed_leads, save_run
+from tiefinder.graph.store import RefusedError, Run
+
+_PROPERTIES = ["kind", "score", "rank", "why", "same_person"]
+
+
+def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) -> None:
+    """`leads` has the node ids `start` and `end`, `a_key` and `b_key`, and a column for each property."""
+    names = {"predicted": quoted(layout.prediction_type), "a_key": layout.key("a"), "b_key": layout.key("b")}
+    ids, starts, ends = lock.store.read(statement("publish/existing", **names), job=record.job)[0]
+    old = pd.DataFrame({"id": ids, "start": starts, "end": ends}, dtype=np.int64)
+    staying = leads.merge(old.drop_duplicates(["start", "end"]), on=["start", "end"])
+    new = leads[~leads["rank"].isin(staying["rank"])].sort_values("start")
+    # Creating and deleting lock the people at both ends until the commit, so they come last.
+    steps = [
+        ("update", staying[["id", *_PROPERTIES]]),
+        ("delete", old.loc[~old["id"].isin(staying["id"]), ["id"]]),
+        ("create", new[["start", "end", "a_key", "b_key", *_PROPERTIES]]),
+    ]
+    shared = {"job": record.job, "run": record.id, "now": datetime.now(UTC)}
+    history = packed_leads(leads)
+
+    def replace(run: Run) -> None:
+        save_run(run, record, history)
+        for step, rows in steps:
+            for part in batches("Publishing", len(rows)):
+                columns = {name: rows[name].iloc[part].tolist() for name in rows}
+                run(statement(f"publish/{step}", **names), **columns, **shared)
+
+    try:
+        lock.transaction(replace)
+    except RefusedError as error:
+        if "Memory" not in error.code:
+            raise
+        raise StoreError(
+            f"The server has too little memory to publish {len(leads):,} leads in one transaction, so the "
+            "earlier leads stay. Ask for fewer with --limit, or use --no-write --output FILE."
+        ) from error

@@ -1,0 +1,156 @@
+"""Pulling all that the model learns from, in an order that does not depend on how it was loaded."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.cypher import statement
+from tiefinder.errors import InputError
+from tiefinder.graph.batches import READ_BATCH, batches
+from tiefinder.graph.group_sizes import large_groups
+from tiefinder.graph.kinds import GroupKind, Kind
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.pairs import read_pairs
+from tiefinder.graph.projection import projected_kinds
+from tiefinder.graph.pull_facts import Catalogue, Facts, joined, pull_facts
+from tiefinder.graph.store import Store
+from tiefinder.settings import TieSettings
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """Sorted by key."""
+
+    nodes: np.ndarray
+    keys: list[str]
+    names: list[str]
+
+    def positions(self, nodes: np.ndarray) -> np.ndarray:
+        """Where each node id is in this table, or -1."""
+        return np.asarray(self._index.get_indexer(nodes))
+
+    def node_of(self, key: str) -> int | None:
+        at = bisect_left(self.keys, key)
+        return int(self.nodes[at]) if self.keys[at : at + 1] == [key] else None
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        # Node ids have gaps and no known range, so they are looked up, not used as offsets.
+        return pd.Index(self.nodes)
+
+
+@dataclass(frozen=True)
+class Pulled:
+    people: Nodes
+    # Whatever else people are linked to, and which of those carry each group kind's label.
+    others: Nodes
+    labelled: dict[str, np.ndarray]
+    # By kind or relation.
+    stated: dict[str, Facts]
+    derived: dict[Kind, Facts]
+    # The nodes of the groups that are not expanded.
+    large: Collection[int]
+    # A person's node, a property's name, and its value.
+    properties: tuple[list[int], list[str], list[Any]]
+
+
+def pull(
+    store: Store,
+    layout: Layout,
+    catalogue: Catalogue,
+    settings: TieSettings,
+    projected: bool,
+    snapshots: dict[str, int],
+) -> Pulled:
+    """Unless the graph was just `projected`, its derived ties are worked out by read-only queries."""
+    people = _people(store, layout)
+    marked = (
+        bool(projected_kinds(store)) if layout.own else layout.kind_of(layout.prediction_type) is not None
+    )
+    facts = pull_facts(store, layout, catalogue, people.nodes, marked, snapshots)
+    parts: dict[str, list[Facts]] = {}
+    for (type_, made), found in facts.items():
+        if made is None:
+            parts.setdefault(str(layout.kind_of(type_)), []).append(found)
+    stated = {kind: joined(parts[kind]) for kind in sorted(parts)}
+    others, labelled = _others(store, layout, people, stated.values())
+
+    def memberships(kind: GroupKind) -> tuple[np.ndarray, np.ndarray]:
+        found = stated[kind.through]
+        kept = np.isin(found["ends"], others.nodes[labelled[kind.label]])
+        return found["starts"][kept], found["ends"][kept]
+
+    group_kinds = [kind for kind in layout.group_kinds if kind.through in stated]
+    if projected:
+        large = [node for node, _ in store.read(statement("refresh/large_groups"))]
+        derived = {kind: facts.get((kind.name, "derived"), _NO_PAIRS) for kind in layout.kinds}
+    else:
+        large = list(large_groups([memberships(kind) for kind in group_kinds], settings))
+        derived = {
+            kind: {end: np.array(nodes, int) for end, nodes in read_pairs(store, layout, kind, large).items()}
+            for kind in (*group_kinds, *layout.query_kinds)
+        }
+    return Pulled(
+        people, others, labelled, stated, derived, large, _properties(store, layout, catalogue, people)
+    )
+
+
+_NO_PAIRS = {"starts": np.empty(0, int), "ends": np.empty(0, int)}
+
+
+def _people(store: Store, layout: Layout) -> Nodes:
+    query = statement("pull/nodes", label=layout.person, key=layout.key("n"), name=layout.name("n"))
+    people, _ = sorted_nodes(*store.read(query)[0])
+    for key, following in zip(people.keys, people.keys[1:], strict=False):
+        if key == following:
+            raise InputError(
+                f"Two people have the key {key!r}. Set [graph] key to a property that is unique."
+            )
+    return people
+
+
+def _others(
+    store: Store, layout: Layout, people: Nodes, facts: Collection[Facts]
+) -> tuple[Nodes, dict[str, np.ndarray]]:
+    ends = [each["ends"][people.positions(each["ends"]) < 0] for each in facts]
+    nodes = np.unique(np.concatenate([np.empty(0, int), *ends])).tolist()
+    wanted = sorted({kind.label for kind in layout.group_kinds})
+    query = statement("pull/others", label=layout.entity, key=layout.key("n"), name=layout.name("n"))
+    *columns, labels = _in_batches(store, "Reading groups", query, nodes, 4, labels=wanted)
+    others, order = sorted_nodes(*columns)
+    return others, {label: np.array([label in labels[at] for at in order], dtype=bool) for label in wanted}
+
+
+def _properties(store: Store, layout: Layout, catalogue: Catalogue, people: Nodes) -> Any:
+    names = [name for name in catalogue.properties if layout.is_attribute(name)]
+    query = statement("pull/properties")
+    nodes, names, values = _in_batches(
+        store, "Reading attributes", query, np.sort(people.nodes).tolist() if names else [], 3, names=names
+    )
+    return nodes, names, [native(value) for value in values]
+
+
+def native(value: Any) -> Any:
+    """The driver's times as Python's own."""
+    if isinstance(value, list):
+        return [native(each) for each in value]
+    return value.to_native() if hasattr(value, "to_native") else value
+
+
+def _in_batches(store: Store, doing: str, query: str, nodes: list[int], width: int, **more: Any) -> list[Any]:
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    for part in batches(doing, len(nodes), READ_BATCH // 5):
+        for column, cells in zip(columns, store.read(query, nodes=nodes[part], **more)[0], strict=True):
+            column += cells
+    return columns
+
+
+def sorted_nodes(nodes: list[int], keys: list[str], names: list[str]) -> tuple[Nodes, list[int]]:
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    ids = np.array(nodes, dtype=np.int64)[order]
+    return Nodes(ids, [keys[at] for at in order], [names[at] for at in order]), order

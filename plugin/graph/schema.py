@@ -1,0 +1,31 @@
+"""The constraints, and the version of the stored schema."""
+
+from tiefinder.cypher import statement
+from tiefinder.errors import StoreError
+from tiefinder.graph.store import Store
+from tiefinder.graph.version import SCHEMA_VERSION
+
+
+def check_version(store: Store) -> bool:
+    """Whether tiefinder has set this database up. One from a newer release is refused."""
+    versions = [row["version"] for row in store.read(statement("schema/version"))]
+    if versions and max(versions) > SCHEMA_VERSION:
+        raise StoreError(
+            f"This database has schema {max(versions)}, from a newer tiefinder; this one knows schema "
+            f"{SCHEMA_VERSION}. Nothing was changed. Upgrade tiefinder."
+        )
+    return bool(versions)
+
+
+def set_up(store: Store) -> None:
+    if check_version(store):
+        return
+    constraints = statement("schema/constraints").split(";")
+    store.transaction(lambda run: [run(constraint) for constraint in constraints])
+    store.write(statement("schema/record_version"), version=SCHEMA_VERSION)
+
+
+def is_untouched(store: Store) -> bool:
+    """Whether replacing the whole database would lose nothing."""
+    empty = store.read(statement("schema/is_empty"))[0]["empty"]
+    return bool(empty) and not store.read(statement("schema/other_indexes"))

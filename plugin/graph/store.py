@@ -1,0 +1,147 @@
+"""The one owner of the Neo4j driver."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+import neo4j
+from neo4j.exceptions import (
+    AuthError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+)
+
+from tiefinder.errors import StoreError
+from tiefinder.graph.connection import Connection
+from tiefinder.settings import ServerSettings
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 3
+
+
+class Run(Protocol):
+    """Runs one statement, either as a transaction of its own or within a larger one."""
+
+    def __call__(self, query: str, /, **parameters: Any) -> list[neo4j.Record]: ...
+
+
+class RefusedError(StoreError):
+    """The server answered, and said no."""
+
+    def __init__(self, error: Neo4jError) -> None:
+        super().__init__(f"Neo4j refused the query: {error.message}")
+        self.code = error.code or ""
+
+
+class Store:
+    def __init__(self, server: Callable[[], Connection] | neo4j.Driver, settings: ServerSettings) -> None:
+        """`server` is the caller's own driver, or says where the server is now, starting it if need be."""
+        self._server = server
+        self._settings = settings
+        self._driver = server if isinstance(server, neo4j.Driver) else None
+        self._database = settings.database
+        # On a cluster, bookmarks make each read see the writes before it.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._opening = threading.RLock()
+
+    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return self._transact(lambda run: run(query, **parameters), neo4j.READ_ACCESS, None)
+
+    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Write without the lock. Loading, projecting and publishing go through `Lock.write` instead."""
+        return self.transaction(lambda run: run(query, **parameters))
+
+    def transaction(self, work: Callable[[Run], T], tag: str | None = None) -> T:
+        """Run `work` as one write transaction. It runs again after a deadlock or a change of leader."""
+        return self._transact(work, neo4j.WRITE_ACCESS, tag)
+
+    def run_as_typed(
+        self, query: str, parameters: dict[str, Any], write: bool
+    ) -> tuple[list[str], list[dict[str, Any]]]:
+        """A user's query, run once and outside a transaction function, as `IN TRANSACTIONS` needs."""
+        self.read("RETURN 1")  # finds a server that has restarted on another port
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            result = session.run(neo4j.Query(query, timeout=self._settings.query_seconds), parameters)
+            return list(result.keys()), result.data()
+
+    def close(self) -> None:
+        with self._opening:
+            if self._driver is not None and self._driver is not self._server:
+                self._driver.close()
+                self._driver = None
+
+    def _transact(self, work: Callable[[Run], T], access: str, tag: str | None) -> T:
+        @neo4j.unit_of_work(metadata={"tiefinder": tag or ""}, timeout=self._settings.query_seconds)
+        def unit(transaction: neo4j.ManagedTransaction) -> T:
+            return work(lambda query, /, **parameters: list(transaction.run(query, parameters)))
+
+        def attempt() -> T:
+            with self._session(access) as session:
+                return (session.execute_read if access == neo4j.READ_ACCESS else session.execute_write)(unit)
+
+        was_connected = self._driver is not None
+        try:
+            return attempt()
+        except StoreError as error:
+            # The local server may be back on another port. A commit that may have landed is never repeated.
+            moved = isinstance(error.__cause__, ServiceUnavailable | SessionExpired | AuthError)
+            if not (was_connected and moved) or isinstance(error.__cause__, IncompleteCommit):
+                raise
+        self.close()
+        return attempt()
+
+    @contextmanager
+    def _session(self, access: str) -> Iterator[neo4j.Session]:
+        try:
+            with self._open().session(
+                database=self._database,
+                default_access_mode=access,
+                bookmark_manager=self._bookmarks,
+                notifications_min_severity="OFF",
+                max_transaction_retry_time=RETRY_SECONDS,
+                fetch_size=-1,
+            ) as session:
+                yield session
+        except AuthError as error:
+            raise StoreError(
+                "Neo4j refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except Neo4jError as error:
+            raise RefusedError(error) from error
+        except (DriverError, OSError) as error:
+            cause = " ".join(str(error).split())
+            raise StoreError(f"Neo4j cannot be reached. Check that it is running. {cause}") from error
+
+    def _open(self) -> neo4j.Driver:
+        with self._opening:
+            if self._driver is None:
+                assert not isinstance(self._server, neo4j.Driver)
+                connection = self._server()
+                self._database = connection.database or self._settings.database
+                self._driver = _connect(connection, self._settings)
+            return self._driver
+
+
+def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
+    uri, trust = connection.uri, dict[str, Any]()
+    if settings.ca_certificate:
+        # The driver takes a private authority only with the plain scheme.
+        uri = uri.replace("+ssc://", "://").replace("+s://", "://")
+        trust = {"encrypted": True, "trusted_certificates": neo4j.TrustCustomCAs(settings.ca_certificate)}
+    try:
+        driver = neo4j.GraphDatabase.driver(
+            uri,
+            auth=(connection.username, connection.password),
+            connection_timeout=settings.connect_seconds,
+            connection_acquisition_timeout=settings.connect_seconds,
+            telemetry_disabled=True,
+            **trust,
+        )
+    except ValueError as error:
+        raise StoreError(f"NEO4J_URI is not an address such as neo4j://localhost:7687: {error}") from error
+    return driver

@@ -1,0 +1,54 @@
+"""The analyst's verdicts. They refer to keys, not nodes, so they outlive reloads, removals and merges."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from tiefinder.cypher import statement
+from tiefinder.graph.store import Run
+
+Pair = frozenset[str]
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    a_key: str
+    b_key: str
+    # As they were when the verdict was given.
+    a_name: str
+    b_name: str
+    verdict: Literal["confirmed", "rejected", "unsure"]
+    # The kind of tie that the lead proposed.
+    kind: str
+    by: str
+    at: datetime
+    note: str = ""
+
+
+def stored_verdicts(run: Run, aliases: Mapping[str, str]) -> dict[Pair, Verdict]:
+    """With the keys of today's nodes. Where merging makes two pairs one, the later verdict holds."""
+    return {pair: verdict for _, pair, verdict in _all(run, aliases) if len(pair) == 2}
+
+
+def replace_verdict(run: Run, aliases: Mapping[str, str], pair: Pair, verdict: Verdict | None) -> None:
+    replaced = [name for name, other, _ in _all(run, aliases) if other == pair]
+    properties = verdict and msgspec.structs.asdict(verdict) | {
+        "pair": msgspec.json.encode(sorted(pair)).decode()
+    }
+    run(statement("verdicts/replace"), replaced=replaced, verdict=properties)
+
+
+def mirror_verdicts(run: Run, aliases: Mapping[str, str]) -> None:
+    """Make the CONFIRMED relationships match the verdicts."""
+    confirmed = [each for each in stored_verdicts(run, aliases).values() if each.verdict == "confirmed"]
+    run(statement("verdicts/mirror"), confirmed=[msgspec.structs.asdict(each) for each in confirmed])
+
+
+def _all(run: Run, aliases: Mapping[str, str]) -> list[tuple[str, Pair, Verdict]]:
+    found = []
+    for (stored,) in run(statement("verdicts/all")):
+        keys = {end: aliases.get(stored[end], stored[end]) for end in ("a_key", "b_key")}
+        verdict = msgspec.convert(stored | keys | {"at": stored["at"].to_native()}, Verdict)
+        found.append((stored["pair"], frozenset(keys.values()), verdict))
+    return found

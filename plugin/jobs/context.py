@@ -1,0 +1,58 @@
+"""What every job works with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tiefinder.errors import InputError
+from tiefinder.graph.aliases import alias_homes
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.lock import Lock
+from tiefinder.graph.schema import set_up
+from tiefinder.graph.sources import Source, stored_sources
+from tiefinder.graph.store import Store
+from tiefinder.graph.verdicts import Pair, Verdict, stored_verdicts
+from tiefinder.jobs.home import Home
+from tiefinder.settings import SETTINGS_FILE, Settings
+
+
+@dataclass(frozen=True)
+class Context:
+    home: Home
+    store: Store
+    settings: Settings
+    layout: Layout
+
+    @property
+    def writable(self) -> bool:
+        """A user's own graph is written to only once the settings say so."""
+        return self.settings.graph is None or self.settings.graph.write
+
+    def prepare_to_write(self) -> None:
+        if not self.writable:
+            raise InputError(
+                f"Writing to this graph is off. Set write = true under [graph] in {self.home.folder / SETTINGS_FILE}."
+            )
+        set_up(self.store)
+
+    @contextmanager
+    def locked(self, doing: str) -> Iterator[Lock]:
+        self.prepare_to_write()
+        with Lock(self.store, doing) as lock:
+            yield lock
+
+    def require_own_graph(self, command: str) -> None:
+        if not self.layout.own:
+            raise InputError(
+                f"This workspace maps a graph of your own ([graph] in {SETTINGS_FILE}), which `{command}` "
+                "would change. Use another --workspace for files."
+            )
+
+    def sources(self) -> dict[str, Source]:
+        return stored_sources(self.store.read) if self.layout.own else {}
+
+    def aliases(self) -> dict[str, str]:
+        return alias_homes(self.sources().values())
+
+    def verdicts(self) -> dict[Pair, Verdict]:
+        return stored_verdicts(self.store.read, self.aliases())

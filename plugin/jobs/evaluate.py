@@ -1,0 +1,58 @@
+"""`evaluate`: hidden ties, the ties after a date, or a later snapshot."""
+
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.ingest.naming import find_source, snapshot_places
+from tiefinder.jobs.periods import Periods, split_at_date, split_at_snapshot, with_file
+from tiefinder.jobs.project import refresh
+from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
+from tiefinder.jobs.scoring.targets import named_target
+from tiefinder.model.evaluation import Evaluation, evaluate_hidden, evaluate_later
+
+
+def evaluate(
+    context: Context, kind: str | None, folds: int, seed: int, after: str | None, against: str | None
+) -> Evaluation:
+    if after and against:
+        raise InputError("Give either --after or --against, not both.")
+    if seed < 0:
+        raise InputError("--seed must be 0 or more.")
+    with lock_if(context, context.layout.own, "an evaluation") as lock:
+        if lock:
+            refresh(context, lock)
+        places, place = _snapshot(context, against) if against else (None, None)
+        pulled = pull_graph(context, lock is not None, places)
+    if not after and not against:
+        graph = as_graph(context, pulled)
+        return evaluate_hidden(graph.network, named_target(graph, kind)[1], folds=folds, seed=seed)
+    if after:
+        periods = split_at_date(context, pulled, after)
+    elif place is None:
+        periods = with_file(context, pulled, Path(str(against)))
+    else:
+        periods = split_at_snapshot(context, pulled, place)
+    return _evaluate_periods(periods, kind, seed)
+
+
+def _evaluate_periods(periods: Periods, kind: str | None, seed: int) -> Evaluation:
+    target = named_target(periods.past, kind)[1]
+    return evaluate_later(periods.past.network, periods.later.network, target, seed)
+
+
+def _snapshot(context: Context, against: str) -> tuple[dict[str, int] | None, int | None]:
+    """The place of each source, and that of the later snapshot, which has none if it is a file not loaded."""
+    sources = context.sources()
+    try:
+        name = find_source(against, sources).name
+    except InputError:
+        if Path(against).exists():
+            return None, None
+        if against.isdecimal():
+            return None, int(against)
+        raise
+    places = snapshot_places(sources.values())
+    if name not in places:
+        places = dict.fromkeys(sources, 1) | {name: 2}
+    return places, places[name]

@@ -1,0 +1,1 @@
+"""Handing leads over: files and the report."""

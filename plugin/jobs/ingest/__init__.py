@@ -1,0 +1,1 @@
+"""From files to the graph, and out of it again."""

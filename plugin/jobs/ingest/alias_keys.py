@@ -1,0 +1,42 @@
+"""From the ids in an alias table to internal keys."""
+
+from collections.abc import Iterable, Sequence
+
+from tiefinder.errors import InputError
+from tiefinder.graph.keys import key_parts
+from tiefinder.graph.lookup import by_id
+from tiefinder.graph.store import Store
+
+
+def alias_keys(
+    store: Store, source: str, rows: Sequence[tuple[str, str]], other_keys: Iterable[str]
+) -> list[tuple[str, str]]:
+    """`other_keys` are people who have no node of their own: those merged already, or still to be loaded."""
+    texts = {text for row in rows for text in row}
+    known = {*other_keys, *(each.key for each in by_id(store, *map(_id, texts)))}
+    choices: dict[str, list[str]] = {}
+    for key in sorted(known):
+        for text in (key, key_parts(key)[1]):
+            choices.setdefault(text, []).append(key)
+
+    def key_of(text: str) -> str:
+        keys = choices.get(text, [])
+        if not keys:
+            raise InputError(
+                f"{source}: nobody has the id {text!r}. Load their data first, or correct the row."
+            )
+        if len(keys) > 1:
+            raise InputError(
+                f"{source}: several people have the id {text!r}. Write one of {' or '.join(keys)}."
+            )
+        return keys[0]
+
+    return [(key_of(alias), key_of(same_as)) for alias, same_as in rows]
+
+
+def _id(text: str) -> str:
+    """A cell holds an id or, where that would be ambiguous, a whole internal key."""
+    try:
+        return key_parts(text)[1]
+    except (ValueError, IndexError):
+        return text

@@ -1,0 +1,64 @@
+"""Reading the files of a load, all of them before anything is written."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.reading import read_source
+from tiefinder.loaders.tables import IRI_SCOPE, Axiom, Tables
+
+
+@dataclass
+class Incoming:
+    tables: Tables
+    options: ReadOptions
+    # None for a DataFrame.
+    path: Path | None = None
+    digest: str = ""
+    size: int = 0
+    # The name that the user gave it, if any.
+    name: str | None = None
+
+
+def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Incoming:
+    before = file_stamps(path, options)
+    tables = read_source(path, options)
+    digest, size = file_digest(path, options), sum(file.stat().st_size for file in _files(path, None))
+    if file_stamps(path, options) != before:
+        raise InputError(f"{path}: changed while it was being read. Load it again once it is complete.")
+    return Incoming(tables, options, path.resolve(), digest, size, name)
+
+
+def apply_axioms(incoming: Sequence[Incoming], stored: Sequence[Axiom]) -> None:
+    """Read RDF files again where other sources say more about their classes and properties."""
+    known = {*stored, *(axiom for each in incoming for axiom in each.tables.axioms)}
+    for each in incoming:
+        if (
+            each.path
+            and known - set(each.tables.axioms)
+            and (each.tables.entities["scope"] == IRI_SCOPE).any()
+        ):
+            each.tables = read_source(each.path, each.options, sorted(known))
+
+
+def file_digest(path: Path, options: ReadOptions) -> str:
+    """Of all that decides what a source states: its file or folder, and its mapping file."""
+    digest = hashlib.sha256()
+    for file in _files(path, options.mapping):
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+def file_stamps(path: Path, options: ReadOptions) -> list[tuple[int, int, int]]:
+    """The size and times of those files: if these are the same, so is the digest."""
+    stats = [file.stat() for file in _files(path, options.mapping)]
+    return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
+
+
+def _files(path: Path, mapping: str | None) -> list[Path]:
+    files = [*(sorted(path.iterdir()) if path.is_dir() else [path]), *([Path(mapping)] if mapping else [])]
+    return [file for file in files if file.is_file()]

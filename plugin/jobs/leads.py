@@ -1,0 +1,46 @@
+"""`leads`: the published predictions, with the analyst's verdicts."""
+
+import pandas as pd
+
+from tiefinder.errors import InputError
+from tiefinder.graph.leads import read_leads
+from tiefinder.graph.lookup import find_entity
+from tiefinder.jobs.context import Context
+
+LEADING_COLUMNS = ["rank", "a_id", "a_name", "b_id", "b_name", "kind", "score", "why"]
+CAUTION = "These are statistical leads to check, not findings."
+
+
+def find_leads(
+    context: Context,
+    *,
+    person: str | None = None,
+    kind: str | None = None,
+    job: str | None = None,
+    limit: int | None = None,
+    rejected: bool = False,
+) -> pd.DataFrame:
+    """The best first. A lead that was rejected since its run is left out, unless `rejected` asks for it."""
+    if limit is not None and limit < 1:
+        raise InputError("--limit must be 1 or more.")
+    node = None if person is None else find_entity(context.store, context.layout, person).node
+    verdicts = context.verdicts()
+    leads = read_leads(
+        context.store,
+        context.layout,
+        node=node,
+        kind=kind,
+        job=job,
+        limit=limit and limit + 10 * len(verdicts),
+    )
+    found = [verdicts.get(frozenset(pair)) for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
+    leads["verdict"] = pd.Series([each and each.verdict for each in found], dtype=object)
+    leads["note"] = pd.Series([each and each.note for each in found], dtype=object)
+    kept = leads if rejected else leads[leads["verdict"] != "rejected"]
+    return in_order(kept.iloc[:limit].reset_index(drop=True))
+
+
+def in_order(leads: pd.DataFrame) -> pd.DataFrame:
+    """What a reader wants first, and the internal keys last."""
+    rest = [name for name in leads if name not in (*LEADING_COLUMNS, "a_key", "b_key")]
+    return leads[[*LEADING_COLUMNS, *rest, "a_key", "b_key"]]

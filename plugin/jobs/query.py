@@ -1,0 +1,25 @@
+"""`query`: the user's own Cypher, or one of the ready-made queries."""
+
+from typing import Any
+
+from tiefinder.cypher import ready_made, statement
+from tiefinder.errors import InputError
+from tiefinder.graph.store import RefusedError
+from tiefinder.jobs.context import Context
+
+
+def run_query(
+    context: Context, cypher: str, parameters: dict[str, Any], write: bool
+) -> tuple[list[str], list[dict[str, Any]]]:
+    """The names of the columns, and one dictionary a row."""
+    text = statement(f"queries/{cypher}") if cypher in ready_made() else cypher
+    if not text.strip():
+        raise InputError(f"Give a Cypher query, or one of: {', '.join(ready_made())}.")
+    try:
+        return context.store.run_as_typed(text, parameters, write)
+    except RefusedError as error:
+        if error.code.endswith("AccessMode"):
+            raise InputError("This query would change the database. Add --write to allow that.") from error
+        if error.code.endswith("ParameterMissing"):
+            raise InputError(f"{error}. Give each with --param NAME=VALUE.") from error
+        raise

@@ -1,0 +1,80 @@
+"""`review`: the analyst's verdict on a pair."""
+
+import getpass
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+import pandas as pd
+
+from tiefinder.errors import InputError
+from tiefinder.graph.leads import read_leads
+from tiefinder.graph.lookup import Entity, find_entity
+from tiefinder.graph.store import Run
+from tiefinder.graph.verdicts import Verdict, mirror_verdicts, replace_verdict
+from tiefinder.jobs.context import Context
+from tiefinder.loaders.vocabulary import KNOWS
+
+ACTIONS: dict[str, Any] = {"confirm": "confirmed", "reject": "rejected", "unsure": "unsure", "undo": None}
+
+
+def review(
+    context: Context, action: str, a: str, b: str, note: str = "", by: str | None = None
+) -> Verdict | None:
+    """Record a verdict, or undo one. It takes no lock, so that an analyst never waits for a run."""
+    if action not in ACTIONS:
+        raise InputError(f"A review is one of {', '.join(ACTIONS)}, not {action!r}.")
+    context.prepare_to_write()
+    first, second = find_pair(context, a, b)
+    pair, aliases = frozenset((first.key, second.key)), context.aliases()
+    earlier, verdict = context.verdicts().get(pair), None
+    if ACTIONS[action]:
+        kind = _proposed_kind(context, first, second, earlier)
+        who, now = by or getpass.getuser(), datetime.now(UTC)
+        verdict = Verdict(
+            first.key, second.key, first.name, second.name, ACTIONS[action], kind, who, now, note
+        )
+    elif earlier is None:
+        raise InputError(f"There is no verdict on {first.name} and {second.name} to undo.")
+
+    def record(run: Run) -> None:
+        replace_verdict(run, aliases, pair, verdict)
+        if context.layout.own:
+            mirror_verdicts(run, aliases)
+
+    context.store.transaction(record)
+    return verdict
+
+
+def list_verdicts(context: Context) -> pd.DataFrame:
+    rows = [msgspec.structs.asdict(verdict) for verdict in context.verdicts().values()]
+    return pd.DataFrame(
+        rows, columns=["a_name", "b_name", "verdict", "kind", "by", "at", "note", "a_key", "b_key"]
+    )
+
+
+def find_pair(context: Context, a: str, b: str) -> tuple[Entity, Entity]:
+    """Two people in the order of their keys, or a person and then a group."""
+    named = [find_entity(context.store, context.layout, text) for text in (a, b)]
+    first, second = sorted(named, key=lambda entity: (not entity.is_person, entity.key))
+    if first.node == second.node:
+        raise InputError(f"Both names mean {first.name}. Name two different people.")
+    if not first.is_person:
+        raise InputError(f"Neither {first.name} nor {second.name} is a person.")
+    return first, second
+
+
+def leads_of_pair(context: Context, first: Entity, second: Entity) -> pd.DataFrame:
+    leads = read_leads(context.store, context.layout, node=first.node, kind=None, job=None, limit=None)
+    return leads[(leads["a_key"] == second.key) | (leads["b_key"] == second.key)]
+
+
+def _proposed_kind(context: Context, first: Entity, second: Entity, earlier: Verdict | None) -> str:
+    leads = leads_of_pair(context, first, second)
+    if len(leads):
+        return str(leads["kind"].iloc[0])
+    if earlier:
+        return earlier.kind
+    if not second.is_person:
+        raise InputError(f"No lead joins {first.name} to {second.name}, so there is nothing to review.")
+    return KNOWS

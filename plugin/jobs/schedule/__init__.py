@@ -1,0 +1,1 @@
+"""Rescoring on a timetable."""

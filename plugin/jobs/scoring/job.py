@@ -1,0 +1,179 @@
+"""`score`: pull, train, predict and publish."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from tiefinder.errors import StoreError, TooLittleDataError
+from tiefinder.graph.lock import Lock
+from tiefinder.graph.publishing import publish
+from tiefinder.graph.runs import (
+    RunRecord,
+    current_runs,
+    mark_interrupted,
+    new_run,
+    prune_runs,
+    save_run,
+    stored_runs,
+)
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.project import refresh
+from tiefinder.jobs.scoring.fitted import Fitted
+from tiefinder.jobs.scoring.graph import Graph
+from tiefinder.jobs.scoring.model_files import prune_models, save_model
+from tiefinder.jobs.scoring.options import ScoreOptions
+from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
+from tiefinder.jobs.scoring.targets import kind_targets, named_target, predicted_kinds
+from tiefinder.model.network import Target
+from tiefinder.progress import notice
+
+Seconds = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Scored:
+    run: RunRecord
+    leads: pd.DataFrame
+
+
+def score(context: Context, options: ScoreOptions, write: bool = True) -> list[Scored]:
+    """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
+    with lock_if(context, write, "a scoring run") as lock:
+        seconds: Seconds = {}
+        return score_graph(context, lock, read_graph(context, lock, seconds), options, seconds)
+
+
+def read_graph(context: Context, lock: Lock | None, seconds: Seconds) -> Graph:
+    projected = lock is not None and context.layout.own
+    if lock and projected:
+        with timed(seconds, "project"):
+            refresh(context, lock)
+    with timed(seconds, "pull"):
+        return as_graph(context, pull_graph(context, projected))
+
+
+def score_graph(
+    context: Context, lock: Lock | None, graph: Graph, options: ScoreOptions, seconds: Seconds
+) -> list[Scored]:
+    if lock:
+        mark_interrupted(lock.write)
+    if graph.left_out:
+        notice(f"Left out of the model as sensitive: {', '.join(graph.left_out)}.")
+    if not options.all_kinds:
+        return [_run(context, lock, graph, *named_target(graph, options.kind), options, seconds)]
+    scored = []
+    for job, target in kind_targets(graph).items():
+        try:
+            scored.append(_run(context, lock, graph, job, target, options, seconds))
+        except TooLittleDataError as error:
+            notice(f"Skipped {job}: {error}")
+    if not scored:
+        raise TooLittleDataError("The graph is too small to learn from: no kind of tie has enough examples.")
+    return scored
+
+
+@contextmanager
+def timed(seconds: Seconds, step: str) -> Iterator[None]:
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        seconds[step] = round(time.perf_counter() - start, 3)
+
+
+def _run(
+    context: Context,
+    lock: Lock | None,
+    graph: Graph,
+    job: str,
+    target: Target,
+    options: ScoreOptions,
+    seconds: Seconds,
+) -> Scored:
+    record = _start(context, graph, job, target, options, seconds)
+    notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
+    with _recorded(context, lock, record):
+        with timed(record.seconds, "train"):
+            fitted = Fitted.fit(graph, target, options.method, options.seed)
+        with timed(record.seconds, "predict"):
+            leads = _leads(graph, fitted, options)
+        record.leads, record.quality = len(leads), fitted.ties.quality
+        record.outcome, record.finished = "published" if lock else "previewed", datetime.now(UTC)
+        context.home.create()
+        save_model(context.home.models, record, fitted)
+        if lock:
+            with timed(record.seconds, "publish"):
+                publish(lock, context.layout, record, leads)
+    ids = {f"{end}_id": [context.layout.id_in(key) for key in leads[f"{end}_key"]] for end in "ab"}
+    return Scored(record, leads.drop(columns=["start", "end"]).assign(job=job, run=record.id, **ids))
+
+
+def _start(
+    context: Context, graph: Graph, job: str, target: Target, options: ScoreOptions, seconds: Seconds
+) -> RunRecord:
+    return msgspec.structs.replace(
+        new_run(job, version("tiefinder")),
+        predicted=predicted_kinds(graph.network, target),
+        left_out=graph.left_out,
+        people=graph.network.size,
+        fingerprint=graph.fingerprint(),
+        options=msgspec.to_builtins(options),
+        settings=msgspec.to_builtins(context.settings),
+        sources={name: source.digest for name, source in context.sources().items()},
+        seconds=dict(seconds),
+    )
+
+
+@contextmanager
+def _recorded(context: Context, lock: Lock | None, record: RunRecord) -> Iterator[None]:
+    """Keep the run's history and the stored models in step with how it ends."""
+    if lock is None:
+        yield
+        prune_models(context.home.models, None)
+        return
+    save_run(lock.write, record)
+    try:
+        yield
+    except Exception as error:
+        record.outcome, record.error = "failed", str(error)
+        raise
+    except BaseException:
+        record.outcome = "interrupted"
+        raise
+    finally:
+        with suppress(StoreError):  # the next run marks this one as interrupted, and tidies up
+            _close(context, lock, record)
+
+
+def _close(context: Context, lock: Lock, record: RunRecord) -> None:
+    # A commit may have landed although its answer was lost; the database knows.
+    published = {run.id for run in current_runs(stored_runs(context.store.read)).values()}
+    if record.id in published:
+        record.outcome, record.error = "published", None
+    record.finished = datetime.now(UTC)
+    save_run(lock.write, record)
+    prune_runs(lock.write, context.settings.runs.keep)
+    prune_models(context.home.models, published)
+
+
+def _leads(graph: Graph, fitted: Fitted, options: ScoreOptions) -> pd.DataFrame:
+    relation = fitted.ties.target.membership
+    # The model knows rejected pairs of people, but not rejected memberships.
+    rejected = {pair for pair, each in graph.verdicts.items() if relation and each.verdict == "rejected"}
+    pairs, scores = fitted.ties.leads(options.top, options.limit + len(rejected))
+    pairs = pairs if relation else np.sort(pairs, axis=1)
+    ends = graph.others.nodes[graph.columns[relation]] if relation else graph.people.nodes
+    leads = fitted.describe(pairs, scores).assign(
+        start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
+    )
+    if rejected:
+        kept = [frozenset(pair) not in rejected for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
+        leads = leads[kept].head(options.limit).reset_index(drop=True)
+    return leads.assign(rank=np.arange(1, len(leads) + 1))

@@ -1,0 +1,68 @@
+"""Reading the graph for a run, in a state that no load is halfway through."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.graph.local.memory import machine_megabytes
+from tiefinder.graph.lock import Lock
+from tiefinder.graph.pull import Pulled, pull
+from tiefinder.graph.pull_facts import Counts, count_facts, read_catalogue
+from tiefinder.graph.sources import require_complete
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.ingest.naming import snapshot_places
+from tiefinder.jobs.scoring.graph import Graph, build_graph
+from tiefinder.model.memory import needed_bytes
+
+# Beside the model's own: the pulled columns, and the keys and names.
+BYTES_A_FACT = 60
+BYTES_A_PERSON = 300
+
+
+@contextmanager
+def lock_if(context: Context, write: bool, doing: str) -> Iterator[Lock | None]:
+    if write and context.writable:
+        with context.locked(doing) as lock:
+            yield lock
+    else:
+        yield None
+
+
+def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | None = None) -> Pulled:
+    sources = context.sources()
+    require_complete(sources.values())
+    catalogue = read_catalogue(context.store)
+    _require_memory(count_facts(context.store, context.layout, catalogue))
+    places = snapshot_places(sources.values()) if snapshots is None else snapshots
+    pulled = pull(context.store, context.layout, catalogue, context.settings.ties, projected, places)
+    # Without the lock, a load may have begun or even ended meanwhile.
+    if context.sources() != sources:
+        raise InputError("A load changed the graph while it was being read. Run this again.")
+    if not pulled.people.keys:
+        raise TooLittleDataError(
+            "The graph has no people. Load some with `tiefinder loaders ingest FILE`, "
+            "or map a graph that is already in Neo4j with `tiefinder init`."
+            if context.layout.own
+            else f"No {context.layout.person_label} node has the key that tiefinder.toml names under [graph]."
+        )
+    return pulled
+
+
+def as_graph(context: Context, pulled: Pulled) -> Graph:
+    return build_graph(pulled, context.layout, context.settings.model, context.verdicts())
+
+
+def _require_memory(counts: Counts) -> None:
+    facts = counts.outgoing
+    needed = needed_bytes(counts.people, facts) + BYTES_A_FACT * facts + BYTES_A_PERSON * counts.people
+    free = min(
+        psutil.virtual_memory().available + psutil.Process().memory_info().rss, machine_megabytes() << 20
+    )
+    if needed > free:
+        raise InputError(
+            f"{counts.people:,} people and {facts:,} relationships need about {needed / 2**30:.1f} GB of memory, "
+            f"and {free / 2**30:.1f} GB is free. Close other programs, lower [ties] max_pairs in "
+            "tiefinder.toml, or use a larger machine."
+        )

@@ -1,0 +1,228 @@
+"""Everything that the command line does, as methods that return DataFrames.
+
+Each job is imported when it is first used, so that a quick command does not wait for the model's libraries.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import neo4j
+import pandas as pd
+
+from tiefinder.graph.layout import layout_of
+from tiefinder.graph.schema import check_version
+from tiefinder.graph.store import Store
+from tiefinder.jobs import database
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.home import Home, workspace_folder
+from tiefinder.jobs.leads import find_leads, in_order
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.settings import read_settings
+
+if TYPE_CHECKING:
+    from tiefinder.graph.verdicts import Verdict
+    from tiefinder.jobs.explain import Explained
+    from tiefinder.jobs.ingest.command import Given
+    from tiefinder.jobs.reproduce.job import Reproduction
+    from tiefinder.model.evaluation import Evaluation
+
+File = str | Path
+
+
+class Workspace:
+    """A folder for settings and models, and the Neo4j database that goes with it."""
+
+    def __init__(self, path: File | None = None, driver: Any = None, *, local: bool = False) -> None:
+        """`driver` is a `neo4j.Driver` or a `py2neo.Graph` of your own, which is used and never closed.
+
+        Without one, a new workspace uses the server that NEO4J_URI names or, if that is unset or `local` is
+        true, a local server that starts on demand.
+        """
+        self.home = Home(workspace_folder(path), driver, local)
+        server = driver if isinstance(driver, neo4j.Driver) else self.home.locate
+        self.store = Store(server, read_settings(self.home.folder).server)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. The local server keeps running until `db_stop`."""
+        self.store.close()
+
+    def context(self) -> Context:
+        """Connect, and read the settings as they are now."""
+        settings = read_settings(self.home.folder)
+        check_version(self.store)
+        self.home.remember()
+        return Context(self.home, self.store, settings, layout_of(settings))
+
+    def ingest(
+        self,
+        *paths: Given,
+        source: str | None = None,
+        join: bool = False,
+        namespace: str | None = None,
+        snapshots: bool = False,
+        dry_run: bool = False,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Load files, folders or a DataFrame, and return counts by type. `options` are those of ReadOptions."""
+        from tiefinder.jobs.ingest.command import draft_mappings, read_all, summary
+        from tiefinder.jobs.ingest.job import Joining, ingest
+
+        how = ReadOptions(**{name: str(value) for name, value in options.items() if value is not None})
+        drafts = draft_mappings(paths, how, self.home.folder) if dry_run else []
+        incoming = read_all(paths, how, source)
+        if dry_run:
+            counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
+            counts.attrs["mappings"] = [str(draft) for draft in drafts]
+            return counts
+        return summary(incoming, ingest(self.context(), incoming, Joining(join, namespace, snapshots)))
+
+    def sources(self) -> pd.DataFrame:
+        from tiefinder.jobs.ingest.job import list_sources
+
+        return list_sources(self.context())
+
+    def remove(self, name: str) -> str:
+        """Take out what only this source stated."""
+        from tiefinder.jobs.ingest.job import remove
+
+        return remove(self.context(), name)
+
+    def project(self) -> pd.DataFrame:
+        from tiefinder.jobs.project import project_ties
+
+        return project_ties(self.context())
+
+    def score(
+        self,
+        *,
+        write: bool = True,
+        pairs: File | pd.DataFrame | None = None,
+        output: File | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Train, predict and publish, and return the leads. `attrs["runs"]` describes each job's run.
+
+        `options` are kind, all_kinds, top, limit, seed and method.
+        """
+        from tiefinder.jobs.exports.files import check_output, write_leads
+        from tiefinder.jobs.scoring.chosen_pairs import score_pairs
+        from tiefinder.jobs.scoring.job import score
+        from tiefinder.jobs.scoring.options import ScoreOptions
+
+        chosen = ScoreOptions(**options)
+        if output:
+            check_output(Path(output))
+        context = self.context()
+        if pairs is None:
+            scored = score(context, chosen, write)
+            leads = in_order(pd.concat([each.leads for each in scored], ignore_index=True))
+            leads.attrs["runs"] = [each.run for each in scored]
+        else:
+            given = pairs if isinstance(pairs, pd.DataFrame) else Path(pairs)
+            leads = in_order(score_pairs(context, given, chosen, write))
+        if output:
+            write_leads(context, leads, Path(output))
+        return leads
+
+    def leads(
+        self,
+        *,
+        person: str | None = None,
+        kind: str | None = None,
+        job: str | None = None,
+        limit: int | None = None,
+        among: File | list[str] | None = None,
+        output: File | None = None,
+    ) -> pd.DataFrame:
+        """The published leads, best first."""
+        context = self.context()
+        leads = find_leads(
+            context, person=person, kind=kind, job=job, limit=None if among is not None else limit
+        )
+        if among is not None:
+            from tiefinder.jobs.exports.among import keep_among
+
+            leads = keep_among(context, leads, among).iloc[:limit]
+        if output:
+            from tiefinder.jobs.exports.files import write_leads
+
+            write_leads(context, leads, Path(output))
+        return leads
+
+    def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
+        from tiefinder.jobs.explain import explain
+
+        return explain(self.context(), a, b, job)
+
+    def review(self, action: str, a: str, b: str, *, note: str = "", by: str | None = None) -> Verdict | None:
+        """`action` is confirm, reject, unsure or undo."""
+        from tiefinder.jobs.review import review
+
+        return review(self.context(), action, a, b, note, by)
+
+    def verdicts(self) -> pd.DataFrame:
+        from tiefinder.jobs.review import list_verdicts
+
+        return list_verdicts(self.context())
+
+    def query(
+        self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> pd.DataFrame:
+        from tiefinder.graph.pull import native
+        from tiefinder.jobs.query import run_query
+
+        columns, rows = run_query(self.context(), cypher, parameters or {}, write)
+        return pd.DataFrame([[native(row[name]) for name in columns] for row in rows], columns=columns)
+
+    def evaluate(
+        self,
+        *,
+        kind: str | None = None,
+        folds: int = 5,
+        seed: int = 0,
+        after: str | None = None,
+        against: File | int | None = None,
+        output: File | None = None,
+    ) -> Evaluation:
+        """How far to trust the leads: on hidden ties, on those `after` a date, or `against` a later snapshot."""
+        from tiefinder.jobs.evaluate import evaluate
+        from tiefinder.jobs.evaluation_report import write_evaluation
+
+        later = None if against is None else str(against)
+        evaluation = evaluate(self.context(), kind, folds, seed, after and str(after), later)
+        if output:
+            write_evaluation(evaluation, Path(output))
+        return evaluation
+
+    def reproduce(self, path: File, *, output: File | None = None, seed: int = 0) -> Reproduction:
+        """The experiments of both papers. It needs no database."""
+        from tiefinder.jobs.reproduce.job import reproduce
+
+        return reproduce(Path(path), Path(output or self.home.folder / "reproduction"), seed)
+
+    def db_start(self) -> dict[str, Any]:
+        return database.start(self.home)
+
+    def db_stop(self) -> bool:
+        """Stop the local server, and return whether it was running."""
+        self.close()
+        return database.stop(self.home)
+
+    def db_status(self) -> dict[str, Any]:
+        return database.status(self.home)
+
+    def db_backup(self, file: File, *, overwrite: bool = False) -> None:
+        self.close()
+        database.backup(self.home, Path(file), overwrite)
+
+    def db_restore(self, file: File, *, overwrite: bool = False) -> None:
+        self.close()
+        database.restore(self.home, Path(file), overwrite)
