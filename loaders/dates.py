@@ -88,6 +88,8 @@ def _full_year(digits: str) -> int:
 
 
 def _year_part(text: str) -> re.Match[str] | None:
+    if YEAR.fullmatch(text):
+        return None
     return next(filter(None, (pattern.fullmatch(text) for pattern in YEAR_PART)), None)
 
 

@@ -1,36 +1,24 @@
-"""A plain list of ties: two ends first, under a header."""
+"""Tables: CSV, TSV, text, Excel workbooks and Parquet. The work is in `tiefinder.loaders.tabular`."""
 
-import io
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from tiefinder.errors import InputError
-from tiefinder.loaders.content import read_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.times import parse_times
-from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
+from tiefinder.loaders.tabular.files import PARQUET, ZIP, read_file_grids
+from tiefinder.loaders.tabular.source import read_grids
+
+
+def recognises(path: Path, head: bytes) -> bool:
+    return head.startswith(PARQUET) or (head.startswith(ZIP) and b"xl/" in head)
 
 
 def read(request: Request) -> Tables:
-    path, options = request.path, request.options
-    try:
-        frame = pd.read_csv(io.StringIO(read_text(path)), dtype=str, sep=None, engine="python")
-        codes, ids = pd.factorize(np.concatenate([frame.iloc[:, 0], frame.iloc[:, 1]]))
-    except (ValueError, IndexError) as error:
-        raise InputError(f"{path}: is not a list of ties: {error}") from error
-    kind = frame["kind"].map(kind_name) if "kind" in frame else kind_name(options.tie or KNOWS)
-    facts = pd.DataFrame({"from_entity": codes[: len(frame)], "to_entity": codes[len(frame) :]})
-    facts = facts.assign(type=kind, row=facts.index + 2)
-    if "weight" in frame:
-        facts["weight"] = frame["weight"].astype(float)
-    for name in frame.columns.intersection(["time", "start", "end"]):
-        facts[name] = parse_times(frame[name], options, lambda at: f"{path}, line {at + 2}", name == "end")
-    labels = [(PERSON,)] * len(ids)
-    entities = pd.DataFrame({"scope": PERSON, "id": ids, "name": None, "labels": labels, "declared": True})
-    values = pd.DataFrame(columns=["entity", "name", "value", "datatype"]).astype({"entity": "int64"})
-    return Tables(entities, values, facts)
+    return read_grids(str(request.path), read_file_grids(request.path), request.options)
 
 
-FORMAT = Format(("table", "csv", "tsv"), (".csv", ".tsv", ".txt"), lambda path, head: False, read)
+FORMAT = Format(
+    names=("table", "csv", "tsv", "xlsx", "parquet"),
+    suffixes=(".csv", ".tsv", ".tab", ".txt", ".edges", ".edgelist", ".xlsx", ".xlsm", ".xls", ".parquet"),
+    recognises=recognises,
+    read=read,
+)

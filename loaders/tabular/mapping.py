@@ -1,0 +1,134 @@
+"""Reads a mapping file, in which the user says what each sheet and column is."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.content import read_text
+from tiefinder.loaders.options import CHOICES, ReadOptions
+from tiefinder.loaders.tabular.grid import Grid, Sheet
+from tiefinder.loaders.tabular.plan import ROLES, Plan, entity_type, find_column, listed
+from tiefinder.loaders.vocabulary import PERSON, kind_name
+
+# The options that a sheet's mapping may hold under the same name.
+SETTINGS = ("header", "date_order", "year_parts", "time_unit", "decimal")
+
+
+class SheetMapping(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    shape: str | None = None
+    tie: str | None = None
+    to_type: str | None = None
+    row_type: str | None = None
+    header: str | None = None
+    date_order: str | None = None
+    year_parts: str | None = None
+    time_unit: str | None = None
+    decimal: str | None = None
+    columns: dict[str, str] = {}
+
+
+def read_mapping(path: str | None, grids: list[Grid]) -> dict[str, SheetMapping]:
+    """A mapping for each grid, by its name: an empty one where the file has none."""
+    found = {} if path is None else _parse(path)
+    names = [grid.name for grid in grids]
+    if len(found) == len(grids) == 1 and not grids[0].in_workbook:
+        # One file's mapping also serves the files laid out like it.
+        found = {names[0]: next(iter(found.values()))}
+    unknown = [name for name in found if name not in names]
+    if unknown and (any(grid.in_workbook for grid in grids) or len(unknown) == len(found)):
+        raise InputError(f"{path}: there is no sheet {unknown[0]!r}; the source has {listed(names, 30)}")
+    return {name: found.get(name, SheetMapping()) for name in names}
+
+
+def _parse(path: str) -> dict[str, SheetMapping]:
+    try:
+        document = tomllib.loads(read_text(Path(path)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not valid TOML: {error}") from error
+    sheets = document.get("sheets")
+    if set(document) != {"sheets"} or not isinstance(sheets, dict):
+        raise InputError(f'{path}: must hold only [sheets."NAME"] sections; draft one with --dry-run')
+    return {name: _checked(section, f"{path}, sheet {name!r}") for name, section in sheets.items()}
+
+
+def _checked(section: object, where: str) -> SheetMapping:
+    try:
+        mapping = msgspec.convert(section, SheetMapping)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{where}: {error}; the keys are {', '.join(SheetMapping.__struct_fields__)}"
+        ) from error
+    for name, choices in {**{name: CHOICES[name] for name in SETTINGS}, "shape": tuple(ROLES)}.items():
+        if getattr(mapping, name) not in (None, *choices):
+            raise InputError(
+                f"{where}: {name} is one of {', '.join(choices)}, not {getattr(mapping, name)!r}"
+            )
+    mapping.to_type = mapping.to_type and entity_type(mapping.to_type, where)
+    mapping.row_type = mapping.row_type and entity_type(mapping.row_type, where)
+    return mapping
+
+
+def with_settings(options: ReadOptions, mapping: SheetMapping) -> ReadOptions:
+    """An option given with the command outweighs the mapping."""
+    merged = {name: getattr(options, name) or getattr(mapping, name) for name in (*SETTINGS, "to_type")}
+    for role in ("from", "to"):
+        mapped = next((name for name, given in mapping.columns.items() if given == role), None)
+        merged[f"{role}_column"] = getattr(options, f"{role}_column") or mapped
+    return msgspec.structs.replace(options, **merged)
+
+
+def apply_mapping(plan: Plan, sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> None:
+    where = f"{options.mapping}, sheet {sheet.name!r}"
+    plan.tie = kind_name(options.tie or mapping.tie or "") or plan.tie
+    plan.row_type = mapping.row_type or plan.row_type
+    if not ROLES[plan.shape]:
+        return
+    given = {
+        _column(sheet, name, where): _role(plan, role, f"{where}, column {name!r}")
+        for name, role in mapping.columns.items()
+    }
+    taken = set(given.values()) - {"attribute", "group", "ignored"}
+    plan.roles = {name: "attribute" if role in taken else role for name, role in plan.roles.items()} | given
+    _check_roles(plan, where)
+
+
+def _column(sheet: Sheet, written: str, where: str) -> str:
+    if name := find_column(sheet, written):
+        return name
+    raise InputError(f"{where}: there is no column {written!r}; {sheet.origin} has {listed(sheet.names)}")
+
+
+def _role(plan: Plan, written: str, where: str) -> str:
+    role, _, argument = (part.strip() for part in written.partition(":"))
+    role = role.lower()
+    allowed = ROLES[plan.shape]
+    if role == "tie" and kind_name(argument):
+        return f"tie:{kind_name(argument)}"
+    if role == "group" and argument and role in allowed:
+        return f"group:{entity_type(argument, where)}"
+    if role in allowed and not argument:
+        return role
+    raise InputError(
+        f"{where}: {written!r} is no role in the shape {plan.shape!r}; use one of {', '.join(allowed)}"
+    )
+
+
+def _check_roles(plan: Plan, where: str) -> None:
+    for role in ("id", "from", "to", "kind", "weight", "directed", "time", "start", "end"):
+        # A date and a time of day may stand in two columns.
+        if len(plan.columns(role)) > (2 if role in ("time", "start", "end") else 1):
+            raise InputError(
+                f"{where}: {listed(plan.columns(role))} all have the role {role!r}; give it to one"
+            )
+    needed = [("from",), ("to",)] if plan.shape == "ties" else [("id", "name")]
+    for roles in needed:
+        if not any(map(plan.columns, roles)):
+            raise InputError(
+                f"{where}: no column has the role {' or '.join(map(repr, roles))}; give it to one"
+            )
+    if plan.row_type != PERSON and any(role.startswith(("group", "tie:")) for role in plan.roles.values()):
+        raise InputError(
+            f'{where}: only people have groups and ties; set row_type = "Person", or drop those roles'
+        )

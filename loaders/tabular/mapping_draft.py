@@ -1,0 +1,94 @@
+"""Drafts a mapping file that says how a table would be read, for the user to edit."""
+
+import json
+import textwrap
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular.assembly import Assembly
+from tiefinder.loaders.tabular.files import read_file_grids
+from tiefinder.loaders.tabular.mapping import SETTINGS
+from tiefinder.loaders.tabular.plan import TYPES
+from tiefinder.loaders.tabular.source import Part, plan_parts, read_part
+from tiefinder.loaders.vocabulary import PERSON
+
+INTRODUCTION = f"""\
+# How tiefinder would read this table. Edit it, save it, and load with --mapping FILE.
+#
+# shape     ties (one a row), matrix (person by person), groups (person by group),
+#           people (one a row), aliases or ignored
+# tie       the kind of the ties that have none of their own
+# to_type   what the `to` column or a `group` column holds. Contact is a meeting or call.
+#           {", ".join(TYPES)}
+# An option that settles a doubt can be a key here: --date-order dmy is date_order = "dmy".
+#
+# A column is an attribute, ignored, or:
+#   in ties               from, to, kind, weight, time, start, end, directed,
+#                         or tie:KIND (a further tie where the cell is ticked)
+#   in people and groups  id, name, group, group:TYPE, or tie:KIND (the cell names people)
+# People who share a group are taken to have met there. What they merely have in common,
+# such as a nationality or a skill, is an attribute."""
+
+
+def draft_mapping(path: Path, options: ReadOptions) -> str:
+    parts = plan_parts(str(path), read_file_grids(path), options)
+    return "\n\n".join([INTRODUCTION, *("\n".join(_section(part)) for part in parts)]) + "\n"
+
+
+def _section(part: Part) -> list[str]:
+    heading = f"sheets.{_quoted(part.name)}"
+    lines = [*_comment(_outcome(part)), f"[{heading}]"]
+    lines += [f"{key} = {_quoted(value)}" for key, value in _settings(part).items() if value]
+    if part.problem:
+        lines += ['# shape = "ties"', '# to_type = "Organization"']
+    roles = part.plan.roles or dict.fromkeys(
+        part.sheet.names if part.sheet and part.problem else (), "attribute"
+    )
+    if part.sheet and roles:
+        lines += ["", f"[{heading}.columns]"]
+        for name, column in zip(part.sheet.names, part.sheet.columns, strict=True):
+            examples = ", ".join(
+                repr(value[:30]) for value in column[:100].drop_null().unique()[:3].to_pylist()
+            )
+            line = f"{_quoted(name)} = {_quoted(roles[name])}  # {examples or 'empty'}"
+            lines.append(f"# {line}" if part.problem else line)
+    return lines
+
+
+def _outcome(part: Part) -> str:
+    """Read a copy of the sheet, to learn what would stop the load."""
+    try:
+        if part.problem:
+            raise part.problem
+        sheet = part.sheet and replace(part.sheet, notes=list(part.sheet.notes))
+        return read_part(replace(part, sheet=sheet, plan=deepcopy(part.plan)), Assembly())
+    except InputError as problem:
+        return f"TO SETTLE BEFORE LOADING: {problem}"
+
+
+def _settings(part: Part) -> dict[str, str | None]:
+    plan = part.plan
+    settings = {name: getattr(part.options, name) for name in SETTINGS}
+    if part.problem:
+        return settings
+    joins_people = plan.shape == "matrix" or (plan.shape == "ties" and plan.to_type == PERSON)
+    return {
+        "shape": plan.shape,
+        "tie": plan.tie if joins_people else None,
+        "to_type": plan.to_type if plan.shape in ("ties", "groups") or plan.columns("group") else None,
+        "row_type": plan.row_type if plan.row_type != PERSON else None,
+        **settings,
+    }
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is a TOML string, but for the one control character that JSON leaves bare."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _comment(text: str) -> list[str]:
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return textwrap.wrap(printable, 100, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)

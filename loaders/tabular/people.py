@@ -1,0 +1,97 @@
+"""A table with one person a row, whose columns are attributes, groups or ties."""
+
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to
+from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
+from tiefinder.loaders.tabular.matrix import nonzero_cells
+from tiefinder.loaders.tabular.plan import Plan, listed
+from tiefinder.loaders.tabular.quantities import holds_marks, typed, without_missing
+from tiefinder.loaders.tabular.tie_list import key_texts
+from tiefinder.loaders.vocabulary import PERSON
+
+
+def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    keyed_by = plan.columns("id") or plan.columns("name")
+    people = assembly.keys(_keys(sheet, keyed_by), plan.row_type, declares=plan.shape == "people")
+    if names := plan.columns("name"):
+        assembly.names.append((people, joined([sheet.column(name) for name in _surname_last(names)])))
+    attributes = plan.columns("attribute")
+    for name, column in zip(sheet.names, sheet.columns, strict=True):
+        if plan.roles[name] == "attribute":
+            assembly.values.append((people, name, typed(column, options.decimal, sheet.semicolons)))
+    rows = f"{len(sheet.rows):,} {'people' if plan.row_type == PERSON else f'of type {plan.row_type}'}"
+    parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
+    if attributes:
+        parts.append(f"{counted(len(attributes), 'attribute')}: {listed(attributes, 5)}")
+    return f"{'a table' if plan.shape == 'people' else 'a person-by-group matrix'} of {rows} ({'; '.join(parts)})"
+
+
+def _surname_last(names: list[str]) -> list[str]:
+    return sorted(names, key=lambda name: words.squeezed(name) in words.NAME_PARTS[1])
+
+
+def _keys(sheet: Sheet, names: list[str]) -> pa.Array:
+    keys = joined([key_texts(sheet, name) for name in _surname_last(names)])
+    if keys.null_count:
+        place = sheet.cell_place(names[0], int(filled(keys).argmin()))
+        raise InputError(f"{place}: is blank, and every row needs a key; fill it in or delete the row")
+    counts = pc.value_counts(keys)
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+    if len(repeated):
+        sheet.notes.append(
+            f"joined the rows of {counted(len(repeated), 'repeated key')}, such as {repeated[0].as_py()!r}"
+        )
+    return keys
+
+
+def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly, people: Keys) -> list[str]:
+    """A column of ticks is itself a group. In any other, the cells name the groups, or people."""
+    matrices, summaries = defaultdict(list), []
+    for name, column in zip(sheet.names, sheet.columns, strict=True):
+        role, _, argument = plan.roles[name].partition(":")
+        type_ = (argument or plan.to_type) if role == "group" else PERSON
+        if role == "group" and (plan.shape == "groups" or holds_marks(column)):
+            matrices[type_].append(name)
+        elif role in ("group", "tie"):
+            fact = fact_to(type_) if role == "group" else argument
+            count = _add_named(sheet, column, type_, fact, assembly, people)
+            summaries.append(f"{counted(count, f'{fact} fact')} from {name!r}")
+    for type_, names in matrices.items():
+        rows, columns, weights = nonzero_cells(sheet, names, options)
+        groups = assembly.keys(_group_keys(sheet, names), type_)
+        facts = {"type": fact_to(type_), "row": sheet.rows[rows], "weight": weights}
+        assembly.facts.append(Facts(people, rows, groups, columns, facts))
+        summaries.append(
+            f"{counted(len(rows), f'{fact_to(type_)} fact')} to {counted(len(names), f'{type_} group')}"
+        )
+    return summaries
+
+
+def _group_keys(sheet: Sheet, names: list[str]) -> pa.Array:
+    written = dict(zip(sheet.names, sheet.header or sheet.names, strict=True))
+    for name in names:
+        if written[name] is None:
+            raise InputError(f"{sheet.origin}: {name} has no name; give every group's column one")
+    return pa.array([written[name] for name in names], TEXT)
+
+
+def _add_named(
+    sheet: Sheet, column: pa.Array, type_: str, fact: str, assembly: Assembly, people: Keys
+) -> int:
+    cells = pc.split_pattern(column, ";")
+    texts = trimmed(cells.flatten())
+    stated = filled(without_missing(texts))
+    rows = pc.list_parent_indices(cells).to_numpy()[stated]
+    others = assembly.keys(texts.filter(stated), type_)
+    assembly.facts.append(
+        Facts(people, rows, others, np.arange(len(rows)), {"type": fact, "row": sheet.rows[rows]})
+    )
+    return len(rows)

@@ -1,0 +1,181 @@
+"""From the grids of one source to its tables: lay out, plan, then read each sheet."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tabular import shapes, words
+from tiefinder.loaders.tabular.aliases import read_aliases
+from tiefinder.loaders.tabular.assembly import Assembly
+from tiefinder.loaders.tabular.grid import TEXT, Grid, Sheet
+from tiefinder.loaders.tabular.layout import find_table
+from tiefinder.loaders.tabular.mapping import SheetMapping, apply_mapping, read_mapping, with_settings
+from tiefinder.loaders.tabular.matrix import read_matrix
+from tiefinder.loaders.tabular.people import read_people
+from tiefinder.loaders.tabular.plan import Plan, find_column, listed
+from tiefinder.loaders.tabular.roles import guess_plan, named_column
+from tiefinder.loaders.tabular.tie_list import read_ties
+
+READERS = {
+    "ties": read_ties,
+    "matrix": read_matrix,
+    "groups": read_people,
+    "people": read_people,
+    "aliases": read_aliases,
+}
+COLUMN_OPTIONS = {"from_column": "--from", "to_column": "--to", "time": "--time"}
+
+
+@dataclass
+class Part:
+    """One sheet on its way to being read. `problem` is what stopped it, if anything did."""
+
+    name: str
+    options: ReadOptions
+    plan: Plan
+    sheet: Sheet | None = None
+    problem: InputError | None = None
+
+
+def read_grids(origin: str, grids: list[Grid], options: ReadOptions) -> Tables:
+    parts = plan_parts(origin, grids, options)
+    assembly = Assembly()
+    periods = _periods(parts)
+    for part in parts:
+        if part.problem and len(parts) > 1:
+            raise InputError(
+                f"{part.problem}. To leave this sheet out, use --sheet or a mapping from --dry-run"
+            )
+        if part.problem:
+            raise part.problem
+        stated = len(assembly.facts)
+        assembly.notes.append(read_part(part, assembly))
+        for facts in assembly.facts[stated:] if part.sheet and part.sheet.in_workbook else ():
+            facts.columns |= {"sheet": part.name, **periods.get(part.name, {})}
+    if all(part.plan.shape == "ignored" for part in parts):
+        raise InputError(f"{origin}: there is nothing to load. {' '.join(assembly.notes)}".strip())
+    return assembly.build()
+
+
+def read_part(part: Part, assembly: Assembly) -> str:
+    """Add the sheet to the assembly, and say how it was read."""
+    if part.sheet is None or part.plan.shape == "ignored":
+        return f"{part.name}: left out, since {part.plan.why_ignored}."
+    summary = READERS[part.plan.shape](part.sheet, part.plan, part.options, assembly)
+    return f"{part.name}: {'; '.join([summary, *part.sheet.notes])}."
+
+
+def _periods(parts: list[Part]) -> dict[str, dict[str, object]]:
+    names = [part.name for part in parts if part.plan.shape in ("ties", "matrix", "groups")]
+    if len(names) < 2 or not all(map(words.is_period_name, names)):
+        return {}
+    return {name: {"snapshot": number, "period": name} for number, name in enumerate(names, 1)}
+
+
+def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Part]:
+    mappings = read_mapping(options.mapping, grids)
+    chosen = _chosen(origin, grids, options.sheet)
+    several = sum(len(grid.rows) > 0 for grid in chosen) > 1
+    parts = []
+    # Popped, so that the cells that a sheet leaves out are freed.
+    grids.clear()
+    while chosen:
+        grid = chosen.pop(0)
+        parts.append(_plan_part(grid, mappings[grid.name], options, several))
+    if several:
+        _check_column_options(origin, parts, options)
+        _match_keys([part for part in parts if mappings[part.name].shape is None], parts)
+    return parts
+
+
+def _chosen(origin: str, grids: list[Grid], name: str | None) -> list[Grid]:
+    chosen = [
+        grid
+        for grid in grids
+        if not name or not grid.in_workbook or grid.name.strip().casefold() == name.strip().casefold()
+    ]
+    if name and not chosen:
+        raise InputError(
+            f"{origin}: has no sheet {name!r}; its sheets are {listed([g.name for g in grids], 30)}"
+        )
+    return chosen
+
+
+def _plan_part(grid: Grid, mapping: SheetMapping, options: ReadOptions, several: bool) -> Part:
+    part = Part(grid.name, with_settings(options, mapping), Plan("ignored"))
+    if mapping.shape == "ignored":
+        return part
+    if several and not mapping.shape and words.is_notes_name(grid.name):
+        part.plan.why_ignored = "its name says that it holds notes"
+        return part
+    try:
+        part.sheet = sheet = find_table(grid, part.options)
+        if not len(sheet.rows) or not sheet.columns:
+            part.plan.why_ignored = "it has no rows of data"
+            return part
+        options = _options_for(sheet, options) if several else options
+        part.options = with_settings(options, mapping)
+        part.plan = _plan(sheet, mapping, options)
+    except InputError as problem:
+        part.problem = problem
+    return part
+
+
+def _plan(sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> Plan:
+    plan = guess_plan(sheet, with_settings(options, mapping), options.shape or mapping.shape)
+    apply_mapping(plan, sheet, mapping, options)
+    for field, option in COLUMN_OPTIONS.items():
+        if (written := getattr(options, field)) and plan.shape == "ties":
+            name = named_column(sheet, written, option)
+            role = option.removeprefix("--")
+            if plan.roles[name] in {"from", "to"} - {role}:
+                raise InputError(
+                    f"{sheet.origin}: {option} names {name!r}, which is an end of the ties already"
+                )
+            if plan.roles[name] != role:
+                plan.assign(name, role)
+    return plan
+
+
+def _options_for(sheet: Sheet, options: ReadOptions) -> ReadOptions:
+    """In a workbook, an option is for the sheets that it fits."""
+    unfit = {field: None for field in COLUMN_OPTIONS if not find_column(sheet, getattr(options, field) or "")}
+    if options.to_type and (shapes.names_people(sheet) or shapes.joins_people(sheet)):
+        unfit["to_type"] = None
+    return replace(options, **unfit)
+
+
+def _check_column_options(origin: str, parts: list[Part], options: ReadOptions) -> None:
+    for field, option in COLUMN_OPTIONS.items():
+        written = getattr(options, field)
+        if written and not any(part.sheet and find_column(part.sheet, written) for part in parts):
+            raise InputError(f"{origin}: no sheet has the column {written!r} that {option} names")
+
+
+def _match_keys(unmapped: list[Part], parts: list[Part]) -> None:
+    """Let the people in the sheets of ties settle what the other sheets are keyed by, if by anything."""
+    tied = pa.chunked_array([keys for part in parts for keys in _people_in_ties(part)], TEXT).unique()
+
+    def known(sheet: Sheet, names: list[str]) -> bool:
+        return any(pc.any(pc.is_in(sheet.column(name), tied.drop_null())).as_py() for name in names)
+
+    for part in unmapped:
+        sheet, plan = part.sheet, part.plan
+        if sheet is None or plan.shape != "people" or known(sheet, plan.columns("id")):
+            continue
+        if plan.doubtful and len(tied):
+            part.plan = Plan("ignored", why_ignored="its first column names nobody from the other sheets")
+        elif known(sheet, plan.columns("name")):
+            plan.roles.update(dict.fromkeys(plan.columns("id"), "attribute"))
+
+
+def _people_in_ties(part: Part) -> list[pa.Array]:
+    if part.sheet is None or part.plan.shape not in ("ties", "matrix", "groups"):
+        return []
+    ends = part.plan.columns("from") + part.plan.columns("to")
+    return [part.sheet.column(name) for name in ends or part.sheet.names[:1]]

@@ -1,0 +1,167 @@
+"""A list with one tie, or one membership, a row."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, fact_to, normalised, to_series
+from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
+from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan
+from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked, typed
+from tiefinder.loaders.times import NotTimesError, parse_times
+from tiefinder.loaders.vocabulary import PERSON, kind_name
+
+SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
+
+
+def read_ties(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    (one,), (other,) = plan.columns("from"), plan.columns("to")
+    _keep_complete_rows(sheet, plan, assembly)
+    columns = {"type": _types(sheet, plan), "row": sheet.rows, **_properties(sheet, plan, options)}
+    ends = assembly.keys(key_texts(sheet, one), PERSON), assembly.keys(key_texts(sheet, other), plan.to_type)
+
+    def state(wanted: np.ndarray, **changes: object) -> int:
+        at = slice(None) if wanted.all() else wanted
+        chosen = {name: _chosen(values, at) for name, values in (columns | changes).items()}
+        assembly.facts.append(Facts(ends[0], at, ends[1], at, chosen))
+        return int(wanted.sum())
+
+    tied = np.asarray(columns.get("weight", np.ones(len(sheet.rows), bool))) != 0
+    if not tied.all():
+        sheet.notes.append(f"left out {counted(int((~tied).sum()), 'row')} of weight 0")
+    count = state(tied)
+    for name, role in plan.roles.items():
+        if role.startswith("tie:"):
+            count += state(tied & is_ticked(sheet.column(name)), type=role.removeprefix("tie:"))
+    return _summary(sheet, plan, count)
+
+
+def key_texts(sheet: Sheet, name: str) -> pa.Array:
+    """A failed lookup would otherwise become one person who knows everybody."""
+    texts = sheet.column(name)
+    marked = np.flatnonzero(pc.starts_with(texts, "#").fill_null(False))
+    for at in marked[np.flatnonzero(pc.match_substring_regex(texts.take(marked), f"^{SPREADSHEET_ERROR}$"))]:
+        raise InputError(
+            f"{sheet.cell_place(name, at)}: {texts[at]} is a spreadsheet's error, not a key; correct it"
+        )
+    return texts
+
+
+def _chosen(values: object, at: np.ndarray | slice) -> object:
+    if isinstance(values, pd.Series):
+        return values.array[at]
+    return values[at] if isinstance(values, np.ndarray) else values
+
+
+def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
+    roles = [f"{role} {name!r}" for role in ("from", "to") for name in plan.columns(role)]
+    roles += [
+        f"{role} {name!r}"
+        for name, role in plan.roles.items()
+        if role not in ("from", "to", "attribute", "ignored")
+    ]
+    if plan.to_type != PERSON:
+        what = f"{counted(count, fact_to(plan.to_type) + ' fact')} of people and {plan.to_type} groups"
+    else:
+        what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
+    kept = len(plan.columns("attribute"))
+    header = "" if sheet.header else " with no header"
+    return (
+        f"a list{header} of {what} ({', '.join(roles)}{f'; {kept} more kept as properties' if kept else ''})"
+    )
+
+
+def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
+    """A name alone in its row is a person with no tie. A tie that is described must have both ends."""
+    (one,), (other,) = plan.columns("from"), plan.columns("to")
+    has_one, has_other = filled(sheet.column(one)), filled(sheet.column(other))
+    if (has_one & has_other).all():
+        return
+    described = np.zeros(len(sheet.rows), bool)
+    for name, role in plan.roles.items():
+        if role in ("kind", "weight", *TIME_ROLES):
+            described |= filled(sheet.column(name))
+    for name, lacking in ((one, ~has_one), (other, ~has_other & (described | ~has_other.any()))):
+        if lacking.any():
+            place = sheet.cell_place(name, int(lacking.argmax()))
+            raise InputError(
+                f"{place}: is blank, and a tie needs both its ends; fill it in or delete the row"
+            )
+    assembly.keys(key_texts(sheet, one).filter(~has_other), PERSON)
+    first = sheet.rows[has_other.argmin()]
+    sheet.notes.append(
+        f"{other!r} is blank in {counted(int((~has_other).sum()), 'row')}, first at {sheet.row_word} {first}: a person, but no tie"
+    )
+    sheet.keep(has_other)
+
+
+def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
+    if plan.to_type != PERSON:
+        return fact_to(plan.to_type)
+    for name in plan.columns("kind"):
+        encoded = sheet.column(name).fill_null("").dictionary_encode()
+        written = pc.utf8_normalize(normalised(encoded.dictionary), "NFKC").to_pylist()
+        kinds = [kind_name(text.rstrip(".")).strip("_?") or plan.tie for text in written]
+        return to_series(pa.array(kinds, TEXT).take(encoded.indices))
+    return plan.tie
+
+
+def _properties(sheet: Sheet, plan: Plan, options: ReadOptions) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    kept = plan.columns("attribute")
+    for name in plan.columns("weight"):
+        properties["weight"] = weights = column_numbers(sheet, name, options)
+        if missing := int(np.isnan(weights).sum()):
+            sheet.notes.append(f"{name!r} gives no weight in {counted(missing, 'row')}")
+    for name in plan.columns("directed"):
+        properties["directed"] = _directions(sheet, name)
+    for role in TIME_ROLES:
+        if plan.columns(role):
+            kept += _add_times(sheet, plan, role, options, properties)
+    for name in kept:
+        column = sheet.column(name)
+        if column.null_count < len(column):
+            while name in RESERVED or name in properties:
+                name += "_"
+            properties[name] = to_series(typed(column, options.decimal, sheet.semicolons))
+    return properties
+
+
+def _directions(sheet: Sheet, name: str) -> pd.Series:
+    column = sheet.column(name)
+    if column.null_count < len(column) and not all_match(
+        column, f"(un)?directed|mutual|[01]|{YES}|{NO}|{MISSING}"
+    ):
+        raise InputError(
+            f"{sheet.origin}, column {name!r}: must hold only directed and undirected, or yes and no"
+        )
+    return to_series(pc.match_substring_regex(column, f"(?i)^(directed|1|{YES})$"))
+
+
+def _add_times(
+    sheet: Sheet, plan: Plan, role: str, options: ReadOptions, properties: dict[str, object]
+) -> list[str]:
+    """Return the columns that must also be kept as they are written, so that nothing is lost."""
+    names = sorted(plan.columns(role), key=lambda name: all_match(sheet.column(name)[:100], r"\d\d?:.*"))
+    texts = joined([sheet.column(name) for name in names])
+    try:
+        times = parse_times(texts, options, partial(sheet.cell_place, names[0]), end=role == "end")
+    except NotTimesError as error:
+        if options.time and role == "time":
+            raise
+        sheet.notes.append(f"kept {names[0]!r} as a property, since {str(error).rpartition(': ')[2]}")
+        plan.roles.update(dict.fromkeys(names, "attribute"))
+        return names
+    properties[role] = times
+    if times.notna().any():
+        sheet.notes.append(f"{role} runs from {times.min().date()} to {times.max().date()}")
+    wordy = np.flatnonzero(filled(texts) & times.isna().to_numpy())
+    if len(wordy):
+        example = texts[wordy[0]].as_py()[:60]
+        sheet.notes.append(f"{names[0]!r} gives no date in {counted(len(wordy), 'row')}, such as {example!r}")
+    return names if len(wordy) else []
