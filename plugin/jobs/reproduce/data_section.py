@@ -24,7 +24,7 @@ def describe_data(study: Study) -> Section:
     papers = published.PIT_COUNTS if study.is_pit else published.WEST_BANK_COUNTS
     ours, task = _counts(study), study.tasks[study.main]
     table = pd.DataFrame(
-        [(name, ours[name], papers[name]) for name in papers], columns=["count", "ours", "paper"]
+        [(name, ours[name], papers[name]) for name in papers], columns=["count", *study.compared]
     )
     notes = (
         [OTHER_COUNTS, *_repeats(task), NO_WEST_BANK] if study.is_pit else [f"{NO_WEST_BANK} {OTHER_FILE}"]

@@ -32,7 +32,7 @@ def claims(study: Study, errors: np.ndarray, results: Results) -> Section:
         " are not known. Models that are closer than that may change places.",
         "The relational Markov network that Doi compares with is from an earlier paper, and is not run here.",
     ]
-    table = pd.DataFrame(rows, columns=["figure", "ours", "paper"])
+    table = pd.DataFrame(rows, columns=["figure", *study.compared])
     return Section("Doi: stated results", method, table, notes if study.is_pit else notes[:1])
 
 

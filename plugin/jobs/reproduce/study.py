@@ -37,6 +37,11 @@ class Study:
     def main(self) -> str:
         return next(iter(self.tasks))
 
+    @property
+    def compared(self) -> list[str]:
+        """Column titles that keep a result on some other file from passing for one on the West Bank."""
+        return ["ours", "paper"] if self.is_pit else ["this file", "paper, on the West Bank"]
+
 
 def read_study(path: Path) -> Study:
     study = _terroristrel(path) if path.is_dir() else _shared_locations(path)
