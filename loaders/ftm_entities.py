@@ -84,7 +84,8 @@ class EntityReader:
             raise self._error(TOO_DEEP)
         if not _is_entity(document):
             raise self._error('expected an entity: an object with an "id", a "schema" and its "properties"')
-        entity = self._entities.setdefault(document["id"], Entity(document["id"], self._line))
+        id_ = document["id"].strip()
+        entity = self._entities.setdefault(id_, Entity(id_, self._line))
         entity.schemata.add(document["schema"].strip())
         if isinstance(caption := document.get("caption"), str) and caption.strip() != document["schema"]:
             entity.caption = entity.caption or caption.strip()
@@ -97,7 +98,7 @@ class EntityReader:
 
     def _text(self, entity: Entity, name: str, value: Any, depth: int) -> str | None:
         if isinstance(value, str):
-            return value if value.strip() else None
+            return value.strip()
         if isinstance(value, dict) and "schema" in value:
             nested = self._add(value, depth + 1)
             return nested.id if name in REFERENCES or not _points_back(nested, entity) else None

@@ -11,6 +11,7 @@ from tiefinder.loaders.edge_properties import EdgeProperties
 from tiefinder.loaders.node_types import NodeTypes
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.typed_values import one_line
 from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, PERSON, kind_name
 
 # A fact that the source does not name, between types for which we have no word either.
@@ -36,7 +37,7 @@ class Node:
         stated = (
             value for wanted in NAME_ATTRIBUTES for name, value in self.values if name.lower() == wanted
         )
-        self.name = next(filter(None, (str(value).strip() for value in stated)), None)
+        self.name = next(filter(None, map(one_line, stated)), None)
 
 
 @dataclass(slots=True)
@@ -116,7 +117,7 @@ def _add_entity(builder: TablesBuilder, node: Node, type_: str) -> tuple[int, st
     entity = builder.entity(type_, node.key, (type_, *node.labels), node.name, node.declared)
     # With its type in the key, since True and 1 are equal.
     for attribute, value, _ in dict.fromkeys((*pair, type(pair[1])) for pair in node.values):
-        if attribute.lower() not in NAME_ATTRIBUTES or str(value).strip() not in (node.name, node.key):
+        if attribute.lower() not in NAME_ATTRIBUTES or one_line(value) not in (node.name, node.key):
             builder.value(entity, attribute, value)
     return entity, type_
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from tiefinder.loaders.node_link import NodeLink
@@ -18,6 +19,7 @@ WORD = re.compile(
     re.VERBOSE,
 )
 FILE_NAME_ENDING = re.compile(r"\.(net|clu|vec|mat)\b.*|\[.*", re.IGNORECASE)
+QUOTED_VERTEX = re.compile(r'\d+\s+"')
 SHAPES = {"ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"}
 DRAWING = {"x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos"}
 DRAWING |= {"font", "w", "c", "p", "s", "a", "ap", "lp", "h1", "h2", "a1", "a2", "k1", "k2"}
@@ -61,12 +63,32 @@ def attributes(words: list[str]) -> list[tuple[str, Any]]:
         if word.startswith("["):
             found.append(("intervals", word))
         elif word.strip() and word.lower() not in SHAPES and not REAL.fullmatch(word):
-            value = next(rest, "")
-            if word == "l" and value.strip():
-                found.append(("label", value))
-            elif word not in DRAWING and value.strip():
-                found.append((word, value if re.match("0[0-9]", value) else number_or_text(value)))
+            value = next(rest, None)
+            if word == "l" or word not in DRAWING:
+                found += _attribute(word, value)
     return found
+
+
+def _attribute(name: str, value: str | None) -> list[tuple[str, Any]]:
+    if value is None:
+        return [("label", name)]
+    if not value.strip():
+        return []
+    if name == "l":
+        return [("label", value)]
+    return [(name, value if re.match("0[0-9]", value) else number_or_text(value))]
+
+
+def vertex_values(words: list[str], text: str) -> list[tuple[str, Any]]:
+    """The label and attributes, given the words after a vertex's number and the line that they are from."""
+    # A label that was typed without quotes runs up to the first coordinate or drawing word.
+    length = 1 if QUOTED_VERTEX.match(text) else 1 + len(list(takewhile(_is_name_part, words[1:])))
+    label = " ".join(words[:length])
+    return ([("label", label)] if label.strip() else []) + attributes(words[length:])
+
+
+def _is_name_part(word: str) -> bool:
+    return not (word in SHAPES or word in DRAWING or word.startswith("[") or REAL.fullmatch(word))
 
 
 def _quoted_words(graph: NodeLink, text: str, line: int) -> list[str]:

@@ -64,6 +64,11 @@ def _scalar_or_list(values: list[Any]) -> Any:
     return values if len(set(map(type, values))) == 1 else list(map(str, values))
 
 
+def one_line(value: object) -> str:
+    """A name as it is shown and compared: no-break spaces, line breaks and padding make no other name."""
+    return " ".join(str(value).replace("\0", " ").split())
+
+
 def unescape(text: str) -> str:
     """GML and Pajek write other characters than ASCII as HTML does. A bare ampersand stays."""
     return REFERENCE.sub(lambda reference: html.unescape(reference[0]), text) if "&" in text else text

@@ -23,7 +23,7 @@ from tiefinder.loaders.ftm_entities import Entity, EntityReader
 from tiefinder.loaders.ftm_types import edge_schema, entity_types
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import parse_times
-from tiefinder.loaders.typed_values import by_name, real
+from tiefinder.loaders.typed_values import by_name, one_line, real
 from tiefinder.loaders.vocabulary import EVENT, LOCATED_AT, LOCATION, PARTICIPATED_IN, kind_name
 
 SIGNS = (
@@ -103,7 +103,7 @@ class FtmReader:
                     self._add_reference(entity, property_, self._positions[text])
                 elif property_ != "name":
                     self._builder.value(position, property_, value)
-                elif text.strip() != name and text not in entity.properties.get("alias", ()):
+                elif one_line(text) != name and text not in entity.properties.get("alias", ()):
                     self._builder.value(position, "alias", text)
         if "addressEntity" not in entity.properties and self._types[entity.id] != LOCATION:
             self._add_written_addresses(entity)
@@ -118,7 +118,7 @@ class FtmReader:
             self._fact((position, other), _fact_name(name), entity.line, {"term": name})
 
     def _add_written_addresses(self, entity: Entity) -> None:
-        for address in dict.fromkeys(" ".join(text.split()) for text in entity.get("address")):
+        for address in dict.fromkeys(filter(None, map(one_line, entity.get("address")))):
             location = self._builder.entity(LOCATION, address, [LOCATION], address)
             self._fact((self._positions[entity.id], location), LOCATED_AT, entity.line, {"term": "address"})
 
@@ -153,7 +153,7 @@ class FtmReader:
 def _name(entity: Entity) -> str | None:
     parts = [texts[0] for part in ("firstName", "middleName", "lastName") if (texts := entity.get(part))]
     names = [entity.caption, *entity.get("name"), " ".join(parts), *entity.get("full"), *entity.get("title")]
-    return next((name.strip() for name in names if name), None)
+    return next(filter(None, map(one_line, filter(None, names))), None)
 
 
 def _fact_name(name: str) -> str:

@@ -119,7 +119,7 @@ def _drawn_label(data: Element) -> list[tuple[str, Any]]:
     texts = (
         typed(label.text, "string") for label in data.iter("{*}NodeLabel", "{*}EdgeLabel", "{*}Label.Text")
     )
-    return [("label", " ".join(text.split())) for text in texts if text][:1]
+    return [("label", text) for text in texts if text][:1]
 
 
 def _take_database_labels(node: Node, on_element: str | None) -> None:

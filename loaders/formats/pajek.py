@@ -12,7 +12,7 @@ from typing import Any
 from tiefinder.loaders.content import head_text, read_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.pajek_text import Section, attributes, sections
+from tiefinder.loaders.pajek_text import Section, attributes, sections, vertex_values
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import number_or_text
 from tiefinder.loaders.vertex_lists import Cells, check_vertex_count, vertex_keys, weight_of, whole_number
@@ -93,13 +93,12 @@ class PajekReader:
 
     def _listed(self, section: Section, count: int) -> dict[int, Node]:
         listed: dict[int, Node] = {}
-        for line, words in section.words(self._graph):
+        for (line, words), (_, text) in zip(section.words(self._graph), section.lines, strict=True):
             number = whole_number(words[0])
             if number is None or number in listed or number > count:
                 cause = f"expected a new vertex number up to the declared {count:,}, not {words[0][:60]!r}"
                 raise self._graph.error(line, f"{cause}; correct it or the count")
-            label = [("label", words[1])] if len(words) > 1 and words[1].strip() else []
-            listed[number] = Node("", line, label + attributes(words[2:]))
+            listed[number] = Node("", line, vertex_values(words[1:], text))
         if 0 in listed and count in listed:
             raise self._graph.error(
                 section.line, f"vertices 0 to {count:,} are more than {count:,}; correct the count"

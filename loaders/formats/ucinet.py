@@ -10,6 +10,7 @@ from tiefinder.loaders.dl_header import Header, read_header, words
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.typed_values import one_line
 from tiefinder.loaders.vertex_lists import (
     Cells,
     Line,
@@ -68,7 +69,7 @@ class Side:
     def add_nodes(self, is_group: bool) -> None:
         if self._is_embedded and len(self.labels) < self.count:
             self._graph.notes.append(f"{self.count:,} vertices are declared, and {len(self.labels):,} named.")
-        labels: list[str | None] = [*self.labels] or [None] * self.count
+        labels: list[str | None] = [*map(one_line, self.labels)] or [None] * self.count
         for position, (key, label) in enumerate(zip(vertex_keys(labels, 1), labels, strict=True)):
             node = Node(key, 1, [("label", label)] if label else [], is_group)
             self._graph.add_node(node, (is_group, position))

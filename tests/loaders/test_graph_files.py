@@ -136,7 +136,8 @@ def test_neo4j_export(tmp_path):
     <node id="n0" labels=":Suspect:Person"><data key="labels">:Suspect:Person</data>
       <data key="name">Al</data><data key="tags">["x","y, z"]</data></node>
     <node id="n1" labels=":Person"/><node id="n2" labels=":Company"/><node id="n3" labels=":Phone"/>
-    <edge source="n0" target="n1" label="CALLED"><data key="label">CALLED</data><data key="weight">2</data></edge>
+    <edge source="n0" target="n1" label="CALLED"><data key="label">CALLED</data>
+      <data key="weight">2</data></edge>
     <edge source="n2" target="n0" label="EMPLOYS"/><edge source="n0" target="n3" label="USES"/>
     </graph></graphml>"""
     tables = load(tmp_path, "a.graphml", text)

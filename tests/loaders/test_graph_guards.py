@@ -95,7 +95,7 @@ def test_input_past_a_limit_is_refused(tmp_path, name):
     "text",
     [
         "dl n=1 datafile={path} data:",
-        '<!DOCTYPE graphml [<!ENTITY x SYSTEM "{path}">]><graphml><node id="a"><data>&x;</data></node></graphml>',
+        '<!DOCTYPE graphml [<!ENTITY x SYSTEM "{path}">]><graphml><node id="a">&x;</node></graphml>',
         '<!DOCTYPE gexf [<!ENTITY x SYSTEM "{path}">]><gexf><node id="a">&x;</node></gexf>',
     ],
 )

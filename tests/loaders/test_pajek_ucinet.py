@@ -43,9 +43,11 @@ def test_pajek_project(tmp_path):
         ('*Vertices 2\n1 "2"\n2 "1"\n*Arcs\n1 2', [("2", "KNOWS", "1")]),
         ('*Vertices 2\n1 "Al "Ace" Roe" 0.1\n2 "B" ic "Red"\n*Arcs\n1 2', [('Al "Ace" Roe', "KNOWS", "B")]),
         ('*Vertices 2\n1 "Al "Ace""\n2 "O"Neil"\n*Arcs\n1 2', [('Al "Ace"', "KNOWS", 'O"Neil')]),
+        ('*Vertices 2\n1 Al van Roe 0.1\n2 "B\u00a0C"\n*Arcs\n1 2', [("Al van Roe", "KNOWS", "B C")]),
         ("*Vertices 3 1\n1 x\n2 x\n3 y\n*Matrix\n1 0", [("x", "MEMBER_OF", "x")]),
         (
-            "*Network kin.net\n*Vertices 2\n1 a\n2 b\n*Arcs\n1 2\n*Network work\n*Vertices 2\n1 b\n2 c\n*Arcs\n1 2",
+            "*Network kin.net\n*Vertices 2\n1 a\n2 b\n*Arcs\n1 2\n"
+            "*Network work\n*Vertices 2\n1 b\n2 c\n*Arcs\n1 2",
             [("a", "KIN", "b"), ("b", "WORK", "c")],
         ),
     ],
