@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.loaders import formats
-from tiefinder.loaders.content import HEAD_BYTES, read_head
+from tiefinder.loaders.content import HEAD_BYTES, head_text, read_head
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Axiom, Tables
@@ -17,6 +17,8 @@ from tiefinder.progress import notice
 
 DEFAULT_OPTIONS = ReadOptions()
 FALLBACK_FORMAT = "table"
+NEVER_TABLES = (".json", ".xml", ".html", ".htm")
+MARKUP = re.compile(r'\s*(<\?xml|<!DOCTYPE|(\[\s*)?\{\s*")', re.IGNORECASE)
 NOT_DATA = re.compile(r"\.|~\$|(read[ _-]?me|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
 
 
@@ -77,7 +79,14 @@ def _choose_format(path: Path, name: str | None) -> Format:
         raise InputError(f"{path}: the file is empty")
     if name:
         return _named(name)
-    return _recognised(path, head) or _by_suffix(path) or _named(FALLBACK_FORMAT)
+    if found := _recognised(path, head) or _by_suffix(path):
+        return found
+    if path.name.lower().removesuffix(".gz").endswith(NEVER_TABLES) or MARKUP.match(head_text(head)):
+        raise InputError(
+            f"{path}: is XML or JSON of no known format, or has other text above it;"
+            " remove that text, name the format with --format, or export a CSV file"
+        )
+    return _named(FALLBACK_FORMAT)
 
 
 def _named(name: str) -> Format:

@@ -56,9 +56,7 @@ def _rdf_xml(path: Path) -> Iterator[list[Quad]]:
     events = safe_xml.iterparse(path)
     _, root = next(events)
     wrapped = root.tag == f"{{{RDF}}}RDF"
-    shell = etree.Element(root.tag, root.attrib)
-    shell.text = "\n"
-    opening, _, closing = etree.tostring(shell).rpartition(b"\n") if wrapped else (b"", b"", b"")
+    opening, closing = _tags(root) if wrapped else (b"", b"")
     for event, element in events:
         if event == "end" and element.getparent() is (root if wrapped else None):
             document = opening + etree.tostring(element, encoding="utf-8", with_tail=False) + closing
@@ -69,6 +67,16 @@ def _rdf_xml(path: Path) -> Iterator[list[Quad]]:
                     f"in the element that starts at line {element.sourceline}: {error.msg}"
                 ) from error
             element.clear(keep_tail=True)
+
+
+def _tags(element: etree._Element) -> tuple[bytes, bytes]:
+    try:
+        shell = etree.Element(element.tag, element.attrib)
+    except ValueError as error:
+        raise SyntaxError(f"at line {element.sourceline}: {error}") from error
+    shell.text = "\n"
+    opening, _, closing = etree.tostring(shell).rpartition(b"\n")
+    return opening, closing
 
 
 def _json_ld(text: str, path: Path) -> Iterator[Quad]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -76,26 +77,21 @@ def display_names(values: pd.DataFrame, statements: Statements, ontology: Ontolo
     """For each term: the best kind of name, in English or no language if there is one, first by spelling."""
     ranks = statements.per_predicate(lambda iri: _name_rank(iri, ontology), values, float)
     named = values.assign(rank=ranks)[ranks != NO_NAME]
-    named["text"] = [" ".join(str(value).split()) for value in named["value"]]
+    named["text"] = [normalize("NFC", " ".join(str(value).split())) for value in named["value"]]
     named["foreign"] = [
         bool(tag) and tag[0] == "@" and tag.split("-")[0] != "@en" for tag in named["datatype"]
     ]
     named = named[named["text"] != ""].sort_values(["rank", "foreign", "text"])
 
-    def best(first: float, after: float) -> pd.Series:
+    def best(first: float, after: float) -> dict[int, str]:
         some = named[named["rank"].between(first, after, inclusive="left")].drop_duplicates("subject")
-        return pd.Series(some["text"].to_numpy(object), some["subject"].to_numpy(), object)
+        return dict(zip(some["subject"].tolist(), some["text"].tolist(), strict=True))
 
     given, family = best(FIRST_GIVEN, FIRST_FAMILY), best(FIRST_FAMILY, FIRST_OTHER)
+    joined = {node: f"{given[node]} {family[node]}" for node in given.keys() & family.keys()}
+    chosen = best(FIRST_OTHER, np.inf) | given | family | joined | best(0, FIRST_GIVEN)
     names = np.full(len(statements.terms), None, object)
-    for some in (
-        best(FIRST_OTHER, np.inf),
-        given,
-        family,
-        (given + " " + family).dropna(),
-        best(0, FIRST_GIVEN),
-    ):
-        names[some.index] = some.to_numpy(object)
+    names[list(chosen)] = list(chosen.values())
     return names
 
 

@@ -254,3 +254,15 @@ def test_an_rdf_xml_error_names_its_element(tmp_path):
     text = (INPUTS / "06-rdfxml-in-owl-file.owl").read_text().replace('tavi">', 'ta vi">')
     with pytest.raises(InputError, match="line 7"):
         load(tmp_path / "invented.rdf", text)
+
+
+@pytest.mark.parametrize("misspelt", ["xmlns:rdf", "xmlns:foaf"])
+def test_an_undeclared_prefix_is_refused(tmp_path, misspelt):
+    text = (INPUTS / "06-rdfxml-in-owl-file.owl").read_text().replace(misspelt, misspelt[1:])
+    with pytest.raises(InputError, match="line 2"):
+        load(tmp_path / "invented.rdf", text)
+
+
+@pytest.mark.parametrize("part", ["givenName", "familyName", "nick"])
+def test_part_of_a_name_is_better_than_none(turtle, part):
+    assert by_id(turtle(f':a foaf:{part} "Zoe\u0308" .'), "name") == {"a": "Zo\u00eb"}

@@ -72,3 +72,16 @@ def test_utf_8_is_never_taken_for_something_else(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "text"
     path.write_bytes(text.encode())
     assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '// people\n{\n"a": 1\n}'),
+        ("a", '[\n{"a": 1},\n{"a": 2}]'),
+        ("a", "<?xml version='1.0'?>\n<a/>"),
+    ],
+)
+def test_unknown_markup_is_not_taken_for_a_table(tmp_path, name, text):
+    with pytest.raises(InputError, match="no known format"):
+        load(tmp_path / name, text)
