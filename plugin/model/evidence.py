@@ -86,7 +86,7 @@ class Evidence:
         found |= {(POSITION, name): values for name, values in self.positions.measure(pairs).items()}
         if self.wider is not None:
             for name, values in self.wider.measure(pairs, tied).items():
-                if name.removesuffix(" low").removesuffix(" high") in _WIDER_MEASURES:
+                if stem(name) in _WIDER_MEASURES:
                     found[WIDER, name] = values.copy()
         for source, holdings in self.holdings.items():
             found |= {
@@ -97,14 +97,17 @@ class Evidence:
         return found
 
 
+def stem(measure: str) -> str:
+    """A measure that is taken at both ends of a pair comes as a low and a high value."""
+    return measure.removesuffix(" low").removesuffix(" high")
+
+
 def _with_ratios(found: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     common, low, high = found["common"], found["degree low"], found["degree high"]
     return found | {
         "jaccard": common / np.maximum(low + high - common, 1),
         "share low": common / (high + 1),
         "share high": common / (low + 1),
-        "unshared low": low - common,
-        "unshared high": high - common,
         "degree product": low * high,
     }
 

@@ -17,6 +17,7 @@ from tiefinder.model.evidence import (
     TIES,
     WIDER,
     Measures,
+    stem,
 )
 from tiefinder.model.explanation import Term
 from tiefinder.model.neighbourhood import OUT_OF_REACH
@@ -24,7 +25,7 @@ from tiefinder.model.neighbourhood import OUT_OF_REACH
 COMMON, CHAINS, ACTIVITY = "common", "chains", "activity"
 
 _OF_CHAINS = ("three steps", "distance", "flow", "vote", "close vote", "closest vote", "likest", "reached")
-_OF_ONE_PERSON = ("degree", "degree product", "clustering", "circle degree", "unshared", "amount")
+_OF_ONE_PERSON = ("degree", "degree product", "clustering", "circle degree", "amount")
 _NAMES = {
     COMMON: "Ties in common",
     CHAINS: "Longer chains and similar people",
@@ -41,7 +42,7 @@ _NAMES = {
 
 
 def term_of(source: str, measure: str) -> str:
-    measure = measure.removesuffix(" low").removesuffix(" high")
+    measure = stem(measure)
     if measure in _OF_ONE_PERSON and source not in (STRENGTH, RECENCY):
         return ACTIVITY
     if source == TIES:

@@ -1,7 +1,6 @@
 """The default model: fits itself to one network, then scores, ranks and explains its pairs."""
 
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +17,11 @@ from tiefinder.model.hiding import Facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.quality import measure_quality
 from tiefinder.model.reasons import Reasons
+from tiefinder.model.rounds import Round, plan_rounds
 from tiefinder.model.shortlist import shortlist
 from tiefinder.model.terms import term_values, terms_of_pair
 from tiefinder.model.threads import spans
-from tiefinder.model.training import Round, examples_of, learn, plan_rounds
+from tiefinder.model.training import learn
 from tiefinder.progress import track
 
 LEAST_FACTS = 10
@@ -55,11 +55,11 @@ class TieModel:
         with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
             examples = []
             for numbers in rounds:
-                examples.append(examples_of(Round.of(facts, numbers, target, rng), rng))
+                examples.append(Round.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
             curves = learn(examples, len(np.unique(rounds)))
             test = Round.of(facts, tested, target, rng)
-            quality = measure_quality(test, partial(_scores, test.evidence, curves), rng)
+            quality = measure_quality(test, curves, rng)
             del test, facts, examples
             advance(1)
             return cls(network, target, quality, Evidence.of(network, target, rng), curves)

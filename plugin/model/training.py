@@ -1,22 +1,15 @@
-"""Cross-fitting: hide some facts, describe the pairs from what is left, and learn which were hidden."""
+"""From the examples of all rounds to curves whose sum is a calibrated log-odds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model import matrices
-from tiefinder.model.additive import Additive, Examples, fit_additive, fit_logistic
-from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Evidence
-from tiefinder.model.hiding import HIDDEN_SHARE, Facts
-from tiefinder.model.network import Target
-from tiefinder.model.sampling import Sampler
+from tiefinder.model.additive import Additive, Regression
+from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Measures
+from tiefinder.model.hiding import HIDDEN_SHARE
+from tiefinder.model.logistic import Examples, fit_logistic
 
-# Rounds go on until about this many facts have been hidden.
-WANTED_FACTS, MOST_ROUNDS = 12_000, 18
-MOST_TIED_EXAMPLES = 40_000
-DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 5, 1500, 150_000
-MOST_REJECTED_EXAMPLES = 5000
 # What is believed before any data: resource allocation, and a little for whatever else is shared.
 PRIOR_SLOPES = {
     (TIES, "allocation"): 1.0,
@@ -24,53 +17,9 @@ PRIOR_SLOPES = {
     (WIDER, "allocation"): 0.3,
     (ATTRIBUTES, "product"): 0.2,
 }
-
-
-@dataclass(frozen=True)
-class Round:
-    """The evidence with some facts hidden, and the pairs of nodes that were lost with them."""
-
-    evidence: Evidence
-    hidden: np.ndarray
-    weights: np.ndarray
-
-    @classmethod
-    def of(cls, facts: Facts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
-        visible, hidden, weights = facts.hide(numbers)
-        if target.membership is not None:
-            hidden = hidden + np.array([0, visible.size])
-        return cls(Evidence.of(visible, target, rng), hidden, weights)
-
-    def was_hidden(self, pairs: np.ndarray) -> np.ndarray:
-        return matrices.values_at(matrices.from_pairs(self.hidden, self.evidence.graph.ties.shape), pairs) > 0
-
-
-def plan_rounds(facts: Facts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The facts to test on, and those to hide in each training round, which never include them."""
-    size = facts.count_of(HIDDEN_SHARE)
-    tested, rest = np.split(rng.permutation(len(facts)), [size])
-    wanted = min(MOST_ROUNDS, -(-WANTED_FACTS // size))
-    rounds: list[np.ndarray] = []
-    while len(rounds) < wanted:
-        rounds += list(rng.permutation(rest)[: len(rest) // size * size].reshape(-1, size))
-    return tested, rounds[:wanted]
-
-
-def examples_of(hiding: Round, rng: np.random.Generator) -> Examples:
-    evidence = hiding.evidence
-    kept = rng.permutation(len(hiding.hidden))[:MOST_TIED_EXAMPLES]
-    sampler = Sampler(evidence, int(np.clip(DRAWS_PER_TIED * len(kept), LEAST_DRAWS, MOST_DRAWS)), rng)
-    rejected = matrices.upper_pairs(evidence.rejected)
-    rejected = rng.permutation(rejected[evidence.untied(rejected)])[:MOST_REJECTED_EXAMPLES]
-    untied = matrices.distinct_pairs(np.concatenate([sampler.draw(), rejected]))
-    pairs = np.concatenate([hiding.hidden[kept], untied[~hiding.was_hidden(untied)]])
-    measures = evidence.measure(pairs)
-    tied = np.arange(len(pairs)) < len(kept)
-    offsets = np.log(max(len(kept), 1) / max(len(hiding.hidden), 1) / sampler.chances(measures))
-    weights = np.ones(len(pairs))
-    if len(kept):
-        weights[tied] = hiding.weights[kept] / hiding.weights[kept].mean()
-    return Examples(measures, tied, offsets, weights)
+# The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
+# by this much log-likelihood.
+LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
 
 
 def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
@@ -82,31 +31,57 @@ def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
         )
     # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
     worth = min(1.0, distinct_facts / examples.tied.sum())
-    model = fit_additive(replace(examples, weights=examples.weights * worth), PRIOR_SLOPES)
-    model = _calibrated(model, replace(examples, weights=np.full(len(examples.tied), worth)))
-    return model.centred_on(_ordinary(examples))
+    regression = Regression(replace(examples, weights=examples.weights * worth), PRIOR_SLOPES)
+    # The curves are fitted by fact, but a score is the chance of one pair.
+    by_pair = replace(examples, weights=np.full(len(examples.tied), worth))
+    odds = regression.fit(_ceiling(HIDDEN_SHARE))
+    lacking = _lacking_share(odds, by_pair)
+    if lacking != HIDDEN_SHARE:
+        odds = regression.fit(_ceiling(lacking))
+    (shift, _), _ = _fit_line(odds, by_pair, lacking, slope_penalty=1e9)
+    # The odds so far are of being among all that was absent in training; a score is for a tenth.
+    shift += np.log(HIDDEN_SHARE / _absent(lacking))
+    return regression.model(shift).centred_on(_ordinary(examples))
+
+
+def _absent(lacking: float) -> float:
+    return lacking + HIDDEN_SHARE * (1 - lacking)
+
+
+def _ceiling(lacking: float) -> float:
+    return 1 - lacking / _absent(lacking)
+
+
+def _lacking_share(odds: np.ndarray, examples: Examples) -> float:
+    """If a tenth is lacking, even the surest gap is a hidden tie only about half of the time.
+
+    Where such gaps prove to be hidden ties more often, the data is more complete than that, and scores
+    that allowed for a tenth would be too high.
+    """
+    losses = [_fit_line(odds, examples, share, slope_penalty=1)[1] for share in LACKING_SHARES]
+    losses[0] -= CONTRADICTION
+    return LACKING_SHARES[int(np.argmin(losses))]
+
+
+def _fit_line(
+    odds: np.ndarray, examples: Examples, lacking: float, slope_penalty: float
+) -> tuple[np.ndarray, float]:
+    design, unchanged = np.array([np.ones(len(odds)), odds], np.float32), np.array([0, 1.0])
+    return fit_logistic(
+        design, examples, np.diag([1e-4, slope_penalty]), unchanged, _ceiling(lacking), unchanged
+    )
 
 
 def _joined(rounds: list[Examples]) -> Examples:
     keys = [key for key in rounds[0].measures if all(key in other.measures for other in rounds)]
-    return Examples(
-        {key: np.concatenate([each.measures[key] for each in rounds], dtype=np.float32) for key in keys},
-        *(
-            np.concatenate([getattr(each, part) for each in rounds])
-            for part in ("tied", "offsets", "weights")
-        ),
-    )
+    measures = {
+        key: np.concatenate([each.measures[key] for each in rounds], dtype=np.float32) for key in keys
+    }
+    parts = ("tied", "offsets", "weights", "certain")
+    return Examples(measures, *(np.concatenate([getattr(each, part) for each in rounds]) for part in parts))
 
 
-def _calibrated(model: Additive, examples: Examples) -> Additive:
-    """The curves are fitted by fact, but a score is the chance of one pair: refit the level by pair."""
-    odds = model.log_odds(examples.measures)
-    level = replace(examples, offsets=examples.offsets + odds)
-    shift = fit_logistic(np.ones((1, len(odds)), np.float32), level, np.full((1, 1), 1e-4), np.zeros(1))
-    return model.rescaled(1.0, float(shift[0]))
-
-
-def _ordinary(examples: Examples) -> dict[tuple[str, str], np.ndarray]:
+def _ordinary(examples: Examples) -> Measures:
     """Untied examples, evenly resampled in proportion to the number of pairs that each stands for."""
     stands_for = np.cumsum(np.exp(examples.offsets) * ~examples.tied)
     chosen = np.searchsorted(stands_for, (np.arange(501) + 0.5) / 501 * stands_for[-1])
