@@ -7,7 +7,18 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from tiefinder.cli import checking, database, demo, desk, evaluating, loading, reading, scheduling, scoring
+from tiefinder.cli import (
+    checking,
+    database,
+    demo,
+    desk,
+    evaluating,
+    loading,
+    reading,
+    reporting,
+    scheduling,
+    scoring,
+)
 from tiefinder.cli.output import plain
 from tiefinder.errors import TiefinderError
 from tiefinder.progress import log
@@ -36,7 +47,7 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, loading, scoring, reading, desk, checking, evaluating, scheduling, database):
+for module in (demo, loading, scoring, reading, reporting, desk, checking, evaluating, scheduling, database):
     app.add_typer(module.commands)
 
 

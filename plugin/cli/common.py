@@ -28,6 +28,11 @@ Limit = Annotated[int, typer.Option(metavar="N", help="The most leads that a job
 Seed = Annotated[int, typer.Option(metavar="N", help="The same data and seed give the same result.")]
 Method = Annotated[str, typer.Option(metavar="NAME", help="default, or paper for the published method.")]
 
+Whose = Annotated[str | None, typer.Option(metavar="WHO", help="One person's leads, by id or name.")]
+LeadKind = Annotated[str | None, typer.Option(metavar="KIND", help="Leads of one kind.")]
+Job = Annotated[str | None, typer.Option(metavar="NAME", help="One job: any, or the kind that was scored.")]
+Among = Annotated[Path | None, typer.Option(metavar="FILE", help="Leads with both ends on this list.")]
+
 
 def group(help_: str | None = None) -> typer.Typer:
     return typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None)

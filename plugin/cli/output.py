@@ -47,9 +47,8 @@ def show_leads(leads: pd.DataFrame) -> None:
     for lead in records(leads):
         marks = [f"job {lead['job']}" if several_jobs else None, lead.get("verdict"), lead.get("mark")]
         marked = "".join(f"  [{mark}]" for mark in marks if mark)
-        show(
-            f"{lead['rank']:>4}  {lead['score']:.2f}  {lead['kind']}  {lead['a_name']} — {lead['b_name']}{marked}"
-        )
+        pair = f"{lead['a_name']} — {lead['b_name']}"
+        show(f"{lead['rank']:>4}  {lead['score']:.2f}  {lead['kind']}  {pair}{marked}")
         show(f"            {lead['why']}")
 
 

@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import (
+    DEFAULT_FOLDER,
+    Among,
+    AsJson,
+    Folder,
+    Job,
+    LeadKind,
+    Whose,
+    group,
+    open_workspace,
+)
 from tiefinder.cli.output import show, show_json, show_leads, show_rows, show_table
 from tiefinder.errors import InputError
 
@@ -15,21 +25,18 @@ commands.add_typer(reviews, name="review")
 
 LEADS_SHOWN = 20
 Person = Annotated[str, typer.Argument(help="A person's id or name.")]
-Job = Annotated[str | None, typer.Option(metavar="NAME", help="One job: any, or the kind that was scored.")]
 
 
 @commands.command()
 def leads(
-    person: Annotated[
-        str | None, typer.Option(metavar="WHO", help="One person's leads, by id or name.")
-    ] = None,
-    kind: Annotated[str | None, typer.Option(metavar="KIND", help="Leads of one kind.")] = None,
+    person: Whose = None,
+    kind: LeadKind = None,
     job: Job = None,
     limit: Annotated[
         int | None,
         typer.Option(metavar="N", help=f"How many: {LEADS_SHOWN} on screen, all in a file or JSON."),
     ] = None,
-    among: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep to a list of people.")] = None,
+    among: Among = None,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write .csv, .xlsx, .json, .graphml or .gexf.")
     ] = None,
@@ -64,13 +71,9 @@ def explain(
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
     show(f"{found.why}\n{band_sentence(found.band)}")
-    if found.verdict:
-        show(
-            f"Marked {found.verdict.verdict} by {found.verdict.by} on {found.verdict.at:%Y-%m-%d}. {found.verdict.note}"
-        )
-    show(
-        f"\nThese terms add up to the score's log-odds, {found.log_odds:.2f}. Above zero makes a tie likelier."
-    )
+    if verdict := found.verdict:
+        show(f"Marked {verdict.verdict} by {verdict.by} on {verdict.at:%Y-%m-%d}. {verdict.note}")
+    show(f"\nThese terms add up to the log-odds, {found.log_odds:.2f}. Those above zero make a tie likelier.")
     show_table(found.terms.round(3))
     show("\nRecorded facts:")
     facts = found.facts.drop(columns=["a_key", "b_key"]).dropna(axis=1, how="all")

@@ -27,7 +27,7 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
     if layout.own and text.startswith('["'):
         matches = matches or list(entities_by_key(store, layout, [text]).values())
     if not matches:
-        rows = store.read(statement("leads/by_name", **_parts(layout)), text=text, lower=text.lower())
+        rows = store.read(statement("leads/by_name", **identity(layout)), text=text, lower=text.lower())
         matches = [Entity(*row[:5]) for row in rows if row["exact"]]
         if not matches:
             near = ", ".join(repr(row["name"]) for row in rows[:5])
@@ -48,10 +48,11 @@ def by_id(store: Store, *ids: str) -> list[Entity]:
 
 
 def entities_by_key(store: Store, layout: Layout, keys: Collection[str]) -> dict[str, Entity]:
-    rows = store.read(statement("leads/by_key", **_parts(layout)), keys=list(keys))
+    rows = store.read(statement("leads/by_key", **identity(layout)), keys=list(keys))
     return {row["key"]: Entity(*row) for row in rows}
 
 
-def _parts(layout: Layout) -> dict[str, str]:
-    identity = {"key": layout.key("n"), "id": layout.id("n"), "name": layout.name("n")}
-    return {"entity": layout.entity, "person": layout.person, **identity}
+def identity(layout: Layout) -> dict[str, str]:
+    """The Cypher for the labels, key, id and name of node `n`."""
+    fields = {"key": layout.key("n"), "id": layout.id("n"), "name": layout.name("n")}
+    return {"entity": layout.entity, "person": layout.person, **fields}

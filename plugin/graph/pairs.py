@@ -13,7 +13,7 @@ from tiefinder.graph.store import RefusedError, Store
 def read_pairs(
     store: Store, layout: Layout, kind: Kind, large: Collection[int], described: bool = False
 ) -> dict[str, Any]:
-    """Columns `starts` and `ends` of node ids, the lower key first; if `described`, `keys` and `through` too."""
+    """Columns `starts` and `ends` of node ids, lower key first; if `described`, `keys` and `through`."""
     query = adapted(
         kind.query,
         {

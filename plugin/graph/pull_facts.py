@@ -15,7 +15,7 @@ FACTS_A_PAGE = 400_000
 # While the server collects one page, the driver unpacks another.
 READERS = 2
 
-# `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot`, NaN if absent.
+# `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot` (or NaN).
 Facts = dict[str, np.ndarray]
 
 
@@ -86,7 +86,7 @@ def _type_expression(layout: Layout, catalogue: Catalogue) -> str:
 
 
 def _details(layout: Layout, present: Collection[str], series: bool) -> list[str]:
-    """A column for each detail whose property exists anywhere. NaN keeps it in step, as collect skips null."""
+    """A column for each detail whose property is in use. NaN keeps it in step, as collect skips null."""
     columns = []
     for detail, names in layout.details.items():
         cells = ["$snapshots[r.source]"] if series and detail == "snapshot" else []

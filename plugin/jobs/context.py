@@ -31,7 +31,8 @@ class Context:
     def prepare_to_write(self) -> None:
         if not self.writable:
             raise InputError(
-                f"Writing to this graph is off. Set write = true under [graph] in {self.home.folder / SETTINGS_FILE}."
+                f"Writing to this graph is off. Set write = true under [graph] in "
+                f"{self.home.folder / SETTINGS_FILE}."
             )
         set_up(self.store)
 

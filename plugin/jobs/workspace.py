@@ -71,7 +71,7 @@ class Workspace:
         dry_run: bool = False,
         **options: Any,
     ) -> pd.DataFrame:
-        """Load files, folders or a DataFrame, and return counts by type. `options` are those of ReadOptions."""
+        """Load files, folders or a DataFrame, and return counts by type. `options` are as in ReadOptions."""
         from tiefinder.jobs.ingest.command import draft_mappings, read_all, summary
         from tiefinder.jobs.ingest.job import Joining, ingest
 
@@ -118,9 +118,9 @@ class Workspace:
         from tiefinder.jobs.scoring.options import ScoreOptions
 
         chosen = ScoreOptions(**options)
-        if output:
-            check_output(Path(output))
         context = self.context()
+        if output:
+            check_output(context, Path(output))
         if pairs is None:
             scored = score(context, chosen, write)
             leads = in_order(pd.concat([each.leads for each in scored], ignore_index=True))
@@ -155,6 +155,22 @@ class Workspace:
             from tiefinder.jobs.exports.files import write_leads
 
             write_leads(context, leads, Path(output))
+        return leads
+
+    def subgraph(self, **filters: Any) -> Any:
+        """The leads as a py2neo `Subgraph`. `filters` are those of `leads`."""
+        from tiefinder.jobs.exports.subgraph import as_subgraph
+
+        return as_subgraph(self.context(), self.leads(**filters))
+
+    def report(
+        self, output: File, *, limit: int = 20, title: str = "Leads to check", **filters: Any
+    ) -> pd.DataFrame:
+        """Write one HTML file to hand over, and return its leads. `filters` are those of `leads`."""
+        from tiefinder.jobs.exports.report import write_report
+
+        leads = self.leads(limit=limit, **filters)
+        write_report(self.context(), leads, Path(output), title)
         return leads
 
     def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
@@ -192,7 +208,7 @@ class Workspace:
         against: File | int | None = None,
         output: File | None = None,
     ) -> Evaluation:
-        """How far to trust the leads: on hidden ties, on those `after` a date, or `against` a later snapshot."""
+        """How far to trust the leads: on hidden ties, those `after` a date, or `against` a snapshot."""
         from tiefinder.jobs.evaluate import evaluate
         from tiefinder.jobs.evaluation_report import write_evaluation
 

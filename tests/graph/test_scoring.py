@@ -35,7 +35,8 @@ def test_the_main_job_on_profiles_in_terror(workspace, cli):
     cli("score")
     rows = cli.json(
         "query",
-        "MATCH (a:Person)-[p:PREDICTED]->(b:Person) RETURN a.name, b.name, p.kind, p.score, p.why ORDER BY p.rank LIMIT 10",
+        "MATCH (a:Person)-[p:PREDICTED]->(b:Person) "
+        "RETURN a.name, b.name, p.kind, p.score, p.why ORDER BY p.rank LIMIT 10",
     )
     scores = [row["p.score"] for row in rows]
     assert len(rows) == 10 and scores == sorted(scores, reverse=True) and 0 < scores[-1] <= scores[0] <= 1

@@ -1,4 +1,4 @@
-"""Writing leads to a file."""
+"""Writing leads to a file, in the format that its suffix names."""
 
 from pathlib import Path
 
@@ -7,14 +7,32 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.exports.spreadsheets import write_csv, write_xlsx
+
+SUFFIXES = (".csv", ".xlsx", ".json", ".graphml", ".gexf")
 
 
-def check_output(path: Path) -> None:
-    if path.suffix.lower() != ".json":
-        raise InputError(f"{path}: leads are written as .json")
+def check_output(context: Context, path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
+    for source in context.sources().values():
+        if source.path == str(path.resolve()):
+            raise InputError(
+                f"{path}: is the loaded source {source.name!r}, and would be lost; choose another name"
+            )
 
 
 def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
-    check_output(path)
+    check_output(context, path)
+    table, suffix = leads.drop(columns=["a_key", "b_key"]), path.suffix.lower()
     with replacing(path) as draft:
-        leads.to_json(draft, orient="records", date_format="iso")
+        if suffix == ".csv":
+            write_csv(table, draft)
+        elif suffix == ".xlsx":
+            write_xlsx(table, draft)
+        elif suffix == ".json":
+            table.to_json(draft, orient="records", date_format="iso", force_ascii=False, double_precision=15)
+        else:
+            from tiefinder.jobs.exports.graph_files import write_gexf, write_graphml
+
+            (write_gexf if suffix == ".gexf" else write_graphml)(context, leads, draft)

@@ -11,7 +11,9 @@ from tiefinder.files import replacing
 from tiefinder.jobs.ingest.incoming import Incoming, read_file
 from tiefinder.jobs.ingest.job import count_types
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.reading import source_paths
+from tiefinder.loaders.reading import is_table, source_paths
+from tiefinder.loaders.tabular.frames import read_frame
+from tiefinder.loaders.tabular.mapping_draft import draft_mapping
 from tiefinder.progress import notice
 
 Given = str | Path | pd.DataFrame
@@ -49,9 +51,6 @@ def summary(incoming: Sequence[Incoming], names: Sequence[str]) -> pd.DataFrame:
 
 def draft_mappings(given: Sequence[Given], options: ReadOptions, folder: Path) -> list[Path]:
     """Draft a mapping file for each table, in `folder`. One that is there already is left alone."""
-    from tiefinder.loaders.reading import is_table
-    from tiefinder.loaders.tabular.mapping import draft_mapping
-
     drafts = []
     for path in _expanded(given):
         if isinstance(path, Path) and not options.mapping and is_table(path, options):
@@ -75,8 +74,6 @@ def _expanded(given: Sequence[Given]) -> list[Path | pd.DataFrame]:
 
 
 def _read_frame(frame: pd.DataFrame, options: ReadOptions, source: str | None, alone: bool) -> Incoming:
-    from tiefinder.loaders.tabular.frames import read_frame
-
     if not alone:
         raise InputError("Load one DataFrame at a time, each with its own source=NAME.")
     # Without a name, only the same contents are the same source: one frame must not replace another.

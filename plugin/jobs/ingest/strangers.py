@@ -48,7 +48,8 @@ def _check(new: Description, old: Description) -> None:
     # Choosing a namespace that is in use already says that its numbers are meant.
     if is_bare_number(id_) and not namespace:
         raise InputError(
-            f"{new.source}: its keys are bare numbers, and {old.source} already has a {scope} {id_}. {_ADVICE}"
+            f"{new.source}: its keys are bare numbers, and {old.source} already has a {scope} {id_}. "
+            + _ADVICE
         )
 
 
@@ -59,4 +60,5 @@ def _conflict(new: Description, old: Description) -> bool:
 
 
 def _naming(new: Description, old: Description) -> str:
-    return f"{new.source}: the key {key_parts(new.key)[1]!r} is {new.name!r} here, but {old.name!r} in {old.source}"
+    id_ = key_parts(new.key)[1]
+    return f"{new.source}: the key {id_!r} is {new.name!r} here, but {old.name!r} in {old.source}"

@@ -148,7 +148,7 @@ def _groups(
     named = False
     for kind in layout.group_kinds:
         if kind.through == relation and (chosen := pulled.labelled[kind.label][places]).any():
-            # The relation's own name goes to its first circumstantial kind, which `--kind RELATION` then means.
+            # The relation's own name goes to its first circumstantial kind: `--kind RELATION` means that.
             key = f"{relation} ({kind.name})" if named or kind.direct else next(keys)
             named |= not kind.direct
             yield key, *part(chosen, kind)

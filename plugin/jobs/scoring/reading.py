@@ -62,7 +62,8 @@ def _require_memory(counts: Counts) -> None:
     )
     if needed > free:
         raise InputError(
-            f"{counts.people:,} people and {facts:,} relationships need about {needed / 2**30:.1f} GB of memory, "
+            f"{counts.people:,} people and {facts:,} relationships need about "
+            f"{needed / 2**30:.1f} GB of memory, "
             f"and {free / 2**30:.1f} GB is free. Close other programs, lower [ties] max_pairs in "
             "tiefinder.toml, or use a larger machine."
         )

@@ -1,0 +1,43 @@
+"""`report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tiefinder.cli.common import (
+    DEFAULT_FOLDER,
+    Among,
+    AsJson,
+    Folder,
+    Job,
+    LeadKind,
+    Whose,
+    group,
+    open_workspace,
+)
+from tiefinder.cli.output import show, show_json
+
+commands = group()
+
+
+@commands.command()
+def report(
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file.")] = Path(
+        "tiefinder-report.html"
+    ),
+    limit: Annotated[int, typer.Option(metavar="N", help="How many leads.")] = 20,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The report's heading.")] = "Leads to check",
+    person: Whose = None,
+    kind: LeadKind = None,
+    job: Job = None,
+    among: Among = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Write the top leads, with their evidence and measured quality, as one HTML file."""
+    filters = {"person": person, "kind": kind, "job": job, "among": among}
+    leads = open_workspace(workspace).report(output, limit=limit, title=title, **filters)
+    if as_json:
+        return show_json({"output": output, "leads": len(leads)})
+    show(f"Wrote {len(leads):,} leads to {output}.")

@@ -1,0 +1,60 @@
+"""Leads as a graph, with the recorded ties around them, for Gephi and its like."""
+
+import itertools
+import re
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+
+from tiefinder.graph.surroundings import ties_around
+from tiefinder.jobs.context import Context
+from tiefinder.progress import notice
+
+MOST_RECORDED = 500_000
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_COLOURS = {
+    "predicted": {"r": 213, "g": 94, "b": 0, "a": 1.0},
+    "recorded": {"r": 150, "g": 150, "b": 150, "a": 1.0},
+}
+
+
+def write_graphml(context: Context, leads: pd.DataFrame, path: Path) -> None:
+    nx.write_graphml(_graph(context, leads), path, named_key_ids=True, edge_id_from_attribute="number")
+
+
+def write_gexf(context: Context, leads: pd.DataFrame, path: Path) -> None:
+    graph = _graph(context, leads)
+    for *_, edge in graph.edges(data=True):
+        edge["id"] = edge.pop("number")
+        edge["viz"] = {"color": _COLOURS[edge["status"]]}
+    nx.write_gexf(graph, path)
+
+
+def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
+    graph, numbers, edges = nx.MultiGraph(), dict[str, str](), itertools.count()
+
+    def join(row: dict[Any, Any], **attributes: Any) -> None:
+        for end in "ab":
+            node = numbers.setdefault(row[f"{end}_key"], f"n{len(numbers)}")
+            graph.add_node(node, label=_clean(row[f"{end}_name"]), key=_clean(row[f"{end}_id"]))
+            if f"{end}_person" in row:
+                graph.nodes[node]["type"] = "Person" if row[f"{end}_person"] else "Group"
+        cleaned = {name: _clean(value) for name, value in attributes.items()}
+        graph.add_edge(numbers[row["a_key"]], numbers[row["b_key"]], number=f"e{next(edges)}", **cleaned)
+
+    for lead in leads.to_dict("records"):
+        join(
+            lead, status="predicted", **{name: lead[name] for name in ("kind", "score", "rank", "job", "why")}
+        )
+    recorded = ties_around(context.store, context.layout, list(numbers), MOST_RECORDED)
+    if len(recorded) == MOST_RECORDED:
+        notice(f"Only {MOST_RECORDED:,} recorded ties are included. Export fewer leads to get all of theirs.")
+    for tie in recorded:
+        join(tie, status="recorded", kind=tie["kind"], sources="; ".join(sorted(tie["sources"])))
+    return graph
+
+
+def _clean(value: Any) -> Any:
+    return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value

@@ -1,0 +1,70 @@
+"""`report`: one HTML file that holds the top leads, their evidence, and how far to trust them."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from tiefinder.errors import InputError
+from tiefinder.files import replacing
+from tiefinder.graph.runs import current_runs, stored_runs
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.explain import explain
+from tiefinder.jobs.exports.files import check_output
+from tiefinder.jobs.quality import band_of, band_sentence
+from tiefinder.progress import track
+
+TERMS_SHOWN = 6
+FACTS_SHOWN = 14
+
+
+def write_report(context: Context, leads: pd.DataFrame, path: Path, title: str) -> None:
+    check_output(context, path, (".html", ".htm"))
+    if leads.empty:
+        raise InputError("There are no leads to report. Run `tiefinder score` first, or loosen the filters.")
+    runs = current_runs(stored_runs(context.store.read))
+    runs = {job: run for job, run in runs.items() if job in set(leads["job"])}
+    sources, entries = context.sources(), []
+    with track("Gathering evidence", len(leads)) as advance:
+        for lead in leads.to_dict("records"):
+            quality = runs[lead["job"]].quality if lead["job"] in runs else {}
+            entries.append(
+                lead | _evidence(context, lead) | {"band": band_sentence(band_of(quality, lead["score"]))}
+            )
+            advance(1)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("tiefinder.jobs"), autoescape=True, trim_blocks=True
+    )
+    page = templates.get_template("report.html").render(
+        title=title,
+        leads=entries,
+        runs=runs.values(),
+        sources=sources,
+        digests=sorted((name, source.digest) for name, source in sources.items()),
+        written=datetime.now(UTC),
+        version=version("tiefinder"),
+    )
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _evidence(context: Context, lead: dict[Any, Any]) -> dict[str, Any]:
+    # The model may be in another workspace; the lead then stands with its reason alone.
+    with suppress(InputError):
+        found = explain(context, lead["a_key"], lead["b_key"], lead["job"])
+        terms = found.terms.head(TERMS_SHOWN + 1).to_dict("records")
+        if len(rest := found.terms["log_odds"][TERMS_SHOWN + 1 :]):
+            terms.append({"term": f"{len(rest)} smaller terms", "detail": "", "log_odds": rest.sum()})
+        return {
+            "terms": terms,
+            "widest": max(abs(term["log_odds"]) for term in terms) or 1,
+            "log_odds": found.log_odds,
+            "facts": found.facts.head(FACTS_SHOWN).to_dict("records"),
+            "more_facts": max(len(found.facts) - FACTS_SHOWN, 0),
+            "review": found.verdict,
+        }
+    return {}
