@@ -49,6 +49,8 @@ def restore(archive: Path, workspace: Path, overwrite: bool = False) -> None:
             dumps = draft / "workspace" / SERVER_FOLDER
             server.java().admin(["database", "load", DATABASE, f"--from-path={dumps}"], draft / "data")
             remove(dumps)
+            if overwrite:
+                _blank_what_came_later(workspace, draft / "workspace")
 
 
 @contextmanager
@@ -95,6 +97,14 @@ def _refuse_to_replace(home: Home, names: set[str]) -> None:
             f"{home.workspace} already holds {held}. "
             "Restore into another --workspace, or replace what is there with --overwrite."
         )
+
+
+def _blank_what_came_later(workspace: Path, restored: Path) -> None:
+    """Models and settings that the backup lacks belong to the replaced graph. The user's own files stay."""
+    if (workspace / "models").exists():
+        (restored / "models").mkdir(exist_ok=True)
+    if (workspace / "tiefinder.toml").exists():
+        (restored / "tiefinder.toml").touch()
 
 
 def _refuse_newer_workspace(workspace: Path) -> None:

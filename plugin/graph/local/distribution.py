@@ -1,6 +1,6 @@
 """A Neo4j release as something to run: its jars, and the Java that runs them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 VERSION = "5.26.30"
@@ -11,12 +11,8 @@ class Distribution:
     version: str
     jars: tuple[Path, ...]
     java: Path
-
-    @property
-    def server_class(self) -> str:
-        return "org.neo4j.server." + (
-            "CommunityEntryPoint" if self.version.startswith("5.") else "Neo4jCommunity"
-        )
+    server_class: str = "org.neo4j.server.CommunityEntryPoint"
+    settings: dict[str, str] = field(default_factory=dict)  # those that only this release knows
 
 
 def pinned_distribution() -> Distribution:

@@ -9,7 +9,7 @@ from tiefinder.errors import StoreError
 from tiefinder.graph.local.distribution import Distribution
 from tiefinder.graph.local.home import Home
 from tiefinder.graph.local.processes import folder_mark, launch_mark
-from tiefinder.graph.local.settings import server_settings, write_settings
+from tiefinder.graph.local.settings import PLUGINS_LINK, server_settings, write_settings
 
 OPENED_PACKAGES = ["java.nio", "java.io", "java.lang", "sun.nio.ch", "java.util.concurrent"]
 OPTIONS = [
@@ -39,8 +39,14 @@ class Java:
     plugins: Path | None
 
     def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
-        write_settings(self.home.folder / "conf", server_settings(port, self.plugins))
+        write_settings(
+            self.home.folder / "conf", server_settings(port, bool(self.plugins)) | self.distribution.settings
+        )
         folders = [f"--home-dir={self.home.folder}", f"--config-dir={self.home.folder / 'conf'}"]
+        if self.plugins:
+            link = self.home.folder / PLUGINS_LINK
+            link.unlink(missing_ok=True)
+            link.symlink_to(self.plugins, target_is_directory=True)
         return self._launch([launch_mark(launch), self.distribution.server_class, *folders])
 
     def admin(self, arguments: list[str], data: Path) -> None:
@@ -94,7 +100,6 @@ class Java:
         return kept | {
             "NEO4J_HOME": str(self.home.folder),
             "NEO4J_CONF": str(self.home.folder / "conf"),
-            "NEO4J_CONFIG_FILE_CHARSET": "UTF-8",
             # Java reads file names in the locale's encoding, and cannot open one with accents under plain C.
             "LC_ALL": "C.UTF-8",
         }

@@ -5,6 +5,7 @@ from pathlib import Path
 from tiefinder.graph.local.memory import page_cache_megabytes
 
 LOOPBACK = "127.0.0.1"
+PLUGINS_LINK = "conf/plugins"
 
 SETTINGS = {
     # Bolt on loopback is the only way in, and nothing goes out.
@@ -41,16 +42,17 @@ LOG_SETTINGS = """<Configuration status="ERROR">
 """
 
 
-def server_settings(port: int, plugins: Path | None) -> dict[str, str]:
+def server_settings(port: int, with_plugins: bool) -> dict[str, str]:
     address = f"{LOOPBACK}:{port}"
     settings = {"server.bolt.listen_address": address, "server.bolt.advertised_address": address}
-    if plugins:
-        settings["server.directories.plugins"] = plugins.as_posix()
+    if with_plugins:
+        settings["server.directories.plugins"] = PLUGINS_LINK
         settings["dbms.security.procedures.unrestricted"] = "gds.*"
     return settings
 
 
 def write_settings(folder: Path, particular: dict[str, str]) -> None:
+    """Keep the user's paths out of these: Neo4j garbles accents in any setting that is a path."""
     settings = {**SETTINGS, "server.memory.pagecache.size": f"{page_cache_megabytes()}m", **particular}
     folder.mkdir(exist_ok=True)
     lines = [f"{name}={value}\n" for name, value in settings.items()]
