@@ -88,7 +88,7 @@ class DlReader:
         check_vertex_count(self._graph, max(rows, columns, self._matrices), len(text), 1)
         self._row_labels = self._header.labels("row", rows)
         self._column_labels = self._header.labels("column", columns)
-        self._two_mode = rows != columns or self._is_square_two_mode()
+        self._two_mode = rows != columns or self._format.endswith("2") or self._is_square_two_mode()
         self._rows = Side(
             self._graph, rows, self._row_labels or ([] if self._two_mode else self._column_labels)
         )
@@ -125,9 +125,7 @@ class DlReader:
             rows, columns = first[size :: size + 1][:size], first[:size]
         if rows and columns:
             return set(map(str.casefold, rows)).isdisjoint(map(str.casefold, columns))
-        return self._format.endswith("2") or (
-            "n" not in self._header.settings and self._format == "fullmatrix"
-        )
+        return "n" not in self._header.settings and self._format == "fullmatrix"
 
     def _lines(self) -> Iterator[Line]:
         lines = numbered_lines(self._header.data, self._header.data_line)
@@ -145,10 +143,14 @@ class DlReader:
 
     def _matrix(self, cells: Cells) -> Iterator[Tie]:
         columns = self._column_order(cells)
+        seen: set[int] = set()
         for position in range(self._rows.count):
             row = (
                 self._rows.by_label(cells.word(), cells.line) if "row" in self._header.embedded else position
             )
+            if row in seen:
+                raise self._graph.error(cells.line, "two rows have the same label; give each its own")
+            seen.add(row)
             for column, weight, line in cells.ties(self._stated_columns(position)):
                 yield row, columns[column], weight, line
 
@@ -184,7 +186,9 @@ class DlReader:
         if len(lists) != self._matrices:
             cause = f"{len(lists):,} lists follow where NM declares {self._matrices:,}"
             raise self._graph.error(self._header.data_line, f"{cause}; put a line with '!' between the lists")
-        if all(whole_number(word) is None for lines in lists for _, found in lines for word in found[:2]):
+        has_names = all(whole_number(word) is None for _, found in chain(*lists) for word in found[:2])
+        # Both ends of a one-mode list are written alike, though the header may say so of one only.
+        if has_names or (self._header.embedded and not self._two_mode):
             self._header.embedded.update(("row", "column"))
         return (self._list(lines) for lines in lists)
 

@@ -78,6 +78,7 @@ def test_dl_with_several_matrices(tmp_path):
         "n=3 format = edgelist1\nlabels embedded:\ndata:\na b\nB 'c'",
         "n=3 format=edgelist1 data:\na b\nb c",
         "n=3 format=nodelist1 labels = embedded data:\nb a c",
+        "n=3 format=nodelist1 row labels embedded data:\nb a c",
         "n=3 format=nodelist1b labels: a b c data:\n1 2\n1 3\n0",
     ],
 )
@@ -122,6 +123,7 @@ def test_dl_lists_of_several_relations_and_labels_with_spaces(tmp_path):
         ('*Vertices 2\n1 "Al\n2 b\n*Edges', "line 2: a quote is not closed"),
         ("dl n=2 data:\n0 1\n1", "line 3: there are fewer values"),
         ("dl n=2 data:\n0 1\n1 0\n1 1", "line 4: there are more values"),
+        ("dl n=2 row labels embedded data:\na 0 1\na 1 0", "line 3: two rows have the same label"),
         ("dl n=3 labels: a b data:", "2 row labels are listed where 3"),
         ("dl n=3\nlabels: a b", "no 'DATA:'"),
         ("dl n=2 nm=2 format=el1 data:\n1 2", "1 lists follow where NM declares 2"),
@@ -132,3 +134,10 @@ def test_dl_lists_of_several_relations_and_labels_with_spaces(tmp_path):
 def test_a_cut_or_inconsistent_file_is_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         load(tmp_path, "network", text)
+
+
+def test_a_rectangle_of_people(tmp_path):
+    text = "dl nr=1 nc=2 row labels: a col labels: a b data: 0 1"
+    tables = load(tmp_path, "a.dl", text, to_type="Person")
+    assert entities(tables) == {"a": "Person", "b": "Person"}
+    assert facts(tables) == [("a", "KNOWS", "b")]
