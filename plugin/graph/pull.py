@@ -93,7 +93,8 @@ def pull(
         large = list(large_groups([memberships(kind) for kind in group_kinds], settings))
         derived = {
             kind: {end: np.array(nodes, int) for end, nodes in read_pairs(store, layout, kind, large).items()}
-            for kind in (*group_kinds, *layout.query_kinds)
+            for kind in layout.kinds
+            if kind in group_kinds or kind in layout.query_kinds
         }
     return Pulled(
         people, others, labelled, stated, derived, large, _properties(store, layout, catalogue, people)

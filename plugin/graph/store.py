@@ -127,6 +127,10 @@ class Store:
             return self._driver
 
 
+def is_driver(candidate: object) -> bool:
+    return isinstance(candidate, neo4j.Driver)
+
+
 def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
     uri, trust = connection.uri, dict[str, Any]()
     if settings.ca_certificate:

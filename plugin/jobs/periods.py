@@ -24,6 +24,8 @@ from tiefinder.model.hiding import derived_ties
 
 # Given one column of some facts (NaN where a fact has none), which of them hold.
 Choice = Callable[[np.ndarray], np.ndarray]
+# A node id, key, name and labels.
+Newcomer = tuple[int, str, str, tuple[str, ...]]
 
 
 class Periods(NamedTuple):
@@ -92,7 +94,9 @@ def _with_entities(
     pulled: Pulled, described: list[Description], aliases: dict[str, str]
 ) -> tuple[Pulled, np.ndarray]:
     """Add those that the graph lacks, under ids that no node has, and give the node of each description."""
-    nodes, new_people, new_others = [], [], []
+    nodes: list[int] = []
+    new_people: list[Newcomer] = []
+    new_others: list[Newcomer] = []
     for each in described:
         key = aliases.get(each.key, each.key)
         is_person = PERSON in each.labels
@@ -106,13 +110,13 @@ def _with_entities(
     people, _ = _extended(pulled.people, new_people)
     others, order = _extended(pulled.others, new_others)
     labelled = {
-        label: np.array([*held, *(label in each[3] for each in new_others)], dtype=bool)[order]
+        label: np.append(held, [label in each[3] for each in new_others]).astype(bool)[order]
         for label, held in pulled.labelled.items()
     }
     return replace(pulled, people=people, others=others, labelled=labelled), np.array(nodes)
 
 
-def _extended(old: Nodes, new: list[tuple[int, str, str, tuple[str, ...]]]) -> tuple[Nodes, list[int]]:
+def _extended(old: Nodes, new: list[Newcomer]) -> tuple[Nodes, list[int]]:
     return sorted_nodes(
         [*old.nodes, *(each[0] for each in new)],
         [*old.keys, *(each[1] for each in new)],

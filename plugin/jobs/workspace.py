@@ -8,12 +8,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import neo4j
 import pandas as pd
 
 from tiefinder.graph.layout import layout_of
 from tiefinder.graph.schema import check_version
-from tiefinder.graph.store import Store
+from tiefinder.graph.store import Store, is_driver
 from tiefinder.jobs import database
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
@@ -41,8 +40,9 @@ class Workspace:
         true, a local server that starts on demand.
         """
         self.home = Home(workspace_folder(path), driver, local)
-        server = driver if isinstance(driver, neo4j.Driver) else self.home.locate
-        self.store = Store(server, read_settings(self.home.folder).server)
+        self.store = Store(
+            driver if is_driver(driver) else self.home.locate, read_settings(self.home.folder).server
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from tiefinder.loaders.tabular.frames import read_frame
 from tiefinder.loaders.tabular.mapping_draft import draft_mapping
 from tiefinder.progress import notice
 
-Given = str | Path | pd.DataFrame
+Given: TypeAlias = str | Path | pd.DataFrame
 
 
 def read_all(given: Sequence[Given], options: ReadOptions, source: str | None) -> list[Incoming]:

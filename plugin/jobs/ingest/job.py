@@ -91,9 +91,8 @@ def count_types(incoming: Incoming) -> pd.DataFrame:
     for held, count in Counter(tables.entities["labels"]).items():
         labels.update(dict.fromkeys(held or ("(untyped)",), count))
     rows = [("entity", *each) for each in labels.most_common()]
-    rows += [
-        ("relationship", *each) for each in tables.relationships["type"].value_counts().items() if each[1]
-    ]
+    types = tables.relationships["type"].value_counts()
+    rows += [("relationship", str(type_), count) for type_, count in types.items() if count]
     rows += [("alias", PERSON, len(tables.aliases))] if tables.aliases else []
     return pd.DataFrame(rows, columns=["what", "type", "count"])
 
