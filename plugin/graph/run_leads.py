@@ -1,0 +1,34 @@
+"""What has become of a run's leads in the graph."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.runs import RunRecord, leads_of_run
+from tiefinder.graph.store import Store
+
+
+class Recorded(NamedTuple):
+    type: str
+    derived: bool
+    between_people: bool
+    # Places in the lists that were asked about.
+    pairs: list[int]
+
+
+def recorded_between(
+    store: Store, layout: Layout, starts: Sequence[int], ends: Sequence[int]
+) -> list[Recorded]:
+    weight = next((f"r.{quoted(name)}" for name in layout.details.get("weight", ())), "null")
+    query = statement("runs/ties_between", weight=weight, person=layout.person)
+    return [Recorded(*row) for row in store.read(query, starts=starts, ends=ends)]
+
+
+def leads_are_whole(store: Store, layout: Layout, record: RunRecord) -> bool:
+    """Whether the graph still has as many leads as this run published, with the same total of scores."""
+    query = statement("runs/standing", predicted=quoted(layout.prediction_type))
+    leads, scores = store.read(query, job=record.job, run=record.id)[0]
+    published = leads_of_run(store.read, record.id)["score"]
+    return leads == record.leads and math.isclose(scores, math.fsum(published), abs_tol=1e-6)
