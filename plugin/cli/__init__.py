@@ -11,13 +11,13 @@ from tiefinder.cli import (
     checking,
     database,
     demo,
-    desk,
     evaluating,
     loading,
     reading,
     reporting,
     scheduling,
     scoring,
+    serving,
 )
 from tiefinder.cli.output import plain
 from tiefinder.errors import TiefinderError
@@ -47,7 +47,18 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, loading, scoring, reading, reporting, desk, checking, evaluating, scheduling, database):
+for module in (
+    demo,
+    loading,
+    scoring,
+    reading,
+    reporting,
+    serving,
+    checking,
+    evaluating,
+    scheduling,
+    database,
+):
     app.add_typer(module.commands)
 
 

@@ -1,5 +1,0 @@
-"""`serve` and `report`."""
-
-from tiefinder.cli.common import group
-
-commands = group()

@@ -1,0 +1,1 @@
+"""What the analyst's page shows, as plain data."""
