@@ -1,4 +1,4 @@
 // The last statement of every write. The node stays locked until the commit, so nobody takes over between.
 MATCH (lock:TiefinderLock)
-SET lock.touched = timestamp()
+SET lock.touched = randomUUID()
 RETURN coalesce(lock.token = $token, false) AS held

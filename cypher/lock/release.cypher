@@ -1,5 +1,5 @@
 MATCH (lock:TiefinderLock)
-SET lock.touched = timestamp()
+SET lock.touched = randomUUID()
 WITH lock WHERE lock.token = $token
 REMOVE lock.token, lock.holder
 WITH lock

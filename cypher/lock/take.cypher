@@ -1,7 +1,7 @@
 // Takes the lock only if its token is still the one that the caller saw.
 MERGE (lock:TiefinderLock {name: 'tiefinder'})
 // Writing first makes Neo4j lock the node before the token is read.
-SET lock.touched = timestamp()
+SET lock.touched = randomUUID()
 WITH lock WHERE coalesce(lock.token, '') = $seen
 SET lock.token = $token, lock.holder = $holder
 WITH lock

@@ -29,6 +29,8 @@ class Lock:
 
     def __init__(self, store: Store, doing: str) -> None:
         self.store = store
+        # Its transactions that certainly changed something, and so took a transaction id.
+        self.commits = 0
         self._doing = doing
         self._token = uuid.uuid4().hex
         self._ended = threading.Event()
@@ -41,6 +43,7 @@ class Lock:
                 notice(f"Waiting for {holder}.")
                 announced = holder
             time.sleep(POLL_SECONDS)
+        self.commits += 1
         self._renewing.start()
         return self
 
@@ -49,6 +52,7 @@ class Lock:
             self.abandon()
             with suppress(StoreError):  # the lease runs out by itself
                 self.store.write(statement("lock/release"), token=self._token)
+                self.commits += 1
 
     def abandon(self) -> None:
         """Stop renewing without letting go, as when the server is about to be stopped."""
@@ -70,7 +74,9 @@ class Lock:
                 )
             return result
 
-        return self.store.transaction(checked, tag=self._token)
+        result = self.store.transaction(checked, tag=self._token)
+        self.commits += 1
+        return result
 
     def _try_to_take(self) -> str | None:
         """None once the lock is ours, and else who has it, if that is known."""
@@ -95,4 +101,5 @@ class Lock:
         renewal = {"token": self._token, "milliseconds": LEASE_MILLISECONDS}
         while not self._ended.wait(RENEW_SECONDS):
             with suppress(StoreError):  # the next write reports a lost lock or server
-                self.store.transaction(lambda run: run(statement("lock/renew"), **renewal), tag=self._token)
+                if self.store.transaction(lambda run: run(statement("lock/renew"), **renewal), self._token):
+                    self.commits += 1

@@ -24,6 +24,8 @@ class RunRecord(msgspec.Struct):
     outcome: Literal["running", "published", "previewed", "failed", "interrupted"] = "running"
     finished: datetime | None = None
     error: str | None = None
+    # Whether it failed for want of examples, as it would again on the same graph.
+    too_small: bool = False
     # The kinds of tie, or the relation to groups, that it predicted.
     predicted: list[str] = []
     # Sensitive attributes and relations that the model did not see.

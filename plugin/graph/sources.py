@@ -17,9 +17,11 @@ class Source(msgspec.Struct, frozen=True):
     path: str = ""
     # False from the first write of a load or removal until its last.
     complete: bool = False
-    # Of the file and its mapping file, when they were read.
+    # Of the file and its mapping file, when they were read. Empty once a removal has begun.
     digest: str = ""
     size: int = 0
+    # Checksums of a text file's last lines.
+    ending: str = ""
     loaded: str = ""
     namespace: str | None = None
     # Its place among the files loaded with --snapshots, from 1.

@@ -69,6 +69,16 @@ class Store:
             result = session.run(neo4j.Query(query, timeout=self._settings.query_seconds), parameters)
             return list(result.keys()), result.data()
 
+    def newest_bookmark(self) -> str:
+        """The server's token for the last transaction that anyone committed. Later reads see all up to it."""
+        self.read("RETURN 1")  # finds a server that has restarted on another port
+        # On a cluster, asking as a writer reaches the leader, which does not lag.
+        with self._session(neo4j.WRITE_ACCESS, chained=False) as session:
+            session.execute_write(lambda transaction: transaction.run("RETURN 1").consume())
+            bookmarks = session.last_bookmarks().raw_values
+        self._bookmarks.update_bookmarks([], bookmarks)
+        return " ".join(bookmarks)
+
     def close(self) -> None:
         with self._opening:
             if self._driver is not None and self._driver is not self._server:
@@ -96,12 +106,12 @@ class Store:
         return attempt()
 
     @contextmanager
-    def _session(self, access: str) -> Iterator[neo4j.Session]:
+    def _session(self, access: str, chained: bool = True) -> Iterator[neo4j.Session]:
         try:
             with self._open().session(
                 database=self._database,
                 default_access_mode=access,
-                bookmark_manager=self._bookmarks,
+                bookmark_manager=self._bookmarks if chained else None,
                 notifications_min_severity="OFF",
                 max_transaction_retry_time=RETRY_SECONDS,
                 fetch_size=-1,

@@ -59,7 +59,7 @@ def find_run(context: Context, id_: str | None = None) -> RunRecord:
 def diff_runs(
     context: Context, old: str | None = None, new: str | None = None, job: str | None = None
 ) -> pd.DataFrame:
-    """The leads that differ between two runs, by default a job's last two. `attrs` has `old`, `new` and `job`."""
+    """The leads that differ between two runs, by default a job's last two. `attrs` names the runs."""
     before, after = _compared(context, old, new, job)
     aliases = context.aliases()
     earlier, later = (_by_pair(leads_of_run(context.store.read, run.id), aliases) for run in (before, after))

@@ -23,6 +23,7 @@ from tiefinder.graph.runs import (
     save_run,
     stored_runs,
 )
+from tiefinder.jobs.checkpoints import Watch
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.fitted import Fitted
@@ -45,9 +46,13 @@ class Scored:
 
 def score(context: Context, options: ScoreOptions, write: bool = True) -> list[Scored]:
     """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
+    watch = Watch(context, options) if write and context.writable else None
     with lock_if(context, write, "a scoring run") as lock:
         seconds: Seconds = {}
-        return score_graph(context, lock, read_graph(context, lock, seconds), options, seconds)
+        scored = score_graph(context, lock, read_graph(context, lock, seconds), options, seconds)
+    if watch and lock:
+        watch.end(lock, [each.run for each in scored])
+    return scored
 
 
 def read_graph(context: Context, lock: Lock | None, seconds: Seconds) -> Graph:
@@ -143,6 +148,7 @@ def _recorded(context: Context, lock: Lock | None, record: RunRecord) -> Iterato
         yield
     except Exception as error:
         record.outcome, record.error = "failed", str(error)
+        record.too_small = isinstance(error, TooLittleDataError)
         raise
     except BaseException:
         record.outcome = "interrupted"

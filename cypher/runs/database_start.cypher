@@ -1,0 +1,2 @@
+SHOW DATABASES YIELD databaseID, lastStartTime
+RETURN databaseID + toString(lastStartTime) AS started
