@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tiefinder.errors import InputError
+from tiefinder.jobs.ingest.endings import file_ending
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.tables import IRI_SCOPE, Axiom, Tables
@@ -21,15 +22,17 @@ class Incoming:
     size: int = 0
     # The name that the user gave it, if any.
     name: str | None = None
+    ending: str = ""
 
 
 def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Incoming:
     before = file_stamps(path, options)
     tables = read_source(path, options)
     digest, size = file_digest(path, options), sum(file.stat().st_size for file in _files(path, None))
+    ending = file_ending(path)
     if file_stamps(path, options) != before:
         raise InputError(f"{path}: changed while it was being read. Load it again once it is complete.")
-    return Incoming(tables, options, path.resolve(), digest, size, name)
+    return Incoming(tables, options, path.resolve(), digest, size, name, ending)
 
 
 def apply_axioms(incoming: Sequence[Incoming], stored: Sequence[Axiom]) -> None:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -62,11 +62,19 @@ def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> 
     return [load.source.name for load in loads]
 
 
+def reload(context: Context, lock: Lock, incoming: Sequence[Incoming], vet: Callable[[Source], None]) -> None:
+    """Load stored sources again, unless `vet` raises on what one of them would become."""
+    loads = _plan(context, incoming, Joining())
+    for load in loads:
+        vet(load.source)
+    _load(lock, loads)
+
+
 def remove(context: Context, name: str) -> str:
     context.require_own_graph("loaders remove")
     with context.locked("a removal") as lock:
         source = find_source(name, context.sources())
-        _save(lock, [replace(source, complete=False, aliases=[])])
+        _save(lock, [replace(source, complete=False, digest="", aliases=[])])
         unload_source(lock, source.name)
         delete_source(lock.write, source.name)
     return source.name
@@ -132,6 +140,7 @@ def _record(name: str, incoming: Incoming, old: Source | None, joining: Joining,
         path=str(incoming.path or ""),
         digest=incoming.digest,
         size=incoming.size,
+        ending=incoming.ending,
         loaded=datetime.now(UTC).isoformat(timespec="seconds"),
         # These say who its people are and where it stands, so a reload keeps them unless told otherwise.
         namespace=joining.namespace or (old.namespace if old and not joining.join else None),
