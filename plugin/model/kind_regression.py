@@ -79,7 +79,7 @@ def _fit_kind(terms: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.n
     means, spreads = terms.mean(axis=1), np.maximum(terms.std(axis=1), 0.03)
     design = np.vstack([np.ones(len(truth), np.float32), (terms - means[:, None]) / spreads[:, None]])
     penalty = np.diag([1e-4] + [PENALTY] * len(terms))
-    examples = Examples({}, truth > 0, np.zeros(len(truth)), weights)
+    examples = Examples({}, truth > 0, np.zeros(len(truth)), weights, certain=truth == 0)
     fitted, _ = fit_logistic(design, examples, penalty, np.zeros(len(design)), ceiling=1)
     slopes = fitted[1:] / spreads
     return np.append(fitted[0] - slopes @ means, slopes)

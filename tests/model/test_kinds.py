@@ -11,20 +11,13 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, cross_val_score
 from support.data import real_data
+from support.evaluated import circles
 
 from tiefinder import InputError, KindClassifier
 from tiefinder.loaders.formats.terroristrel import read_rows
 from tiefinder.model import matrices
 from tiefinder.model.kind_model import KindModel
 from tiefinder.model.network import Groups, Network, Target
-
-
-def circles(count, size=8, seed=0):
-    """Invented circles of people, with most of the pairs in each tied; and the pairs that are not."""
-    within = np.column_stack(np.triu_indices(size, 1))
-    pairs = np.concatenate([within + size * circle for circle in range(count)])
-    tied = np.random.default_rng(seed).random(len(pairs)) < 0.8
-    return pairs[tied], pairs[~tied]
 
 
 def network_of(size, ties, **rest):
