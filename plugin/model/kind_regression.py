@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.model.kind_evidence import KindEvidence, KindMeasures
@@ -73,13 +73,14 @@ def _terms(measures: KindMeasures, kind: int, rivals: np.ndarray) -> np.ndarray:
 def _fit_kind(terms: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
     known = ~np.isnan(truth)
     terms, truth, weights = terms[:, known], truth[known], weights[known]
+    by_share = np.append(logit((truth.sum() + 0.5) / (len(truth) + 1)), np.zeros(len(terms)))
     if len(np.unique(truth)) < 2:
-        return np.append(np.log((truth.sum() + 0.5) / (len(truth) - truth.sum() + 0.5)), np.zeros(len(terms)))
+        return by_share
     # The floor keeps a measure that hardly varies from being blown up into a strong one.
     means, spreads = terms.mean(axis=1), np.maximum(terms.std(axis=1), 0.03)
     design = np.vstack([np.ones(len(truth), np.float32), (terms - means[:, None]) / spreads[:, None]])
     penalty = np.diag([1e-4] + [PENALTY] * len(terms))
     examples = Examples({}, truth > 0, np.zeros(len(truth)), weights, certain=truth == 0)
-    fitted, _ = fit_logistic(design, examples, penalty, np.zeros(len(design)), ceiling=1)
+    fitted, _ = fit_logistic(design, examples, penalty, np.zeros(len(design)), ceiling=1, start=by_share)
     slopes = fitted[1:] / spreads
     return np.append(fitted[0] - slopes @ means, slopes)
