@@ -1,0 +1,97 @@
+"""Loading, reloading and projecting, beside their peers."""
+
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+from harness import Plan, command, empty, fresh_workspace, report, seconds
+from inputs import heavy_tailed, memberships, write_memberships, write_ties, write_triples
+
+from tiefinder import Workspace
+
+
+def triples(plan: Plan) -> None:
+    ours, theirs = [], []
+    with fresh_workspace(plan) as workspace:
+        workspace.query(
+            "CREATE CONSTRAINT n10s_unique_uri FOR (r:Resource) REQUIRE r.uri IS UNIQUE", write=True
+        )
+        # The first, smaller round warms both up.
+        for count in (plan.sized(200_000), *[plan.sized(1_000_000)] * plan.repeats):
+            file = write_triples(plan.scratch / "people.nt", count)
+            ours.append(command(workspace, "loaders", "ingest", file).seconds)
+            empty(workspace)
+            theirs.append(seconds(_rdflib_neo4j, workspace, file))
+            empty(workspace)
+    report(
+        f"loaders ingest, {plan.sized(1_000_000):,} triples", ours[1:], "rdflib-neo4j, batched", theirs[1:]
+    )
+
+
+def _rdflib_neo4j(workspace: Workspace, file: Path) -> None:
+    from rdflib import Graph
+    from rdflib_neo4j import HANDLE_VOCAB_URI_STRATEGY, Neo4jStore, Neo4jStoreConfig
+
+    server = workspace.home.locate()
+    config = Neo4jStoreConfig(
+        auth_data={
+            "uri": server.uri,
+            "database": server.database,
+            "user": server.username,
+            "pwd": server.password,
+        },
+        handle_vocab_uri_strategy=HANDLE_VOCAB_URI_STRATEGY.IGNORE,
+        batching=True,
+    )
+    with redirect_stdout(io.StringIO()):
+        graph = Graph(store=Neo4jStore(config=config))
+        graph.parse(file, format="nt")
+        graph.close(True)
+
+
+def reload(plan: Plan) -> None:
+    rows = plan.sized(1_000_000)
+    pairs = heavy_tailed(rows // 10, rows + rows // 100)
+    changed = np.random.default_rng(0).choice(rows, rows // 100, replace=False)
+    edited = pairs[:rows].copy()
+    edited[changed] = pairs[rows:]
+    shifted = np.concatenate([np.delete(edited, changed[::2], axis=0), pairs[changed[::2]]])
+    times: list[list[float]] = [[], [], []]
+    with fresh_workspace(plan) as workspace:
+        for _ in range(plan.repeats):
+            for figures, version in zip(times, (pairs[:rows], edited, shifted), strict=True):
+                file = write_ties(plan.scratch / "ties.csv", version)
+                figures.append(command(workspace, "loaders", "ingest", file).seconds)
+            empty(workspace)
+    report(f"Reloading {rows:,} rows, 1% edited in place", times[1], "the first load over Bolt", times[0])
+    report(
+        "The same, with rows deleted throughout, so that all are renumbered",
+        times[2],
+        "the first load",
+        times[0],
+    )
+
+
+def project(plan: Plan) -> None:
+    count = plan.sized(1_000_000)
+    figures = np.array([[_project(plan, size) for size in (count, count // 10)] for _ in range(plan.repeats)])
+    first, refresh, ties = figures[:, 0].T
+    small_first, _, small_ties = figures[:, 1].T
+    report(
+        f"project, {count:,} memberships, {ties[0]:,.0f} ties",
+        first,
+        f"a tenth, {small_ties[0]:,.0f} ties",
+        small_first,
+    )
+    report("project again, after 100 memberships changed", refresh, "the first", first)
+
+
+def _project(plan: Plan, count: int) -> tuple[float, float, int]:
+    rows, file = memberships(count), plan.scratch / "members.csv"
+    with fresh_workspace(plan) as workspace:
+        workspace.ingest(write_memberships(file, rows), to_type="Organization")
+        first = command(workspace, "project").seconds
+        rows[-100:, 1] = rows[-200:-100, 1]
+        workspace.ingest(write_memberships(file, rows), to_type="Organization")
+        return first, command(workspace, "project").seconds, int(workspace.project()["derived_ties"].sum())
