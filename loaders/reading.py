@@ -59,6 +59,10 @@ def source_paths(path: Path) -> list[Path]:
     return [entry for entry in entries if is_data[entry]]
 
 
+def format_name(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> str:
+    return _choose_format(path, options.format).names[0]
+
+
 def is_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
     return FALLBACK_FORMAT in _choose_format(path, options.format).names
 

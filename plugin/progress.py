@@ -15,6 +15,12 @@ def notice(text: str) -> None:
     log.info("%s", text)
 
 
+def announce(event: str, message: str, **details: object) -> None:
+    """A notice that a program can read too: the log record's `event` has its name and details."""
+    level = logging.ERROR if event == "failed" else logging.INFO
+    log.log(level, "%s", message, extra={"event": {"event": event, **details}})
+
+
 @contextmanager
 def track(doing: str, total: int, unit: str = "") -> Iterator[Callable[[int], object]]:
     """Yield a function to call with each amount done: a bar on a terminal, an occasional line elsewhere."""

@@ -21,10 +21,13 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
+    from tiefinder.graph.runs import RunRecord
     from tiefinder.graph.verdicts import Verdict
     from tiefinder.jobs.explain import Explained
     from tiefinder.jobs.ingest.command import Given
     from tiefinder.jobs.reproduce.job import Reproduction
+    from tiefinder.jobs.schedule.health import Health
+    from tiefinder.jobs.schedule.outcome import Round
     from tiefinder.model.evaluation import Evaluation
 
 File = str | Path
@@ -223,6 +226,43 @@ class Workspace:
         from tiefinder.jobs.reproduce.job import reproduce
 
         return reproduce(Path(path), Path(output or self.home.folder / "reproduction"), seed)
+
+    def schedule(
+        self,
+        *,
+        every: str | None = None,
+        cron: str | None = None,
+        timezone: str | None = None,
+        once: bool = False,
+        **options: Any,
+    ) -> Round:
+        """Reload changed files and rescore: `once`, or until interrupted. `options` are those of `score`."""
+        from tiefinder.jobs.schedule.job import schedule
+        from tiefinder.jobs.scoring.options import ScoreOptions
+
+        return schedule(self.context, ScoreOptions(**options), every, cron, timezone, once)
+
+    def runs(self, *, job: str | None = None) -> pd.DataFrame:
+        from tiefinder.jobs.history import list_runs
+
+        return list_runs(self.context(), job)
+
+    def runs_show(self, run: str | None = None) -> RunRecord:
+        from tiefinder.jobs.history import find_run
+
+        return find_run(self.context(), run)
+
+    def runs_diff(
+        self, old: str | None = None, new: str | None = None, *, job: str | None = None
+    ) -> pd.DataFrame:
+        from tiefinder.jobs.history import diff_runs
+
+        return diff_runs(self.context(), old, new, job)
+
+    def runs_status(self, *, max_age: str = "24h", job: str | None = None) -> Health:
+        from tiefinder.jobs.schedule.health import health
+
+        return health(self.context(), max_age, job)
 
     def db_start(self) -> dict[str, Any]:
         return database.start(self.home)
