@@ -21,10 +21,12 @@ EXCEL_DAYS_TO_1970 = 25_569
 UNIX_UNITS = ((1e8, 1e10, SECOND), (1e11, 1e13, 1000), (1e14, 1e16, 1), (1e17, 1e19, 0.001))
 EXCEL_DAYS = (15_000, 60_000)
 COMPACT_FORMATS = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+COMPACT_CLOCK = r"^(\d{8}T\d\d)(\d\d)(\d\d)"
 CLOCK = (
     r"(?i)^(?P<before>.*?)(?:T|_|,? +(?:at +)?)(?P<hour>\d\d?):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))? *(?:(?P<half>[ap])\.?m\.?)? *(?:Z|UTC|GMT)?"
-    r"(?:(?P<sign>[+-])(?P<offset_hour>[01]?\d):?(?P<offset_minute>[0-5]\d)?)?(?P<after> \d{4})?(?:\[.*\]| \(.*\))?$"
+    r"(?:(?P<sign>[+-])(?P<offset_hour>[01]?\d):?(?P<offset_minute>[0-5]\d)?)?"
+    r"(?P<after> \d{4})?(?:\[.*\]| \(.*\))?$"
 )
 
 
@@ -148,7 +150,7 @@ def _at_first_use(unclear: UnclearDateError, encoded: pa.DictionaryArray) -> Unc
 
 def _dates_and_clocks(texts: pa.Array, options: ReadOptions, end: bool) -> np.ndarray:
     """The clock is read for all at once; the dates, of which few are distinct, one by one."""
-    clocks = pc.extract_regex(texts, CLOCK)
+    clocks = pc.extract_regex(pc.replace_substring_regex(texts, COMPACT_CLOCK, r"\1:\2:\3"), CLOCK)
     has_clock = clocks.is_valid()
     sides = (pc.struct_field(clocks, side).cast(pa.string()) for side in ("before", "after"))
     dates = pc.if_else(has_clock, pc.binary_join_element_wise(*sides, ""), texts).dictionary_encode()

@@ -106,13 +106,15 @@ class Assembly:
         )
 
     def _values(self) -> pd.DataFrame:
-        frames = []
-        for keys, name, values in self.values:
-            frame = pd.DataFrame({"entity": keys.positions[filled(values)], "name": name})
-            frames.append(
-                frame.assign(value=pd.Series(values.drop_null().to_pylist(), dtype=object), datatype=None)
-            )
-        return _stacked(frames, ("entity", "name", "value", "datatype")).astype({"entity": "int64"})
+        entities = [keys.positions[filled(values)] for keys, _, values in self.values]
+        names = np.array([name for _, name, _ in self.values], object)
+        cells = [cell for _, _, values in self.values for cell in values.drop_null().to_pylist()]
+        columns = {
+            "entity": np.concatenate([np.empty(0, np.int64), *entities]),
+            "name": pd.Series(names.repeat([len(stated) for stated in entities]), dtype=object),
+            "value": pd.Series(cells, dtype=object),
+        }
+        return pd.DataFrame({**columns, "datatype": None})
 
     def _relationships(self) -> pd.DataFrame:
         frames = [
@@ -169,6 +171,7 @@ def _lookalikes(ids: pa.Array) -> list[str]:
         return []
     one, other = ids.take(np.flatnonzero(codes == codes[repeats[0]])[:2]).to_pylist()
     return [
-        f"Kept apart {counted(len(repeats), 'key')} differing from another only in letter case, width or a full stop,"
-        f" such as {one!r} and {other!r}. `tiefinder audit` drafts an alias table to merge people."
+        f"Kept apart {counted(len(repeats), 'key')} differing from another only in letter case, width"
+        f" or a full stop, such as {one!r} and {other!r}."
+        " `tiefinder audit` drafts an alias table to merge people."
     ]

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,6 @@ from tiefinder.loaders.tabular.grid import (
     counted,
     mask_of,
     ragged_error,
-    text_column,
     trimmed,
 )
 from tiefinder.loaders.tabular.header import HEADING_ROWS
@@ -76,7 +76,7 @@ class _Parser:
             columns=self._with_others(table),
             rows=lines,
             row_word="line",
-            semicolons=self.dialect.separator == ";",
+            separator=self.dialect.separator,
             ragged={int(lines[record]): width for record, width in self.ragged.items()},
         )
 
@@ -114,15 +114,16 @@ class _Parser:
         return names if len(names) == self.dialect.width and find_ends(names) else ["#"]
 
     def _with_others(self, table: pa.Table) -> list[pa.Array]:
-        if not self.others:
-            return [trimmed(column) for column in table.columns]
-        is_other = np.zeros(table.num_rows + len(self.others), bool)
-        is_other[list(self.others)] = True
-        order = np.cumsum(~is_other) - 1
-        order[is_other] = table.num_rows + np.arange(len(self.others))
-        others = map(text_column, zip(*self.others.values(), strict=True))
-        pairs = zip(table.columns, others, strict=True)
-        return [trimmed(pa.chunked_array([*usual.chunks, other])).take(order) for usual, other in pairs]
+        """The columns, with the rows that were handed over back in their places."""
+        cuts = [record - earlier for earlier, record in enumerate(self.others)]
+        columns = []
+        for at, usual in enumerate(table.columns):
+            others = pa.array([cells[at] for cells in self.others.values()], TEXT)
+            pieces = []
+            for number, (start, stop) in enumerate(pairwise([0, *cuts, len(usual)])):
+                pieces += [*usual[start:stop].chunks, others[number : number + 1]]
+            columns.append(trimmed(pa.concat_arrays(pieces)))
+        return columns
 
     def _first_lines(self, data: bytes) -> np.ndarray:
         return np.fromiter(self._strict_lines(data), np.int64)

@@ -31,9 +31,13 @@ class Cells:
     in_workbook: bool = False
     # A spreadsheet program names the sheet of a CSV after the file, which says nothing of its ties.
     named_as_file: bool = False
-    # Semicolons separate cells where a comma is the decimal mark.
-    semicolons: bool = False
+    separator: str | None = None
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def semicolons(self) -> bool:
+        """Semicolons separate cells where a comma is the decimal mark."""
+        return self.separator == ";"
 
     def place(self, position: int) -> str:
         return f"{self.origin}, {self.row_word} {self.rows[position]}"
@@ -68,6 +72,9 @@ class Sheet(Cells):
 
     def column(self, name: str) -> pa.Array:
         return self.columns[self.names.index(name)]
+
+    def named_columns(self) -> list[tuple[str, pa.Array]]:
+        return list(zip(self.names, self.columns, strict=True))
 
     def sample(self, name: str) -> list[str]:
         return self.column(name)[:SAMPLE_ROWS].drop_null().to_pylist()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +14,8 @@ from tiefinder.loaders.tabular.grid import MAX_COLUMNS, SAMPLE_ROWS, TEXT, Cells
 from tiefinder.loaders.tabular.quantities import MARK, holds_marks, holds_numbers, is_number
 
 HEADING_ROWS = 50
+# Any more rows as wide as the table are data, whatever follows them.
+TITLE_ROWS = 10
 # What the values of a column may all have, and its name not.
 TRAITS = (r"\d", "@", r"^\D*[^\s\d] \S")
 
@@ -25,15 +28,20 @@ def rows_above_table(grid: Cells, options: ReadOptions) -> int:
     counts = [len(row) - row.count(None) for row in head]
     if max(counts, default=0) < 2:
         return 0
-    # A row may start the table if those above it are narrower, or end with an empty row.
-    after_gap = [at > 0 and grid.rows[at] > grid.rows[at - 1] + 1 for at in range(len(head))]
+    # A row may start the table if those above it are narrower, or end with an empty row or a detail.
+    after_gap = [
+        at > 0 and (grid.rows[at] > grid.rows[at - 1] + 1 or _is_detail(head[at - 1]))
+        for at in range(len(head))
+    ]
     wider = [count > max(counts[:at], default=1) for at, count in enumerate(counts)]
-    starts = [at for at in range(len(head)) if counts[at] > 1 and (wider[at] or after_gap[at])]
+    starts = [
+        at for at in range(len(head)) if counts[at] > 1 and (wider[at] or (after_gap[at] and at < TITLE_ROWS))
+    ]
     scores = {at: (_header_score(grid, at, head[at], options), counts[at]) for at in starts}
     best = max(starts, key=scores.__getitem__)
     if scores[best][0] and options.header != "no":
         return best
-    if best < 10 and wider[best] and after_gap[best]:
+    if best < TITLE_ROWS and wider[best] and after_gap[best]:
         return best
     return next((at for at, row in enumerate(head) if counts[at] > 1 and not _is_detail(row)), 0)
 
@@ -46,7 +54,7 @@ def _header_score(grid: Cells, at: int, row: Row, options: ReadOptions) -> int:
     cells = [cell for cell in row if cell]
     if _is_detail(row):
         return 0
-    if _has_named_column(cells, options) or words.find_ends(cells):
+    if _has_named_column(cells, options) or _names_ends(row):
         return 3
     if labels_both_axes(row, [column[at + 1 :] for column in grid.columns]):
         return 3
@@ -56,12 +64,12 @@ def _header_score(grid: Cells, at: int, row: Row, options: ReadOptions) -> int:
     return int(row[0] is None and len(cells) == len(row) - 1)
 
 
-def _has_named_column(row: Row, options: ReadOptions) -> bool:
+def _has_named_column(row: Sequence[str | None], options: ReadOptions) -> bool:
     named = (options.from_column, options.to_column, options.time)
     return any(name and not name.isdigit() and name.casefold() in _folded(row) for name in named)
 
 
-def _folded(row: Row) -> set[str]:
+def _folded(row: Sequence[str | None]) -> set[str]:
     return {cell.casefold() for cell in row if cell}
 
 
@@ -69,7 +77,9 @@ def labels_both_axes(row: Row, body: list[pa.Array]) -> bool:
     """Whether `row` lists the same people as the first column below it."""
     across = _folded(row[1:])
     down = body[0][:MAX_COLUMNS].to_pylist()
-    if len(across) < 2 or (is_number(row[0] or "") and len(across) < 4):
+    if is_number(row[0] or ""):
+        return len(across) > 3 and row[1:] == down
+    if len(across) < max(2, 0.7 * (len(row) - 1 - row[1:].count(None))):
         return False
     distinct = _folded(down)
     shared = len(across & distinct)
@@ -82,18 +92,15 @@ def starts_with_header(grid: Cells, options: ReadOptions) -> bool:
     if options.header:
         return options.header == "yes"
     first, body = grid.row(0), [column[1:] for column in grid.columns]
-    ends = words.find_ends(first)
-    if _has_named_column(first, options) or (
-        ends and len(first[ends[0]] or "") > 1 and not _numbered(first, ends)
-    ):
+    if _has_named_column(first, options) or _names_ends(first) or _heads_matrix(first, body):
         return True
-    if first[0] is None or labels_both_axes(first, body) or _lists_square(first, body):
+    if words.is_key_name(first[0]) and any(map(words.is_known_name, first[1:])):
         return True
-    if any(_recurs(cell, body[:2]) for cell in first[:2]) and not _names_marks(first, body):
+    if _is_data(first, body):
         return False
-    if ends or any(map(words.is_known_name, first[:2])) or any(map(words.is_key_name, first)):
+    if words.find_ends(first) or any(map(words.is_known_name, first[:2])):
         return True
-    if any(words.role_of(cell) for cell in first) or _names_marks(first, body):
+    if any(words.is_key_name(cell) or words.role_of(cell) for cell in first):
         return True
     if any(_stands_out(cell, column) for cell, column in zip(first[:20], body, strict=False)):
         return True
@@ -101,9 +108,27 @@ def starts_with_header(grid: Cells, options: ReadOptions) -> bool:
     return False
 
 
-def _numbered(first: Row, ends: tuple[int, int]) -> bool:
-    """`node1, node2` may be a header, or a tie."""
-    return any(map(str.isdigit, first[ends[0]] or ""))
+def _heads_matrix(first: Row, body: list[pa.Array]) -> bool:
+    return (
+        first[0] is None
+        or labels_both_axes(first, body)
+        or _lists_square(first, body)
+        or _names_marks(first, body)
+    )
+
+
+def _is_data(first: Row, body: list[pa.Array]) -> bool:
+    """Its people recur below, or one of its words does in the same column."""
+    further = zip(first[2:10], body[2:], strict=False)
+    return any(_recurs(cell, body[:2]) for cell in first[:2]) or any(
+        _recurs(cell, [column[:SAMPLE_ROWS]]) for cell, column in further if not is_number(cell or "")
+    )
+
+
+def _names_ends(row: Row) -> bool:
+    """Beyond doubt: `u, v` and `node1, node2` may also be a tie."""
+    ends = words.find_ends(row)
+    return ends is not None and bool(re.fullmatch(r"\D{2,}", row[ends[0]] or ""))
 
 
 def _recurs(cell: str | None, columns: list[pa.Array]) -> bool:
@@ -134,7 +159,7 @@ def _stands_out(cell: str | None, column: pa.Array) -> bool:
     if all(map(is_number, values)):
         return not is_number(cell)
     lacking = [trait for trait in TRAITS if not re.search(trait, cell[:200])]
-    return len(values) > 4 and any(
+    return len(values) > 2 and any(
         all(re.search(trait, value[:200]) for value in values) for trait in lacking
     )
 

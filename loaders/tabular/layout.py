@@ -10,6 +10,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import (
+    SAMPLE_ROWS,
     TEXT,
     Grid,
     Sheet,
@@ -35,6 +36,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Sheet:
     if grid.header and len(grid.rows):
         _drop_repeated_header(grid, grid.header)
         _drop_units(grid)
+        _move_labels_first(grid, grid.header)
     if len(grid.rows):
         _label_square(grid, options)
     shared = {name: value for name, value in vars(grid).items() if name != "ragged"}
@@ -57,6 +59,8 @@ def _take_header(grid: Grid, options: ReadOptions) -> None:
     _drop_total_rows(grid)
     _realign_header(grid)
     _refuse_ragged(grid)
+    if grid.separator == " " and not options.header:
+        _refuse_prose(grid)
     _drop_empty_columns(grid)
     if grid.columns and starts_with_header(grid, options):
         grid.header = grid.row(0)
@@ -143,7 +147,19 @@ def _refuse_ragged(grid: Grid) -> None:
             usual = np.flatnonzero(~np.isin(grid.rows, list(grid.ragged)))
             if len(usual):
                 raise ragged_error(grid.place(usual[0]), width, found)
-        raise ragged_error(grid.place(at), found, width)
+        raise ragged_error(grid.place(int(at)), found, width)
+
+
+def _refuse_prose(grid: Grid) -> None:
+    """Sentences, and names such as Ann Lee, also split at spaces. In a network, people recur."""
+    one, other = (column[:SAMPLE_ROWS].to_pylist() for column in grid.columns[:2])
+    if set(one) & set(other) or len(set(one)) < len(one) / 2 or words.find_ends(grid.row(0)):
+        return
+    if not any(map(is_number, filter(None, grid.row(len(grid.rows) - 1)))):
+        raise InputError(
+            f"{grid.origin}: is words with spaces between, in which no person recurs, so it may be no table;"
+            " separate its cells with commas, or give --header yes or --header no to read it as it is"
+        )
 
 
 def _drop_empty_columns(grid: Grid) -> None:
@@ -170,12 +186,20 @@ def _drop_units(grid: Grid) -> None:
         return
     first = grid.row(0)
     above_numbers = all(
-        cell is None
-        or (not is_number(cell) and all_match(column[1:100], r"[-+]?\d.*") and not holds_marks(column[:1]))
+        cell is None or (not is_number(cell) and all_match(column[1:100], r"[-+]?\d.*"))
         for cell, column in zip(first, grid.columns, strict=True)
     )
-    if all_match(pa.array(first, TEXT), r"\(.*\)|\[.*\]") or (above_numbers and None in first[:2]):
+    if all_match(pa.array(first, TEXT), r"\(.*\)|\[.*\]|:?-+:?") or (above_numbers and first[0] is None):
         _leave_out(grid, slice(1), "a row of units")
+
+
+def _move_labels_first(grid: Grid, header: Row) -> None:
+    """A matrix may have its row labels on the right."""
+    if header[-1] is None and None not in header[:-1] and len(header) > 2:
+        labelled = not grid.columns[-1].null_count and all(map(holds_numbers, grid.columns[:-1]))
+        if labelled and not words.find_ends(header) and not any(map(words.is_key_name, header)):
+            header.insert(0, header.pop())
+            grid.columns.insert(0, grid.columns.pop())
 
 
 def _label_square(grid: Grid, options: ReadOptions) -> None:

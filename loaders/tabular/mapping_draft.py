@@ -3,7 +3,6 @@
 import json
 import textwrap
 from copy import deepcopy
-from dataclasses import replace
 from pathlib import Path
 
 from tiefinder.errors import InputError
@@ -49,7 +48,7 @@ def _section(part: Part) -> list[str]:
     )
     if part.sheet and roles:
         lines += ["", f"[{heading}.columns]"]
-        for name, column in zip(part.sheet.names, part.sheet.columns, strict=True):
+        for name, column in part.sheet.named_columns():
             examples = ", ".join(
                 repr(value[:30]) for value in column[:100].drop_null().unique()[:3].to_pylist()
             )
@@ -63,8 +62,9 @@ def _outcome(part: Part) -> str:
     try:
         if part.problem:
             raise part.problem
-        sheet = part.sheet and replace(part.sheet, notes=list(part.sheet.notes))
-        return read_part(replace(part, sheet=sheet, plan=deepcopy(part.plan)), Assembly())
+        # Arrow's arrays never change, so the copy shares them.
+        shared = {id(column): column for column in part.sheet.columns} if part.sheet else {}
+        return read_part(deepcopy(part, shared), Assembly())
     except InputError as problem:
         return f"TO SETTLE BEFORE LOADING: {problem}"
 

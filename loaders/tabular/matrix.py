@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly, Facts, normalised, without_point
+from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled
 from tiefinder.loaders.tabular.plan import Plan
-from tiefinder.loaders.tabular.quantities import parse_numbers
+from tiefinder.loaders.tabular.quantities import holds_words, parse_numbers
 from tiefinder.loaders.vocabulary import PERSON
 
 # With this share of labels the same on both sides, the rest are taken to be in the same order too.
@@ -22,7 +23,13 @@ def read_matrix(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
     if sheet.header is None or len(sheet.names) < 2:
         raise InputError(f"{sheet.origin}: a matrix needs people's keys in its first row and first column")
     down = _labels(sheet.columns[0], sheet.place)
+    remarks = _take_remarks(sheet, set(down))
     across = _labels(pa.array(sheet.header[1:], TEXT), lambda at: f"{sheet.origin}, column {at + 2}")
+    if len(down) < len(across) and down == across[: len(down)] and not options.shape:
+        raise InputError(
+            f"{sheet.place(len(down) - 1)}: the matrix ends here, with no row for {across[len(down)]!r};"
+            " is it cut off? If it is whole, give --shape matrix"
+        )
     across = _aligned(sheet, down, across)
     people = {label: number for number, label in enumerate(dict.fromkeys(down + across))}
     rows, columns, weights = nonzero_cells(sheet, sheet.names[1:], options)
@@ -31,6 +38,8 @@ def read_matrix(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
     stated = rows <= others if symmetric else np.ones(len(rows), bool)
     directed = not symmetric and not _is_triangle(sheet, down == across, rows, others)
     keys = assembly.keys(pa.array(list(people), TEXT), PERSON)
+    row_keys = assembly.keys(sheet.columns[0], PERSON)
+    assembly.values += [(row_keys, name, typed(column, sheet, options)) for name, column in remarks]
     facts = {
         "type": plan.tie,
         "row": sheet.rows[rows[stated]],
@@ -40,6 +49,17 @@ def read_matrix(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
     assembly.facts.append(Facts(keys, rows[stated], keys, others[stated], facts))
     ties = counted(int(stated.sum()), f"{'directed' if directed else 'undirected'} {plan.tie} tie")
     return f"a matrix of {len(people):,} people with {ties}"
+
+
+def _take_remarks(sheet: Sheet, people: set[str]) -> list[tuple[str, pa.Array]]:
+    """Remove the columns of words that are headed by no person: they describe the row's person."""
+    columns = sheet.named_columns()
+    worded = [at for at, (name, column) in enumerate(columns) if name not in people and holds_words(column)]
+    remarks = [at for at in worded if at] if len(worded) < len(columns) / 2 else []
+    for at in reversed(remarks):
+        sheet.notes.append(f"kept {sheet.names[at]!r} as an attribute")
+        del sheet.names[at], sheet.columns[at], (sheet.header or [])[at]
+    return [columns[at] for at in remarks]
 
 
 def _labels(texts: pa.Array, place: Callable[[int], str]) -> list[str]:
@@ -69,11 +89,6 @@ def _aligned(sheet: Sheet, down: list[str], across: list[str]) -> list[str]:
             sheet.notes.append(f"by position, took {pairs}{' and more' if differing[5:] else ''}")
             return down
     lone = sorted(rows ^ columns)
-    if rows < columns and down == across[: len(down)]:
-        raise InputError(
-            f"{sheet.place(len(down) - 1)}: the matrix ends here, with no row for {across[len(down)]!r};"
-            " is it cut off? Give every column its row"
-        )
     sheet.notes.append(f"{counted(len(lone), 'label')} on one side only, such as {lone[0]!r}")
     return across
 
@@ -81,7 +96,7 @@ def _aligned(sheet: Sheet, down: list[str], across: list[str]) -> list[str]:
 def nonzero_cells(sheet: Sheet, names: list[str], options: ReadOptions) -> tuple[np.ndarray, ...]:
     """The row, the position in `names` and the number of each, row by row."""
     wanted = set(names)
-    columns = [column for name, column in zip(sheet.names, sheet.columns, strict=True) if name in wanted]
+    columns = [column for name, column in sheet.named_columns() if name in wanted]
     marked = [np.flatnonzero(pc.not_equal(column, "0").fill_null(False)) for column in columns]
     texts = pa.concat_arrays([column.take(at) for column, at in zip(columns, marked, strict=True)])
     rows = np.concatenate(marked)

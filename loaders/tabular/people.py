@@ -10,10 +10,11 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to
+from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
 from tiefinder.loaders.tabular.matrix import nonzero_cells
 from tiefinder.loaders.tabular.plan import Plan, listed
-from tiefinder.loaders.tabular.quantities import holds_marks, typed, without_missing
+from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.tie_list import key_texts
 from tiefinder.loaders.vocabulary import PERSON
 
@@ -24,14 +25,15 @@ def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
     if names := plan.columns("name"):
         assembly.names.append((people, joined([sheet.column(name) for name in _surname_last(names)])))
     attributes = plan.columns("attribute")
-    for name, column in zip(sheet.names, sheet.columns, strict=True):
+    for name, column in sheet.named_columns():
         if plan.roles[name] == "attribute":
-            assembly.values.append((people, name, typed(column, options.decimal, sheet.semicolons)))
+            assembly.values.append((people, name, typed(column, sheet, options)))
     rows = f"{len(sheet.rows):,} {'people' if plan.row_type == PERSON else f'of type {plan.row_type}'}"
     parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
     if attributes:
         parts.append(f"{counted(len(attributes), 'attribute')}: {listed(attributes, 5)}")
-    return f"{'a table' if plan.shape == 'people' else 'a person-by-group matrix'} of {rows} ({'; '.join(parts)})"
+    what = "a table" if plan.shape == "people" else "a person-by-group matrix"
+    return f"{what} of {rows} ({'; '.join(parts)})"
 
 
 def _surname_last(names: list[str]) -> list[str]:
@@ -55,7 +57,7 @@ def _keys(sheet: Sheet, names: list[str]) -> pa.Array:
 def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly, people: Keys) -> list[str]:
     """A column of ticks is itself a group. In any other, the cells name the groups, or people."""
     matrices, summaries = defaultdict(list), []
-    for name, column in zip(sheet.names, sheet.columns, strict=True):
+    for name, column in sheet.named_columns():
         role, _, argument = plan.roles[name].partition(":")
         type_ = (argument or plan.to_type) if role == "group" else PERSON
         if role == "group" and (plan.shape == "groups" or holds_marks(column)):

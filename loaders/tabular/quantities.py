@@ -1,4 +1,4 @@
-"""Numbers as people write them, and the types of the values in a column."""
+"""Numbers and ticks as people write them."""
 
 import re
 from collections.abc import Callable
@@ -20,10 +20,6 @@ MARK = rf"[01]([.,]0+)?|{YES}|{NO}|{MISSING}"
 NUMBER = "[-+−]?[.,]?[0-9][0-9., '\xa0\u202f]*(e[-+]?[0-9]+)?"
 WITH_POINT = r"^[-+]?((\d+|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d*)?|\.\d+)([eE][-+]?\d+)?$"
 WITH_COMMA = r"^[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][-+]?\d+)?$"
-# A leading zero or plus, or more digits than a float holds, makes a code or a telephone number.
-QUANTITY = r"-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]\d+)?"
-GROUPED_QUANTITY = r"-?[1-9]\d{0,2}(,\d{3})+\.\d+"
-COMMA_QUANTITY = r"-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([. \x{a0}\x{202f}]\d{3})+)(,\d+)?"
 
 
 def parse_numbers(
@@ -106,23 +102,15 @@ def holds_numbers(texts: pa.Array) -> bool:
     return holds_marks(texts) or all_match(texts[:SAMPLE_ROWS], f"{NUMBER}|{MARK}")
 
 
-def typed(texts: pa.Array, decimal: str | None, semicolons: bool) -> pa.Array:
-    """Integers, floats, booleans or dates if every value is one, and else the text as it is."""
-    commas = decimal == "comma" or (semicolons and not decimal)
-    quantity = f"{QUANTITY}|{COMMA_QUANTITY if commas else GROUPED_QUANTITY}"
-    with suppress(InputError, pa.ArrowInvalid):
-        if (
-            all_match(texts, f"{quantity}|{MISSING}")
-            and np.isfinite(numbers := parse_numbers(texts, str, decimal, semicolons)).any()
-        ):
-            values = pa.array(numbers, from_pandas=True)
-            return (
-                values
-                if np.nansum(numbers % 1) or np.nanmax(abs(numbers)) > 1e15
-                else values.cast(pa.int64())
-            )
-        if all_match(texts, "true|false"):
-            return pc.equal(pc.utf8_lower(texts), "true")
-        if all_match(texts, r"[12]\d{3}-\d\d-\d\d"):
-            return texts.cast(pa.date32())
-    return pc.utf8_normalize(texts, "NFC")
+def holds_words(texts: pa.Array) -> bool:
+    """Whether most of the filled cells are neither numbers nor ticks."""
+    return _share(texts, f"{NUMBER}|{MARK}") < 0.5
+
+
+def mostly_marks(texts: pa.Array) -> bool:
+    return _share(texts, MARK) >= 0.75
+
+
+def _share(texts: pa.Array, pattern: str) -> float:
+    share = pc.mean(pc.match_substring_regex(texts[:SAMPLE_ROWS], f"(?i)^({pattern})$")).as_py()
+    return 1 if share is None else share

@@ -2,45 +2,60 @@
 
 from collections import Counter
 
-import pyarrow.compute as pc
-
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import shapes, words
-from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
-from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, entity_type, find_column, listed
-from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, holds_marks, is_number
+from tiefinder.loaders.tabular.grid import Sheet
+from tiefinder.loaders.tabular.key_columns import group_column, key_column, name_parts
+from tiefinder.loaders.tabular.plan import Plan, entity_type
+from tiefinder.loaders.tabular.quantities import holds_words
+from tiefinder.loaders.tabular.tie_roles import plan_ties
 from tiefinder.loaders.vocabulary import KNOWS, ORGANIZATION, PERSON, kind_name
-
-# A column with more distinct values than this describes ties; it does not sort them into kinds.
-MAX_KINDS = 200
-CLOCK = r"\d\d?:\d\d(:[\d.]+)? ?([ap]m)?"
-DATE = r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ].*)?"
-UNIX_TIME = r"(1\d{9}|[6-9]\d{8})(\d{3}|\.\d+)?"
 
 
 def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
     to_type = options.to_type and entity_type(options.to_type, "--to-type")
-    shape = shape or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
+    given = shape
+    shape = given or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
     plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet))
     if shape == "ties":
-        _plan_ties(sheet, plan, options, to_type)
+        plan_ties(sheet, plan, options, to_type)
     elif shape == "groups":
-        plan.roles = dict.fromkeys(sheet.names, "group") | {sheet.names[0]: "id"}
-        plan.to_type = to_type or _type_of_columns(sheet)
+        _plan_groups(sheet, plan, to_type)
     elif shape == "people":
         _plan_people(sheet, plan, to_type)
+        if not given:
+            _refuse_mixed_types(sheet)
     return plan
+
+
+def _refuse_mixed_types(sheet: Sheet) -> None:
+    """Network tools list people and organizations together, and an organization must not become a lead."""
+    for name in sheet.names:
+        if words.mentions(name, "type kind category class schema"):
+            types = sheet.column(name).drop_null().unique()[:20].to_pylist()
+            others = [type_ for type_ in types if words.group_type(type_)]
+            if others and any(words.mentions(type_, "person people individual") for type_ in types):
+                raise InputError(
+                    f"{sheet.origin}: by its column {name!r}, it lists both people and {others[0]!r};"
+                    " give each type its own sheet or file, or --shape people to load every row as a person"
+                )
 
 
 def _sheet_kind(sheet: Sheet) -> str:
     return (words.sheet_kind(sheet.name) if sheet.in_workbook and not sheet.named_as_file else None) or KNOWS
 
 
-def _type_of_columns(sheet: Sheet) -> str:
-    type_, count = Counter(map(words.type_mentioned, sheet.names[1:] or [""])).most_common(1)[0]
-    by_columns = type_ if count > len(sheet.names[1:]) / 2 else None
-    return words.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
+def _plan_groups(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
+    plan.roles = {
+        name: "attribute" if holds_words(column) else "group" for name, column in sheet.named_columns()
+    }
+    plan.roles[sheet.names[0]] = "id"
+    plan.roles.update({name: "name" for name in plan.columns("attribute")[:1] if words.is_name_name(name)})
+    groups = plan.columns("group")
+    type_, count = Counter(map(words.type_mentioned, groups or [""])).most_common(1)[0]
+    by_columns = type_ if count > len(groups) / 2 else None
+    plan.to_type = to_type or words.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
 
 
 def _plan_people(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
@@ -48,143 +63,25 @@ def _plan_people(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
     named = [name for name in sheet.names if words.is_name_name(name)]
     names = sorted(named, key=lambda name: "name" not in words.squeezed(name))[:1]
     if not names or not words.squeezed(names[0]).endswith("name"):
-        names = shapes.name_parts(sheet) or names
+        names = name_parts(sheet) or names
     key = next((name for name in sheet.names if words.is_id_name(name)), None)
     first = sheet.names[0]
     if key is None and first not in names and (not names or "id" in words.words(first)):
         key = first
     plan.roles.update(dict.fromkeys(names, "name") | ({key: "id"} if key else {}))
-    plan.doubtful = not (names or shapes.key_column(sheet) or shapes.names_people(sheet))
+    plan.doubtful = not (names or key_column(sheet) or shapes.names_people(sheet))
     plan.row_type = _row_type(sheet)
     plan.to_type = to_type or ORGANIZATION
-    if to_type not in (None, PERSON) and (group := shapes.group_column(sheet)):
+    if to_type not in (None, PERSON) and (group := group_column(sheet)):
         plan.roles[group] = "group"
 
 
 def _row_type(sheet: Sheet) -> str:
     """A sheet called `Companies` lists companies; one called `Company` or `Teams and staff` may not."""
+    personal = f"{words.PERSON_WORDS} age sex gender"
+    if name_parts(sheet) or any(words.mentions(name, personal) for name in sheet.names):
+        return PERSON
+    if not key_column(sheet) or "id" in words.words(sheet.names[0])[1:]:
+        return words.group_type(sheet.names[0]) or PERSON
     called = words.squeezed(shapes.title(sheet))
-    of_people = shapes.name_parts(sheet) or any(
-        words.mentions(n, f"{words.PERSON_WORDS} age sex gender") for n in sheet.names
-    )
-    listed_type = words.group_type(called) if words.singular(called) != called and not of_people else None
-    return (
-        listed_type
-        or (
-            None
-            if shapes.key_column(sheet) in sheet.names[:1] or of_people
-            else words.group_type(sheet.names[0])
-        )
-        or PERSON
-    )
-
-
-def _plan_ties(sheet: Sheet, plan: Plan, options: ReadOptions, to_type: str | None) -> None:
-    if len(sheet.names) < 2:
-        raise InputError(f"{sheet.origin}: has one column, and a list of ties needs two")
-    one, other = _ends(sheet, options, to_type not in (None, PERSON))
-    plan.roles = dict.fromkeys(sheet.names, "attribute") | {one: "from", other: "to"}
-    same_people = not to_type and shapes.unnamed_ends(sheet) == (one, other)
-    plan.to_type = (
-        to_type or (None if same_people else words.group_type(other)) or _type_by_title(sheet, one, other)
-    )
-    for name in sorted(plan.columns("attribute"), key=words.role_rank):
-        role = _role(sheet, name) if sheet.header else _role_by_values(sheet, name)
-        if role and (not plan.columns(role) or (role == "time" and _is_clock_for(sheet, plan, name))):
-            plan.roles[name] = role
-    if options.tie or plan.to_type != PERSON:
-        plan.roles.update(dict.fromkeys(plan.columns("kind"), "attribute"))
-    if not to_type and plan.to_type == PERSON and not words.find_ends(sheet.header or []):
-        _check_same_sort(sheet, one, other)
-
-
-def _type_by_title(sheet: Sheet, one: str, other: str) -> str:
-    """A sheet called `Memberships` joins people to groups, unless its two ends hold the same keys."""
-    if words.mentions(shapes.title(sheet), "membership affiliation attendance") and not _share_keys(
-        sheet, one, other
-    ):
-        return words.type_mentioned(shapes.title(sheet)) or PERSON
-    return PERSON
-
-
-def _share_keys(sheet: Sheet, one: str, other: str) -> bool:
-    return bool(pc.any(pc.is_in(sheet.column(one), sheet.column(other)[:SAMPLE_ROWS].drop_null())).as_py())
-
-
-def _check_same_sort(sheet: Sheet, one: str, other: str) -> None:
-    numeric = [all(map(is_number, sheet.sample(name))) for name in (one, other)]
-    if _share_keys(sheet, one, other) or not sheet.sample(other):
-        return
-    if numeric[0] != numeric[1]:
-        raise InputError(
-            f"{sheet.origin}: {one!r} and {other!r} hold different sorts of key, so the second may not be people;"
-            " say what it holds with --to-type Organization, Event or Person, or give --shape people"
-        )
-    if 10 <= len(sheet.rows) <= SAMPLE_ROWS:
-        sheet.notes.append(f"nobody is in both {one!r} and {other!r}: if these are groups, give --to-type")
-
-
-def _ends(sheet: Sheet, options: ReadOptions, to_group: bool) -> tuple[str, str]:
-    usual = _usual_ends(sheet, to_group)
-    one, other = (
-        written and named_column(sheet, written, option)
-        for written, option in ((options.from_column, "--from"), (options.to_column, "--to"))
-    )
-    one = one or next(name for name in usual if name != other)
-    other = other or next(name for name in reversed(usual) if name != one)
-    if one == other:
-        raise InputError(f"{sheet.origin}: --from and --to both name {one!r}; a tie has two ends")
-    return one, other
-
-
-def _usual_ends(sheet: Sheet, to_group: bool) -> tuple[str, str]:
-    names = sheet.names
-    if sheet.header is None:
-        return names[0], names[1]
-    if ends := words.find_ends(sheet.header):
-        return names[ends[0]], names[ends[1]]
-    if not to_group and (same_people := shapes.unnamed_ends(sheet)):
-        return same_people
-    group = shapes.group_column(sheet)
-    person = shapes.key_column(sheet) or next(name for name in names if name != group)
-    return person, group or next(name for name in names if name != person)
-
-
-def named_column(sheet: Sheet, written: str, where: str) -> str:
-    if name := find_column(sheet, written):
-        return name
-    raise InputError(
-        f"{sheet.origin}: has no column {written!r} ({where}); its columns are {listed(sheet.names)}"
-    )
-
-
-def _role(sheet: Sheet, name: str) -> str | None:
-    column = sheet.column(name)
-    role = words.role_of(name) or {"from": "start", "to": "end"}.get(words.squeezed(name))
-    if role in ("kind", "directed") and all_match(column, "(un)?directed|mutual"):
-        return "directed"
-    if role == "directed":
-        return role if all_match(column, f"[01]|{YES}|{NO}") else None
-    if role == "kind":
-        flags = holds_marks(column)
-        return role if not flags and pc.count_distinct(column).as_py() <= MAX_KINDS else None
-    if role in ("weight", *TIME_ROLES):
-        values = sheet.sample(name)
-        return role if any(character.isdigit() for value in values for character in value) else None
-    return None
-
-
-def _role_by_values(sheet: Sheet, name: str) -> str | None:
-    """With no header, only dates are plain to see, and a third column of small positive numbers."""
-    column = sheet.column(name)
-    if all_match(column[:SAMPLE_ROWS], f"{DATE}|{UNIX_TIME}|{CLOCK}"):
-        return "time"
-    small = rf"[1-9]\d{{0,2}}(\.\d+)?|0\.\d*[1-9]\d*|{MISSING}"
-    return "weight" if name == sheet.names[2] and all_match(column, small) else None
-
-
-def _is_clock_for(sheet: Sheet, plan: Plan, name: str) -> bool:
-    (date, *clock) = plan.columns("time")
-    return (
-        not clock and all_match(sheet.column(name), CLOCK) and not all_match(sheet.column(date), r".*:.*|\d+")
-    )
+    return (words.singular(called) != called and words.group_type(called)) or PERSON

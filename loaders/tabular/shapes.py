@@ -1,6 +1,5 @@
 """Recognises which of the shapes a sheet has."""
 
-from itertools import combinations
 from pathlib import Path
 
 from tiefinder.errors import InputError
@@ -8,8 +7,21 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import Sheet
 from tiefinder.loaders.tabular.header import labels_both_axes
+from tiefinder.loaders.tabular.key_columns import (
+    describes_people,
+    group_column,
+    has_distinct_keys,
+    key_column,
+    name_parts,
+    unnamed_ends,
+)
 from tiefinder.loaders.tabular.plan import listed
-from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers, is_number
+from tiefinder.loaders.tabular.quantities import (
+    holds_marks,
+    holds_words,
+    is_number,
+    mostly_marks,
+)
 
 TRAIT_WORDS = "sex gender male female is has married alive dead active arrested convicted age feature"
 MEMBERSHIP_DETAILS = "role position title"
@@ -27,11 +39,12 @@ def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
         return "matrix"
     if _is_membership_list(sheet):
         return "ties"
-    if not to_group and names_people(sheet) and has_distinct_keys(sheet):
+    members = to_group and words.mentions(title(sheet), "member participant attendee director staff")
+    if names_people(sheet) and not members and has_distinct_keys(sheet):
         return "people"
     if _is_group_matrix(sheet, to_group):
         return "groups"
-    if len(sheet.names) > 1 and (to_group or unnamed_ends(sheet)) and not _describes_people(sheet):
+    if len(sheet.names) > 1 and (to_group or unnamed_ends(sheet)) and not describes_people(sheet):
         return "ties"
     return _remaining_shape(sheet)
 
@@ -56,43 +69,16 @@ def joins_people(sheet: Sheet) -> bool:
     return square or bool(words.find_ends(header) and not words.type_mentioned(sheet.name))
 
 
-def key_column(sheet: Sheet) -> str | None:
-    for is_key in (words.is_id_name, words.is_name_name):
-        if found := [name for name in sheet.names if is_key(name)]:
-            return found[0]
-    return None
-
-
-def name_parts(sheet: Sheet) -> list[str]:
-    parts = [[name for name in sheet.names if words.squeezed(name) in part] for part in words.NAME_PARTS]
-    return [names[0] for names in parts] if all(parts) else []
-
-
-def has_distinct_keys(sheet: Sheet) -> bool:
-    """A few people may be listed twice."""
-    keys = sheet.sample(key_column(sheet) or sheet.names[0])
-    return len(set(keys)) >= 0.9 * len(keys)
-
-
 def is_person_matrix(sheet: Sheet) -> bool:
     header = sheet.header or []
     if not labels_both_axes(header, sheet.columns):
         return False
     if len(header) - 1 != len(sheet.rows) and all(is_number(label or "0") for label in header[1:]):
         raise InputError(
-            f"{sheet.origin}: its {len(sheet.rows)} rows and {len(header) - 1} columns are both numbered, so the"
-            " columns may be people or groups; give --shape matrix, or a type such as --to-type Event"
+            f"{sheet.origin}: its {len(sheet.rows)} rows and {len(header) - 1} columns are both numbered,"
+            " so the columns may be people or groups; give --shape matrix, or --to-type Event or the like"
         )
     return True
-
-
-def group_column(sheet: Sheet) -> str | None:
-    """The column that names a group in each row: `company_id` before `company_name`."""
-    found = [n for n in sheet.names if words.group_type(n) and not holds_marks(sheet.column(n))]
-    if not found:
-        return None
-    alike = [name for name in found if words.group_type(name) == words.group_type(found[0])]
-    return next((name for name in alike if "id" in words.words(name)), found[0])
 
 
 def _is_membership_list(sheet: Sheet) -> bool:
@@ -105,7 +91,7 @@ def _is_membership_list(sheet: Sheet) -> bool:
         return False
     others = [name for name in sheet.names if name not in (person, group)]
     details = all(words.role_of(name) or words.mentions(name, MEMBERSHIP_DETAILS) for name in others)
-    return not has_distinct_keys(sheet) or (details and not names_people(sheet) and not _is_trait(group))
+    return not has_distinct_keys(sheet) or (details and not _is_trait(group))
 
 
 def _is_trait(group: str) -> bool:
@@ -113,84 +99,32 @@ def _is_trait(group: str) -> bool:
 
 
 def _is_group_matrix(sheet: Sheet, to_group: bool) -> bool:
-    corner, *labels = sheet.header or [None]
-    cells = sheet.columns[1:]
-    if not labels or not has_distinct_keys(sheet) or any(map(words.is_key_name, labels)):
+    corner = (sheet.header or [None])[0]
+    # A few columns of words, such as remarks, may stand beside the groups.
+    cells = {name: column for name, column in sheet.named_columns()[1:] if not holds_words(column)}
+    if len(cells) < 0.7 * (len(sheet.names) - 1) or not cells or not has_distinct_keys(sheet):
         return False
-    # One slip of the pen must not turn a matrix into a table of attributes.
-    ticked = sum(map(holds_marks, cells)) >= len(cells) - (len(cells) > 3 and corner is None)
-    if not ticked and (
-        len(labels) < 2 or not all(map(holds_numbers, cells)) or any(map(words.role_of, labels))
+    ticked = all(map(mostly_marks, cells.values()))
+    if any(words.is_key_name(name) or words.role_of(name) for name in cells) or (
+        not ticked and len(cells) < 2
     ):
         return False
     if to_group:
         return True
-    if any(words.mentions(label, TRAIT_WORDS) for label in labels):
+    if any(words.mentions(name, TRAIT_WORDS) for name in cells):
         return False
-    if words.type_mentioned(title(sheet)) or _named_like_groups(labels):
+    if words.type_mentioned(title(sheet)) or _named_like_groups(list(cells)):
         return ticked or corner is None
-    if ticked and corner is not None:
+    if ticked and corner is not None and len(cells) == len(sheet.names) - 1:
         raise InputError(
-            f"{sheet.origin}: the columns {listed(sheet.names[1:], 3)} may be groups that people are in, or"
+            f"{sheet.origin}: the columns {listed(list(cells), 3)} may be groups that people are in, or"
             " their attributes; give a type such as --to-type Organization, or --shape people"
         )
-    return ticked
+    return ticked and corner is None
 
 
-def _named_like_groups(labels: list[str | None]) -> bool:
+def _named_like_groups(labels: list[str]) -> bool:
     return sum(words.type_mentioned(label) is not None for label in labels) >= len(labels) / 4
-
-
-def _describes_people(sheet: Sheet) -> bool:
-    named = name_parts(sheet) or any(map(words.is_name_name, sheet.names))
-    return (
-        bool(named)
-        and any(map(words.is_id_name, sheet.names))
-        and has_distinct_keys(sheet)
-        and not _keys_overlap(sheet)
-    )
-
-
-def _keys_overlap(sheet: Sheet) -> bool:
-    return (
-        len(sheet.names) > 1
-        and _overlap(sheet, *sheet.names[:2]) > 0
-        and not words.is_name_name(sheet.names[1])
-    )
-
-
-def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
-    """Two columns that hold the same people, whatever they are called."""
-    key = key_column(sheet)
-    other = next((name for name in sheet.names if words.is_other_person_name(name)), None)
-    if key and other and key != other and (len(sheet.names) == 2 or _overlap(sheet, key, other)):
-        return key, other
-    names = [
-        name for name in sheet.names[:12] if not words.role_of(name) and not holds_marks(sheet.column(name))
-    ]
-    for one, two in combinations(names, 2):
-        leading = [one, two] == sheet.names[:2]
-        if _overlap(sheet, one, two) >= (0.05 if leading else 0.3) and _may_be_ends(sheet, one, two, leading):
-            return one, two
-    return None
-
-
-def _may_be_ends(sheet: Sheet, one: str, two: str, leading: bool) -> bool:
-    """Ages overlap with ids, and birthplaces with addresses, in a table that has a row for each person."""
-    key = key_column(sheet)
-    if key is None and sheet.header and sheet.header[0] is None:
-        key = sheet.names[0]
-    if key and has_distinct_keys(sheet):
-        return key == one and leading and not holds_numbers(sheet.column(two))
-    return leading or not has_distinct_keys(sheet) or not holds_numbers(sheet.column(two))
-
-
-def _overlap(sheet: Sheet, one: str, two: str) -> float:
-    """The share of one column's values that the other has in another row."""
-    pairs = zip(*(sheet.column(name)[:5000].to_pylist() for name in (one, two)), strict=True)
-    differing = [pair for pair in pairs if pair[0] != pair[1] and None not in pair]
-    left, right = ({pair[side] for pair in differing} for side in (0, 1))
-    return len(left & right) / min(len(left), len(right)) if differing else 0
 
 
 def _remaining_shape(sheet: Sheet) -> str:
@@ -213,6 +147,6 @@ def _remaining_shape(sheet: Sheet) -> str:
     if (keyed and len(roles) > 2) or has_distinct_keys(sheet) or len(roles) == 1:
         return "people"
     raise InputError(
-        f"{sheet.origin}: cannot tell what the columns {listed(sheet.names)} are. For ties, name their ends with"
-        " --from and --to; for memberships, add --to-type Organization; for attributes, give --shape people"
+        f"{sheet.origin}: cannot tell what the columns {listed(sheet.names)} are. For ties, name their ends"
+        " with --from and --to; for memberships, add --to-type; for attributes, give --shape people"
     )

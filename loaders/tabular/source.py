@@ -13,13 +13,15 @@ from tiefinder.loaders.tabular import shapes, words
 from tiefinder.loaders.tabular.aliases import read_aliases
 from tiefinder.loaders.tabular.assembly import Assembly
 from tiefinder.loaders.tabular.grid import TEXT, Grid, Sheet
+from tiefinder.loaders.tabular.key_columns import has_distinct_keys
 from tiefinder.loaders.tabular.layout import find_table
 from tiefinder.loaders.tabular.mapping import SheetMapping, apply_mapping, read_mapping, with_settings
 from tiefinder.loaders.tabular.matrix import read_matrix
 from tiefinder.loaders.tabular.people import read_people
 from tiefinder.loaders.tabular.plan import Plan, find_column, listed
-from tiefinder.loaders.tabular.roles import guess_plan, named_column
+from tiefinder.loaders.tabular.roles import guess_plan
 from tiefinder.loaders.tabular.tie_list import read_ties
+from tiefinder.loaders.tabular.tie_roles import named_column
 
 READERS = {
     "ties": read_ties,
@@ -59,6 +61,8 @@ def read_grids(origin: str, grids: list[Grid], options: ReadOptions) -> Tables:
             facts.columns |= {"sheet": part.name, **periods.get(part.name, {})}
     if all(part.plan.shape == "ignored" for part in parts):
         raise InputError(f"{origin}: there is nothing to load. {' '.join(assembly.notes)}".strip())
+    # Arrow would otherwise hold on to the memory that parsing used.
+    pa.default_memory_pool().release_unused()
     return assembly.build()
 
 
@@ -118,9 +122,18 @@ def _plan_part(grid: Grid, mapping: SheetMapping, options: ReadOptions, several:
         if not len(sheet.rows) or not sheet.columns:
             part.plan.why_ignored = "it has no rows of data"
             return part
-        options = _options_for(sheet, options) if several else options
+        options = _options_for(sheet, options) if several else _without_foreign_ends(sheet, options)
         part.options = with_settings(options, mapping)
         part.plan = _plan(sheet, mapping, options)
+        if (
+            len(sheet.names) == 1
+            and part.plan.doubtful
+            and not several
+            and not (options.shape or mapping.shape)
+        ):
+            raise InputError(
+                f"{sheet.origin}: has one column, and no ties; if it lists people, give --shape people"
+            )
     except InputError as problem:
         part.problem = problem
     return part
@@ -139,6 +152,8 @@ def _plan(sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> Plan:
                 )
             if plan.roles[name] != role:
                 plan.assign(name, role)
+        elif written:
+            sheet.notes.append(f"{option} is for lists of ties, and was not used")
     return plan
 
 
@@ -148,6 +163,19 @@ def _options_for(sheet: Sheet, options: ReadOptions) -> ReadOptions:
     if options.to_type and (shapes.names_people(sheet) or shapes.joins_people(sheet)):
         unfit["to_type"] = None
     return replace(options, **unfit)
+
+
+def _without_foreign_ends(sheet: Sheet, options: ReadOptions) -> ReadOptions:
+    """A table of people is often loaded in one command with the ties that --from and --to are meant for."""
+    missing = [
+        name for name in (options.from_column, options.to_column) if name and not find_column(sheet, name)
+    ]
+    if missing and words.is_id_name(sheet.names[0]) and has_distinct_keys(sheet):
+        plain = replace(options, from_column=None, to_column=None)
+        if shapes.recognise_shape(sheet, plain, to_group=False) == "people":
+            sheet.notes.append(f"it has no column {missing[0]!r}, so --from and --to were not used")
+            return plain
+    return options
 
 
 def _check_column_options(origin: str, parts: list[Part], options: ReadOptions) -> None:

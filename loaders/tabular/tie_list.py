@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, fact_to, normalised, to_series
+from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
 from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan
-from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked, typed
+from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked
 from tiefinder.loaders.times import NotTimesError, parse_times
 from tiefinder.loaders.vocabulary import PERSON, kind_name
 
@@ -86,17 +87,17 @@ def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
     for name, role in plan.roles.items():
         if role in ("kind", "weight", *TIME_ROLES):
             described |= filled(sheet.column(name))
-    for name, lacking in ((one, ~has_one), (other, ~has_other & (described | ~has_other.any()))):
+    # A last row that is the only one with no second end is how a cut-off file ends.
+    described[-1] |= has_other[:-1].all() or not has_other.any()
+    for name, lacking in ((one, ~has_one), (other, ~has_other & described)):
         if lacking.any():
             place = sheet.cell_place(name, int(lacking.argmax()))
             raise InputError(
                 f"{place}: is blank, and a tie needs both its ends; fill it in or delete the row"
             )
     assembly.keys(key_texts(sheet, one).filter(~has_other), PERSON)
-    first = sheet.rows[has_other.argmin()]
-    sheet.notes.append(
-        f"{other!r} is blank in {counted(int((~has_other).sum()), 'row')}, first at {sheet.row_word} {first}: a person, but no tie"
-    )
+    rows = f"{counted(int((~has_other).sum()), 'row')} from {sheet.row_word} {sheet.rows[has_other.argmin()]}"
+    sheet.notes.append(f"{other!r} is blank in {rows}, which gives a person but no tie")
     sheet.keep(has_other)
 
 
@@ -128,7 +129,7 @@ def _properties(sheet: Sheet, plan: Plan, options: ReadOptions) -> dict[str, obj
         if column.null_count < len(column):
             while name in RESERVED or name in properties:
                 name += "_"
-            properties[name] = to_series(typed(column, options.decimal, sheet.semicolons))
+            properties[name] = to_series(typed(column, sheet, options))
     return properties
 
 

@@ -11,9 +11,9 @@ from tiefinder.loaders import vocabulary as v
 END_NAMES = (
     ("source src", "target tgt trg dst dest destination"),
     ("from", "to"),
-    ("ego", "alter"),
     ("sender", "receiver recipient"),
     ("caller", "callee called receiver recipient"),
+    ("ego", "alter"),
     ("quelle von", "ziel nach zu an"),
     ("origen origem fuente de", "destino a para"),
     ("source origin", "cible destination"),
@@ -127,7 +127,7 @@ def _numbered_ends(names: Sequence[str | None], order: list[int]) -> tuple[int, 
 
 
 def is_end_name(name: str | None) -> bool:
-    return _core(name) in " ".join(side for sides in END_NAMES[:5] for side in sides).split()
+    return _core(name) in " ".join(side for sides in END_NAMES[:4] for side in sides).split()
 
 
 def is_id_name(name: str | None) -> bool:

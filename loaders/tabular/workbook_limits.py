@@ -94,7 +94,7 @@ class _Span:
     def check(self, path: Path, part: str) -> None:
         if self.rows * self.columns > MAX_SHEET_CELLS:
             raise InputError(
-                f"{path}: {Path(part).stem} reaches row {self.rows:,} and column {self.letters}, which is past"
-                f" the limit of {MAX_SHEET_CELLS:,} cells; delete any stray cell far from the table,"
+                f"{path}: {Path(part).stem} reaches row {self.rows:,} and column {self.letters}, which is"
+                f" past the limit of {MAX_SHEET_CELLS:,} cells; delete any stray cell far from the table,"
                 " or save the sheet as CSV"
             )

@@ -1,0 +1,103 @@
+"""Finds the columns of a sheet that hold people and groups."""
+
+from itertools import combinations
+
+import pyarrow.compute as pc
+
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet
+from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers
+
+
+def key_column(sheet: Sheet) -> str | None:
+    for is_key in (words.is_id_name, words.is_name_name):
+        if found := [name for name in sheet.names if is_key(name)]:
+            return found[0]
+    return None
+
+
+def name_parts(sheet: Sheet) -> list[str]:
+    parts = [[name for name in sheet.names if words.squeezed(name) in part] for part in words.NAME_PARTS]
+    return [names[0] for names in parts] if all(parts) else []
+
+
+def group_column(sheet: Sheet) -> str | None:
+    """The column that names a group in each row: `company_id` before `company_name`."""
+    found = [n for n in sheet.names if words.group_type(n) and not holds_marks(sheet.column(n))]
+    if not found:
+        return None
+    alike = [name for name in found if words.group_type(name) == words.group_type(found[0])]
+    return next((name for name in alike if "id" in words.words(name)), found[0])
+
+
+def has_distinct_keys(sheet: Sheet) -> bool:
+    """A few people may be listed twice."""
+    column = sheet.column(key_column(sheet) or sheet.names[0])
+    keys = column[:SAMPLE_ROWS].drop_null().unique()
+    return len(keys) >= 0.9 * pc.is_in(column, keys).true_count
+
+
+def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
+    """Two columns that hold the same people, whatever they are called."""
+    key = key_column(sheet)
+    other = next((name for name in sheet.names if words.is_other_person_name(name)), None)
+    if key and other and key != other and (len(sheet.names) == 2 or _overlap(sheet, key, other)):
+        return key, other
+    names = [name for name in sheet.names[:12] if _may_hold_people(sheet, name)]
+    for one, two in combinations(names, 2):
+        leading = [one, two] == sheet.names[:2]
+        overlaps = _overlap(sheet, one, two) >= (0.05 if leading else 0.3)
+        if (overlaps or (leading and _meets_later(sheet, one, two))) and _may_be_ends(
+            sheet, one, two, leading
+        ):
+            return one, two
+    return None
+
+
+def _meets_later(sheet: Sheet, one: str, two: str) -> bool:
+    """Among a million people, the first rows of two columns have hardly anyone in common."""
+    first = sheet.column(two)[:SAMPLE_ROWS].drop_null().unique()
+    later = sheet.column(one)[SAMPLE_ROWS:]
+    return len(later.filter(pc.is_in(later, first)).unique()) > 0.05 * len(first)
+
+
+def _may_hold_people(sheet: Sheet, name: str) -> bool:
+    column = sheet.column(name)
+    numbered_groups = words.group_type(name) and holds_numbers(column)
+    return not (words.role_of(name) or numbered_groups or holds_marks(column))
+
+
+def _may_be_ends(sheet: Sheet, one: str, two: str, leading: bool) -> bool:
+    """Ages overlap with ids, and birthplaces with addresses, in a table that has a row for each person."""
+    key = key_column(sheet)
+    if key is None and sheet.header and sheet.header[0] is None:
+        key = sheet.names[0]
+    if key and has_distinct_keys(sheet):
+        return key == one and leading and not holds_numbers(sheet.column(two))
+    return leading or not has_distinct_keys(sheet) or not holds_numbers(sheet.column(two))
+
+
+def _overlap(sheet: Sheet, one: str, two: str) -> float:
+    """The share of one column's values that the other has in another row."""
+    pairs = zip(*(sheet.column(name)[:SAMPLE_ROWS].to_pylist() for name in (one, two)), strict=True)
+    differing = [pair for pair in pairs if pair[0] != pair[1] and None not in pair]
+    left, right = ({pair[side] for pair in differing} for side in (0, 1))
+    return len(left & right) / min(len(left), len(right)) if differing else 0
+
+
+def describes_people(sheet: Sheet) -> bool:
+    named = name_parts(sheet) or any(map(words.is_name_name, sheet.names))
+    return (
+        bool(named)
+        and any(map(words.is_id_name, sheet.names))
+        and has_distinct_keys(sheet)
+        and not _keys_overlap(sheet)
+    )
+
+
+def _keys_overlap(sheet: Sheet) -> bool:
+    return (
+        len(sheet.names) > 1
+        and _overlap(sheet, *sheet.names[:2]) > 0
+        and not words.is_name_name(sheet.names[1])
+    )
