@@ -1,4 +1,4 @@
-"""Logistic regression on piecewise-linear terms: one curve for each measure, and the log-odds is their sum."""
+"""Piecewise-linear terms: one curve for each measure, and the log-odds is their sum."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -41,12 +41,13 @@ class Additive:
             part = {key: values[span] for key, values in measures.items()}
             total = np.full(span.stop - span.start, self.baseline)
             for curve in self.curves:
+                # Hiding can take away the little that a source had to go on.
                 if (curve.source, curve.measure) in part:
                     total += curve.at(part)
             return total
 
         count = len(next(iter(measures.values())))
-        return np.concatenate(in_threads(add_up, spans(count, 16_000, count + 1)))
+        return np.concatenate(in_threads(add_up, spans(count, 16_000)))
 
     def centred_on(self, measures: Measures) -> "Additive":
         """The same sums, with each curve at zero for the median of these pairs."""

@@ -23,7 +23,19 @@ TIES, WIDER, POSITION, STRENGTH, RECENCY, ATTRIBUTES = (
 )  # fmt: skip
 GROUP, OTHER_TIE, SAME_TIME = "group:", "tie:", "same time:"
 
-_WIDER_MEASURES = ("common", "allocation", "three steps", "distance", "degree", "vote", "close vote", "flow")
+# Not evidence, but who to name: see Graph.measure.
+ALIKE = "alike"
+
+_WIDER_MEASURES = (
+    "common",
+    "allocation",
+    "three steps",
+    "distance",
+    "degree",
+    "closest vote",
+    "close vote",
+    "flow",
+)
 
 
 @dataclass(frozen=True)
@@ -80,12 +92,12 @@ class Evidence:
     def measure(self, pairs: np.ndarray) -> Measures:
         pairs = np.require(pairs, np.int64, "CW")
         tied = matrices.values_at(self.graph.ties, pairs) > 0
-        found = {
-            (TIES, name): values for name, values in _with_ratios(self.graph.measure(pairs, tied)).items()
-        }
+        near, alike = self.graph.measure(pairs, tied)
+        found = {(TIES, name): values for name, values in _with_derived(near).items()}
+        found[ALIKE, "end"], found[ALIKE, "likest"] = alike.T
         found |= {(POSITION, name): values for name, values in self.positions.measure(pairs).items()}
         if self.wider is not None:
-            for name, values in self.wider.measure(pairs, tied).items():
+            for name, values in self.wider.measure(pairs, tied)[0].items():
                 if stem(name) in _WIDER_MEASURES:
                     found[WIDER, name] = values.copy()
         for source, holdings in self.holdings.items():
@@ -102,20 +114,22 @@ def stem(measure: str) -> str:
     return measure.removesuffix(" low").removesuffix(" high")
 
 
-def _with_ratios(found: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _with_derived(found: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     common, low, high = found["common"], found["degree low"], found["degree high"]
+    # Longer chains mean something else where they are all that there is.
+    apart = common == 0
     return found | {
         "jaccard": common / np.maximum(low + high - common, 1),
-        "share low": common / (high + 1),
-        "share high": common / (low + 1),
         "degree product": low * high,
+        "only three steps": found["three steps"] * apart,
+        "flow low": found["flow low"] * apart,
+        "flow high": found["flow high"] * apart,
     }
 
 
 def _measure_holdings(source: str, holdings: Holdings, pairs: np.ndarray) -> dict[str, np.ndarray]:
     overlap = holdings.overlap(pairs)
-    people, places = np.unique(pairs, return_inverse=True)
-    amounts = holdings.rows[people].sum(axis=1)[places.reshape(pairs.shape)].astype(np.float32)
+    amounts = holdings.totals[pairs]
     low, high = np.minimum(amounts[:, 0], amounts[:, 1]), np.maximum(amounts[:, 0], amounts[:, 1])
     found = {"product": overlap.product, "amount low": low, "amount high": high}
     if source in (STRENGTH, RECENCY):

@@ -25,10 +25,12 @@ class Holdings:
 
     rows: csr_array
     holders: np.ndarray
+    # The sum of each row.
+    totals: np.ndarray
 
     @classmethod
     def of(cls, rows: csr_array) -> "Holdings":
-        return cls(rows, matrices.column_sizes(rows).astype(np.int32))
+        return cls(rows, matrices.column_sizes(rows).astype(np.int32), rows.sum(axis=1))
 
     def sizes(self, people: np.ndarray) -> np.ndarray:
         return self.rows.indptr[people + 1] - self.rows.indptr[people]
@@ -54,7 +56,7 @@ class Holdings:
                 rows.indptr, rows.indices, rows.data, self.holders, order[span], ends, held, sums, rarest
             )
 
-        in_threads(compare, spans(len(pairs), 8000))
+        in_threads(compare, spans(len(pairs), 8000, 16))
         return Overlap(sums[0], sums[1], sums[2], rarest)
 
 
@@ -63,7 +65,7 @@ def _compare(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, holders: np.ndarray,
     order: np.ndarray, pairs: np.ndarray, held: np.ndarray, sums: np.ndarray, rarest: np.ndarray,
 ) -> None:  # fmt: skip
-    """Spread the longer row out once for all its pairs, and read only the shorter: hubs cost nothing extra."""
+    """Spread the longer row out once for all its pairs and read only the shorter, so hubs cost little."""
     spread = -1
     for i in order:
         a, b = pairs[i, 0], pairs[i, 1]

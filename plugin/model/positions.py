@@ -1,4 +1,4 @@
-"""Where people stand in the network as a whole: its truncated SVD, long walks, and connected parts."""
+"""Where people stand in the network as a whole: its truncated SVD, and its connected parts."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,6 @@ MOST_RANK, LEAST_RANK = 64, 16
 # The rank falls from the most to the least as people times rank passes this.
 FACTOR_ENTRIES = 8_000_000
 POWER_STEPS = 3
-WALKERS, WALK_LENGTH = 16, 12
 
 
 @dataclass(frozen=True)
@@ -21,15 +20,13 @@ class Positions:
     # People by rank, and a signed weight for each column, largest first.
     factors: np.ndarray
     weights: np.ndarray
-    # Random signals after spreading along the ties: alike for people whom many long walks join.
-    signals: np.ndarray
     parts: np.ndarray
     part_sizes: np.ndarray
 
     @classmethod
     def of(cls, ties: csr_array, rng: np.random.Generator) -> "Positions":
         _, parts = connected_components(ties, connection="strong")
-        return cls(*_factorise(ties, rng), _spread_signals(ties, rng), parts, np.bincount(parts))
+        return cls(*_factorise(ties, rng), parts, np.bincount(parts))
 
     def measure(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
         rank = len(self.weights)
@@ -37,9 +34,6 @@ class Positions:
         products = _products(self.factors, self.weights, cuts, pairs)
         found = {f"svd {step}": product for step, product in enumerate(products[:-1])}
         found["svd angle"] = products[-1]
-        walkers = self.signals.shape[1]
-        angle = _products(self.signals, np.ones(walkers, np.float32), np.array([walkers]), pairs)[-1]
-        found["long walks"] = -np.log(np.maximum(1 - angle, 1e-4))
         parts = self.parts[pairs]
         apart = parts[:, 0] != parts[:, 1]
         sizes = self.part_sizes[parts]
@@ -74,25 +68,14 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
     return columns @ (turn * kept / np.sqrt(np.where(kept, lengths, 1))).astype(np.float32)
 
 
-def _spread_signals(ties: csr_array, rng: np.random.Generator) -> np.ndarray:
-    degrees = matrices.row_sizes(ties).astype(np.float32) + 1
-    step = matrices.with_values(ties, np.repeat(1 / degrees, matrices.row_sizes(ties)))
-    signals = rng.standard_normal((len(degrees), WALKERS), np.float32) / np.sqrt(degrees)[:, None]
-    signals -= degrees @ signals / degrees.sum()
-    for _ in range(WALK_LENGTH):
-        signals = _multiply(step, signals, signals / degrees[:, None])
-    return signals
-
-
-def _multiply(matrix: csr_array, dense: np.ndarray, onto: np.ndarray | None = None) -> np.ndarray:
-    result = np.zeros_like(dense) if onto is None else onto
+def _multiply(matrix: csr_array, dense: np.ndarray) -> np.ndarray:
+    result = np.zeros_like(dense)
 
     def multiply(rows: slice) -> None:
-        _add_product(
-            matrix.indptr[rows.start : rows.stop + 1], matrix.indices, matrix.data, dense, result[rows]
-        )
+        starts = matrix.indptr[rows.start : rows.stop + 1]
+        _add_product(starts, matrix.indices, matrix.data, dense, result[rows])
 
-    in_threads(multiply, spans(len(dense), 10_000))
+    in_threads(multiply, spans(len(dense), 2000, 16))
     return result
 
 

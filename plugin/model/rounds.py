@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tiefinder.model import matrices
-from tiefinder.model.evidence import POSITION, RECENCY, STRENGTH, TIES, WIDER, Evidence, Measures, stem
+from tiefinder.model.evidence import ALIKE, POSITION, RECENCY, STRENGTH, TIES, WIDER, Evidence, Measures, stem
 from tiefinder.model.hiding import HIDDEN_SHARE, Facts
 from tiefinder.model.logistic import Examples
 from tiefinder.model.network import Target
@@ -20,9 +20,10 @@ DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
 # needs two ties to survive, a degree one.
 _SHRINKS_BY = {
     **dict.fromkeys(
-        ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "share"), 1
+        ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
+        1,
     ),
-    **dict.fromkeys(("cohesion", "vote", "close vote", "closest vote", "likest", "reached"), 1),
+    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
     **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd 3", "product"), 1),
     **dict.fromkeys(("common", "embedded", "degree product"), 2),
     "friends vote": 4,
@@ -56,6 +57,7 @@ class Round:
         return {
             (source, name): values * np.float32(visible.get(source, 1) ** -_SHRINKS_BY.get(stem(name), 0))
             for (source, name), values in measures.items()
+            if source != ALIKE
         }
 
     def examples(self, rng: np.random.Generator) -> Examples:

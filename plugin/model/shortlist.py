@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from tiefinder.model import matrices
 from tiefinder.model.evidence import ATTRIBUTES, Evidence
-from tiefinder.model.neighbourhood import widest_window, window_of
+from tiefinder.model.neighbourhood import widest_window
+from tiefinder.model.sweep import window_of
 from tiefinder.model.threads import in_threads, kernel, spans
 
 # Below this many pairs, all are measured.
@@ -30,10 +31,7 @@ def shortlist(evidence: Evidence, size: int, top: int) -> np.ndarray:
 
 def _all_pairs(evidence: Evidence) -> np.ndarray:
     if evidence.two_sided:
-        return np.argwhere(np.ones((evidence.people, evidence.nodes - evidence.people))) + [
-            0,
-            evidence.people,
-        ]
+        return np.mgrid[: evidence.people, evidence.people : evidence.nodes].reshape(2, -1).T
     return np.column_stack(np.triu_indices(evidence.people, 1))
 
 
@@ -48,13 +46,15 @@ def _first_of_each(pairs: np.ndarray) -> np.ndarray:
 
 
 def _best_first(evidence: Evidence, candidates: csr_array, count: int) -> np.ndarray:
-    # A pair may be listed by both of its people.
-    scores = candidates.data
+    rows = matrices.entry_rows(candidates)
+    # A person's own best candidates are promising even where their scores are modest.
+    scores = candidates.data * (candidates.data / candidates.max(axis=1).toarray().ravel()[rows])
+    # Twice the count, as a pair may be listed by both of its people.
     best = np.arange(len(scores))
     if len(scores) > 2 * count:
         best = np.flatnonzero(scores >= np.partition(scores, -2 * count - 1)[-2 * count - 1])
     best = best[matrices.stable_order(np.int32(2**31 - 1) - scores[best].view(np.int32))][: 2 * count]
-    pairs = np.column_stack([matrices.entry_rows(candidates)[best], candidates.indices[best]])
+    pairs = np.column_stack([rows[best], candidates.indices[best]])
     return _open(evidence, _first_of_each(pairs))[:count]
 
 
@@ -141,7 +141,7 @@ def _best_of_product(
             np.zeros(width, np.float32), np.empty(width + 1, np.int32), starts, columns, scores,
         )  # fmt: skip
 
-    in_threads(fill, spans(len(quotas), 500))
+    in_threads(fill, spans(len(quotas), 500, 32))
     best = csr_array((scores, columns, starts), shape=(len(quotas), barred.shape[1]))
     best.eliminate_zeros()
     return matrices.compact(best)

@@ -20,15 +20,17 @@ from tiefinder.model.evidence import (
     stem,
 )
 from tiefinder.model.explanation import Term
-from tiefinder.model.neighbourhood import OUT_OF_REACH
+from tiefinder.model.sweep import OUT_OF_REACH
 
-COMMON, CHAINS, ACTIVITY = "common", "chains", "activity"
+COMMON, CHAINS, SIMILAR, ACTIVITY = "common", "chains", "similar", "activity"
 
-_OF_CHAINS = ("three steps", "distance", "flow", "vote", "close vote", "closest vote", "likest", "reached")
+_OF_CHAINS = ("three steps", "only three steps", "distance", "flow")
+_OF_SIMILAR = ("close vote", "closest vote", "likest", "reached")
 _OF_ONE_PERSON = ("degree", "degree product", "clustering", "circle degree", "amount")
 _NAMES = {
     COMMON: "Ties in common",
-    CHAINS: "Longer chains and similar people",
+    CHAINS: "Chains between them",
+    SIMILAR: "Others with similar ties",
     ACTIVITY: "How well connected each is",
     POSITION: "Place in the whole network",
     WIDER: "Links through other ties and groups",
@@ -46,7 +48,7 @@ def term_of(source: str, measure: str) -> str:
     if measure in _OF_ONE_PERSON and source not in (STRENGTH, RECENCY):
         return ACTIVITY
     if source == TIES:
-        return CHAINS if measure in _OF_CHAINS else COMMON
+        return CHAINS if measure in _OF_CHAINS else SIMILAR if measure in _OF_SIMILAR else COMMON
     return source
 
 
@@ -54,6 +56,10 @@ def split_term(term: str) -> tuple[str, str]:
     """A term's prefix, and the kind or relation that it is about."""
     prefix, colon, name = term.partition(":")
     return prefix + colon, name
+
+
+def plain(name: str) -> str:
+    return name.replace("_", " ").lower()
 
 
 def term_values(model: Additive, measures: Measures) -> dict[str, np.ndarray]:
@@ -70,7 +76,7 @@ def terms_of_pair(model: Additive, measures: Measures) -> list[Term]:
     terms = []
     for term, values in term_values(model, measures).items():
         prefix, name = split_term(term)
-        terms.append(Term(_NAMES[prefix].format(name), _detail(term, measured), float(values[0])))
+        terms.append(Term(_NAMES[prefix].format(plain(name)), _detail(term, measured), float(values[0])))
     baseline = Term("Baseline", "an ordinary pair with no recorded tie", model.baseline)
     return [baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))]
 
@@ -83,9 +89,10 @@ def _detail(term: str, measured: dict[tuple[str, str], float]) -> str:
     if term == COMMON:
         return f"{of('common', TIES):.0f} in common, {of('jaccard', TIES):.0%} of all their ties"
     if term == CHAINS:
-        vote = min(of("close vote high", TIES), 1)
+        return _steps(of("distance", TIES))
+    if term == SIMILAR:
         return (
-            f"{_steps(of('distance', TIES))}; {vote:.0%} of those most like one of them are tied to the other"
+            f"{min(of('close vote high', TIES), 1):.0%} of those most like one of them are tied to the other"
         )
     if term == ACTIVITY:
         return f"{of('degree low', TIES):.0f} and {of('degree high', TIES):.0f} recorded ties"

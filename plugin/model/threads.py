@@ -23,7 +23,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
         return list(pool.map(work, items))
 
 
-def spans(total: int, least: int, most_pieces: int = 16) -> list[slice]:
-    """Cut range(total) into pieces of at least `least`; always one piece or more."""
-    size = max(least, -(-total // most_pieces))
+def spans(total: int, size: int, most_pieces: int | None = None) -> list[slice]:
+    """Cut range(total) into pieces of `size`, or larger ones if those were too many; at least one."""
+    size = size if most_pieces is None else max(size, -(-total // most_pieces))
     return [slice(start, min(start + size, total)) for start in range(0, max(total, 1), size)]

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.model import matrices, storage
 from tiefinder.model.additive import Additive
-from tiefinder.model.evidence import Evidence
+from tiefinder.model.evidence import Evidence, Measures
 from tiefinder.model.explanation import Explanation
 from tiefinder.model.hiding import Facts
 from tiefinder.model.network import Network, Target
@@ -22,6 +22,7 @@ from tiefinder.model.shortlist import shortlist
 from tiefinder.model.terms import term_values, terms_of_pair
 from tiefinder.model.threads import spans
 from tiefinder.model.training import learn
+from tiefinder.model.witnesses import Witnesses
 from tiefinder.progress import track
 
 LEAST_FACTS = 10
@@ -82,28 +83,28 @@ class TieModel:
         return pairs[best] - self._first_nodes, scores[best]
 
     def why(self, pairs: np.ndarray) -> list[str]:
-        nodes, reasons = self._nodes(pairs), Reasons(self.network, self.target, self.evidence)
-        sentences = []
-        for span in spans(len(nodes), PAIRS_AT_ONCE, len(nodes) + 1):
-            measures = self.evidence.measure(nodes[span])
-            sentences += reasons.sentences(nodes[span], measures, term_values(self.curves, measures))
+        nodes, sentences = self._nodes(pairs), []
+        for span in spans(len(nodes), PAIRS_AT_ONCE):
+            sentences += self._sentences(nodes[span], self.evidence.measure(nodes[span]))
         return sentences
 
     def explain(self, a: int, b: int) -> Explanation:
-        nodes, reasons = self._nodes(np.array([[a, b]])), Reasons(self.network, self.target, self.evidence)
-        measures = self.evidence.measure(nodes)
-        log_odds = float(self.curves.log_odds(measures)[0])
+        nodes = self._nodes(np.array([[a, b]]))
         a, b = nodes[0].tolist()
-        shared_people = reasons.shared_people(a, b)
+        if a == b:
+            raise InputError(f"{self.network.names[a]} is named twice; name two different people")
+        measures, witnesses = self.evidence.measure(nodes), self._witnesses
+        log_odds = float(self.curves.log_odds(measures)[0])
+        shared_people = witnesses.shared_people(a, b)
         return Explanation(
             score=float(expit(log_odds)),
             log_odds=log_odds,
             terms=terms_of_pair(self.curves, measures),
             shared_people=shared_people,
-            shared_groups=reasons.shared_groups(a, b),
-            shared_attributes=reasons.shared_attributes(a, b),
-            paths=[] if shared_people else reasons.paths(a, b),
-            why=reasons.sentences(nodes, measures, term_values(self.curves, measures))[0],
+            shared_groups=witnesses.shared_groups(a, b),
+            shared_attributes=witnesses.shared_attributes(a, b),
+            paths=[] if shared_people else witnesses.paths(a, b),
+            why=self._sentences(nodes, measures)[0],
         )
 
     def save(self, folder: Path) -> None:
@@ -112,6 +113,13 @@ class TieModel:
     @classmethod
     def load(cls, folder: Path) -> "TieModel":
         return storage.read(cls, folder)
+
+    def _sentences(self, nodes: np.ndarray, measures: Measures) -> list[str]:
+        return Reasons(self._witnesses, nodes, measures).sentences(term_values(self.curves, measures))
+
+    @property
+    def _witnesses(self) -> Witnesses:
+        return Witnesses(self.network, self.target, self.evidence)
 
     @property
     def _first_nodes(self) -> np.ndarray:
@@ -133,7 +141,7 @@ class TieModel:
 def _scores(evidence: Evidence, curves: Additive, pairs: np.ndarray) -> np.ndarray:
     scores = np.empty(len(pairs))
     with track("Scoring pairs", len(pairs)) as advance:
-        for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1):
+        for span in spans(len(pairs), PAIRS_AT_ONCE):
             scores[span] = expit(curves.log_odds(evidence.measure(pairs[span])))
             advance(span.stop - span.start)
     # Nobody has a tie with themselves.
