@@ -1,27 +1,28 @@
 """How often leads were right, on hidden ties that the curves were not fitted to."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
-from tiefinder.model.additive import Additive
 from tiefinder.model.hiding import HIDDEN_SHARE
-from tiefinder.model.rounds import Round
 from tiefinder.model.shortlist import FEW_PAIRS, shortlist
+from tiefinder.model.training import Round
 
 BAND_EDGES = (0.05, 0.2, 0.4, 0.6, 0.8, 1.0)
 CANDIDATES_PER_HIDDEN = 4
 MOST_PER_PERSON = 50
 
 
-def measure_quality(test: Round, curves: Additive, rng: np.random.Generator) -> dict[str, Any]:
+def measure_quality(
+    test: Round, score: Callable[[np.ndarray], np.ndarray], rng: np.random.Generator
+) -> dict[str, Any]:
     hidden = len(test.hidden)
     pairs, weights = _thinned(
         shortlist(test.evidence, max(CANDIDATES_PER_HIDDEN * hidden, 20_000), MOST_PER_PERSON), rng
     )
-    scores = expit(curves.log_odds(test.restored(test.evidence.measure(pairs))))
+    scores = score(pairs)
     order = np.lexsort((rng.random(len(pairs)), -scores))
     scores, weights, right = scores[order], weights[order], test.was_hidden(pairs[order])
     leads, hits = np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * right))

@@ -149,7 +149,8 @@ def _best_of_product(
 
 @kernel
 def _fill_best(
-    left: tuple, right: tuple, barred: tuple, wanted: tuple[int, int], window: int, first_row: int, end_row: int,
+    left: tuple, right: tuple, barred: tuple, wanted: tuple[int, int], window: int,
+    first_row: int, end_row: int,
     sums: np.ndarray, met: np.ndarray, starts: np.ndarray, columns: np.ndarray, scores: np.ndarray,
 ) -> None:  # fmt: skip
     left_starts, left_columns, left_values = left

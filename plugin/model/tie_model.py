@@ -14,14 +14,14 @@ from tiefinder.model.additive import Additive
 from tiefinder.model.evidence import Evidence, Measures
 from tiefinder.model.explanation import Explanation
 from tiefinder.model.hiding import Facts
+from tiefinder.model.learning import learn
 from tiefinder.model.network import Network, Target
 from tiefinder.model.quality import measure_quality
 from tiefinder.model.reasons import Reasons
-from tiefinder.model.rounds import Round, plan_rounds
 from tiefinder.model.shortlist import shortlist
 from tiefinder.model.terms import term_values, terms_of_pair
 from tiefinder.model.threads import spans
-from tiefinder.model.training import learn
+from tiefinder.model.training import Round, plan_rounds
 from tiefinder.model.witnesses import Witnesses
 from tiefinder.progress import track
 
@@ -59,9 +59,8 @@ class TieModel:
                 examples.append(Round.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
             curves = learn(examples, len(np.unique(rounds)))
-            test = Round.of(facts, tested, target, rng)
-            quality = measure_quality(test, curves, rng)
-            del test, facts, examples
+            quality = _quality(Round.of(facts, tested, target, rng), curves, rng)
+            del facts, examples
             advance(1)
             return cls(network, target, quality, Evidence.of(network, target, rng), curves)
 
@@ -136,6 +135,13 @@ class TieModel:
         if outside.any():
             raise InputError(f"the pair {pairs[outside.any(axis=1)][0].tolist()} is not in this network")
         return nodes
+
+
+def _quality(test: Round, curves: Additive, rng: np.random.Generator) -> dict[str, Any]:
+    def score(pairs: np.ndarray) -> np.ndarray:
+        return expit(curves.log_odds(test.restored(test.evidence.measure(pairs))))
+
+    return measure_quality(test, score, rng)
 
 
 def _scores(evidence: Evidence, curves: Additive, pairs: np.ndarray) -> np.ndarray:

@@ -1,88 +1,88 @@
-"""From the examples of all rounds to curves whose sum is a calibrated log-odds."""
+"""Cross-fitting: hide some facts, and describe pairs from what is left, as a truly unknown tie's would be."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from tiefinder.errors import TooLittleDataError
-from tiefinder.model.additive import Additive, Regression
-from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Measures
-from tiefinder.model.hiding import HIDDEN_SHARE
-from tiefinder.model.logistic import Examples, fit_logistic
+from tiefinder.model import matrices
+from tiefinder.model.evidence import ALIKE, POSITION, RECENCY, STRENGTH, TIES, WIDER, Evidence, Measures, stem
+from tiefinder.model.hiding import HIDDEN_SHARE, Facts
+from tiefinder.model.logistic import Examples
+from tiefinder.model.network import Target
+from tiefinder.model.sampling import Sampler
 
-# What is believed before any data: resource allocation, and a little for whatever else is shared.
-PRIOR_SLOPES = {
-    (TIES, "allocation"): 1.0,
-    (TIES, "three steps"): 0.2,
-    (WIDER, "allocation"): 0.3,
-    (ATTRIBUTES, "product"): 0.2,
+# Rounds go on until about this many facts have been hidden.
+WANTED_FACTS, MOST_ROUNDS = 12_000, 18
+MOST_TIED_EXAMPLES, MOST_REJECTED_EXAMPLES = 40_000, 5000
+DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
+
+# With a share s of the ties visible, a measure is expected to shrink by s to this power: a tie in common
+# needs two ties to survive, a degree one.
+_SHRINKS_BY = {
+    **dict.fromkeys(
+        ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
+        1,
+    ),
+    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
+    **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd 3", "product"), 1),
+    **dict.fromkeys(("common", "embedded", "degree product"), 2),
+    "friends vote": 4,
 }
-# The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
-# by this much log-likelihood.
-LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
 
 
-def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
-    examples = _joined(rounds)
-    if examples.tied.all() or not examples.tied.any():
-        raise TooLittleDataError(
-            "there is nothing to learn from: everyone is tied to everyone, or no tie depends on any one "
-            "fact; load more data, or predict another kind of tie"
-        )
-    # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
-    worth = min(1.0, distinct_facts / examples.tied.sum())
-    regression = Regression(replace(examples, weights=examples.weights * worth), PRIOR_SLOPES)
-    # The curves are fitted by fact, but a score is the chance of one pair.
-    by_pair = replace(examples, weights=np.full(len(examples.tied), worth))
-    odds = regression.fit(_ceiling(HIDDEN_SHARE))
-    lacking = _lacking_share(odds, by_pair)
-    if lacking != HIDDEN_SHARE:
-        odds = regression.fit(_ceiling(lacking))
-    (shift, _), _ = _fit_line(odds, by_pair, lacking, slope_penalty=1e9)
-    # The odds so far are of being among all that was absent in training; a score is for a tenth.
-    shift += np.log(HIDDEN_SHARE / _absent(lacking))
-    return regression.model(shift).centred_on(_ordinary(examples))
+@dataclass(frozen=True)
+class Round:
+    """The evidence with some facts hidden, and the pairs of nodes that were lost with them."""
+
+    evidence: Evidence
+    hidden: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, facts: Facts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
+        visible, hidden, weights = facts.hide(numbers)
+        if target.membership is not None:
+            hidden = hidden + np.array([0, visible.size])
+        return cls(Evidence.of(visible, target, rng), hidden, weights)
+
+    def was_hidden(self, pairs: np.ndarray) -> np.ndarray:
+        return matrices.values_at(matrices.from_pairs(self.hidden, self.evidence.graph.ties.shape), pairs) > 0
+
+    def restored(self, measures: Measures) -> Measures:
+        """Measures at the size that they have in the whole network, where the curves will be used."""
+        evidence = self.evidence
+        visible = dict.fromkeys((TIES, POSITION, STRENGTH, RECENCY), 1 - HIDDEN_SHARE)
+        if evidence.wider is not None:
+            visible[WIDER] = 1 - HIDDEN_SHARE * evidence.graph.ties.nnz / evidence.wider.ties.nnz
+        return {
+            (source, name): values * np.float32(visible.get(source, 1) ** -_SHRINKS_BY.get(stem(name), 0))
+            for (source, name), values in measures.items()
+            if source != ALIKE
+        }
+
+    def examples(self, rng: np.random.Generator) -> Examples:
+        """Hidden ties, then a sample of the pairs that look untied, then those known to be."""
+        evidence = self.evidence
+        kept = rng.permutation(len(self.hidden))[:MOST_TIED_EXAMPLES]
+        sampler = Sampler(evidence, int(np.clip(DRAWS_PER_TIED * len(kept), LEAST_DRAWS, MOST_DRAWS)), rng)
+        drawn = sampler.draw()
+        rejected = rng.permutation(matrices.upper_pairs(evidence.rejected))[:MOST_REJECTED_EXAMPLES]
+        parts = [self.hidden[kept], drawn[~self.was_hidden(drawn)]]
+        parts.append(rejected[evidence.untied(rejected) & ~self.was_hidden(rejected)])
+        part = np.repeat(np.arange(3), [len(pairs) for pairs in parts])
+        measures = evidence.measure(np.concatenate(parts))
+        offsets = np.log(max(len(kept), 1) / max(len(self.hidden), 1) / sampler.chances(measures))
+        weights = np.ones(len(part))
+        weights[: len(kept)] = self.weights[kept] * len(kept) / max(self.weights[kept].sum(), 1e-9)
+        return Examples(self.restored(measures), part == 0, offsets * (part < 2), weights, part == 2)
 
 
-def _absent(lacking: float) -> float:
-    return lacking + HIDDEN_SHARE * (1 - lacking)
-
-
-def _ceiling(lacking: float) -> float:
-    return 1 - lacking / _absent(lacking)
-
-
-def _lacking_share(odds: np.ndarray, examples: Examples) -> float:
-    """If a tenth is lacking, even the surest gap is a hidden tie only about half of the time.
-
-    Where such gaps prove to be hidden ties more often, the data is more complete than that, and scores
-    that allowed for a tenth would be too high.
-    """
-    losses = [_fit_line(odds, examples, share, slope_penalty=1)[1] for share in LACKING_SHARES]
-    losses[0] -= CONTRADICTION
-    return LACKING_SHARES[int(np.argmin(losses))]
-
-
-def _fit_line(
-    odds: np.ndarray, examples: Examples, lacking: float, slope_penalty: float
-) -> tuple[np.ndarray, float]:
-    design, unchanged = np.array([np.ones(len(odds)), odds], np.float32), np.array([0, 1.0])
-    return fit_logistic(
-        design, examples, np.diag([1e-4, slope_penalty]), unchanged, _ceiling(lacking), unchanged
-    )
-
-
-def _joined(rounds: list[Examples]) -> Examples:
-    keys = [key for key in rounds[0].measures if all(key in other.measures for other in rounds)]
-    measures = {
-        key: np.concatenate([each.measures[key] for each in rounds], dtype=np.float32) for key in keys
-    }
-    parts = ("tied", "offsets", "weights", "certain")
-    return Examples(measures, *(np.concatenate([getattr(each, part) for each in rounds]) for part in parts))
-
-
-def _ordinary(examples: Examples) -> Measures:
-    """Untied examples, evenly resampled in proportion to the number of pairs that each stands for."""
-    stands_for = np.cumsum(np.exp(examples.offsets) * ~examples.tied)
-    chosen = np.searchsorted(stands_for, (np.arange(501) + 0.5) / 501 * stands_for[-1])
-    return {key: values[chosen] for key, values in examples.measures.items()}
+def plan_rounds(facts: Facts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The facts to test on, and those to hide in each training round, which never include them."""
+    size = facts.count_of(HIDDEN_SHARE)
+    tested, rest = np.split(rng.permutation(len(facts)), [size])
+    wanted = min(MOST_ROUNDS, -(-WANTED_FACTS // size))
+    rounds: list[np.ndarray] = []
+    while len(rounds) < wanted:
+        rounds += list(rng.permutation(rest)[: len(rest) // size * size].reshape(-1, size))
+    return tested, rounds[:wanted]

@@ -1,0 +1,88 @@
+"""From the examples of all rounds to curves whose sum is a calibrated log-odds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tiefinder.errors import TooLittleDataError
+from tiefinder.model.additive import Additive, Regression
+from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Measures
+from tiefinder.model.hiding import HIDDEN_SHARE
+from tiefinder.model.logistic import Examples, fit_logistic
+
+# What is believed before any data: resource allocation, and a little for whatever else is shared.
+PRIOR_SLOPES = {
+    (TIES, "allocation"): 1.0,
+    (TIES, "three steps"): 0.2,
+    (WIDER, "allocation"): 0.3,
+    (ATTRIBUTES, "product"): 0.2,
+}
+# The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
+# by this much log-likelihood.
+LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
+
+
+def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
+    examples = _joined(rounds)
+    if examples.tied.all() or not examples.tied.any():
+        raise TooLittleDataError(
+            "there is nothing to learn from: everyone is tied to everyone, or no tie depends on any one "
+            "fact; load more data, or predict another kind of tie"
+        )
+    # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
+    worth = min(1.0, distinct_facts / examples.tied.sum())
+    regression = Regression(replace(examples, weights=examples.weights * worth), PRIOR_SLOPES)
+    # The curves are fitted by fact, but a score is the chance of one pair.
+    by_pair = replace(examples, weights=np.full(len(examples.tied), worth))
+    odds = regression.fit(_ceiling(HIDDEN_SHARE))
+    lacking = _lacking_share(odds, by_pair)
+    if lacking != HIDDEN_SHARE:
+        odds = regression.fit(_ceiling(lacking))
+    (shift, _), _ = _fit_line(odds, by_pair, lacking, slope_penalty=1e9)
+    # The odds so far are of being among all that was absent in training; a score is for a tenth.
+    shift += np.log(HIDDEN_SHARE / _absent(lacking))
+    return regression.model(shift).centred_on(_ordinary(examples))
+
+
+def _absent(lacking: float) -> float:
+    return lacking + HIDDEN_SHARE * (1 - lacking)
+
+
+def _ceiling(lacking: float) -> float:
+    return 1 - lacking / _absent(lacking)
+
+
+def _lacking_share(odds: np.ndarray, examples: Examples) -> float:
+    """If a tenth is lacking, even the surest gap is a hidden tie only about half of the time.
+
+    Where such gaps prove to be hidden ties more often, the data is more complete than that, and scores
+    that allowed for a tenth would be too high.
+    """
+    losses = [_fit_line(odds, examples, share, slope_penalty=1)[1] for share in LACKING_SHARES]
+    losses[0] -= CONTRADICTION
+    return LACKING_SHARES[int(np.argmin(losses))]
+
+
+def _fit_line(
+    odds: np.ndarray, examples: Examples, lacking: float, slope_penalty: float
+) -> tuple[np.ndarray, float]:
+    design, unchanged = np.array([np.ones(len(odds)), odds], np.float32), np.array([0, 1.0])
+    return fit_logistic(
+        design, examples, np.diag([1e-4, slope_penalty]), unchanged, _ceiling(lacking), unchanged
+    )
+
+
+def _joined(rounds: list[Examples]) -> Examples:
+    keys = [key for key in rounds[0].measures if all(key in other.measures for other in rounds)]
+    measures = {
+        key: np.concatenate([each.measures[key] for each in rounds], dtype=np.float32) for key in keys
+    }
+    parts = ("tied", "offsets", "weights", "certain")
+    return Examples(measures, *(np.concatenate([getattr(each, part) for each in rounds]) for part in parts))
+
+
+def _ordinary(examples: Examples) -> Measures:
+    """Untied examples, evenly resampled in proportion to the number of pairs that each stands for."""
+    stands_for = np.cumsum(np.exp(examples.offsets) * ~examples.tied)
+    chosen = np.searchsorted(stands_for, (np.arange(501) + 0.5) / 501 * stands_for[-1])
+    return {key: values[chosen] for key, values in examples.measures.items()}
