@@ -24,13 +24,13 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
     """By id, then by name in any letter case, then by an alias. A person wins over a group."""
     text = str(text).strip()
     matches = by_id(store, text) if layout.own else []
-    if layout.own and text.startswith('["'):
+    if text.startswith("["):
         matches = matches or list(entities_by_key(store, layout, [text]).values())
     if not matches:
-        rows = store.read(statement("leads/by_name", **identity(layout)), text=text, lower=text.lower())
-        matches = [Entity(*row[:5]) for row in rows if row["exact"]]
+        similar = entities_like(store, layout, text)
+        matches = [entity for entity, exact in similar.items() if exact]
         if not matches:
-            near = ", ".join(repr(row["name"]) for row in rows[:5])
+            near = ", ".join(repr(entity.name) for entity in list(similar)[:5])
             raise InputError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
     matches = [each for each in matches if each.is_person] or matches
     matches = [each for each in matches if each.id == text] or matches
@@ -39,6 +39,12 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
         choices = "; ".join(each.key if same_id else each.id for each in matches[:8])
         raise InputError(f"{text!r} fits several people. Give one of these instead: {choices}")
     return matches[0]
+
+
+def entities_like(store: Store, layout: Layout, text: str) -> dict[Entity, bool]:
+    """A few whose name holds the text, and whether it is their whole name, id or alias. Those come first."""
+    rows = store.read(statement("leads/by_name", **identity(layout)), text=text, lower=text.lower())
+    return {Entity(*row[:5]): row["exact"] for row in rows}
 
 
 def by_id(store: Store, *ids: str) -> list[Entity]:

@@ -11,7 +11,7 @@ from tiefinder.errors import InputError
 from tiefinder.graph.leads import read_leads
 from tiefinder.graph.lookup import Entity, find_entity
 from tiefinder.graph.store import Run
-from tiefinder.graph.verdicts import Verdict, mirror_verdicts, replace_verdict
+from tiefinder.graph.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.vocabulary import KNOWS
 
@@ -19,23 +19,36 @@ ACTIONS: dict[str, Any] = {"confirm": "confirmed", "reject": "rejected", "unsure
 
 
 def review(
-    context: Context, action: str, a: str, b: str, note: str = "", by: str | None = None
+    context: Context,
+    action: str,
+    a: str,
+    b: str,
+    note: str = "",
+    by: str | None = None,
+    kind: str | None = None,
 ) -> Verdict | None:
-    """Record a verdict, or undo one. It takes no lock, so that an analyst never waits for a run."""
+    """Record a verdict, or undo one. `kind` is that of the lead reviewed; by default, the pair's best."""
     if action not in ACTIONS:
         raise InputError(f"A review is one of {', '.join(ACTIONS)}, not {action!r}.")
     context.prepare_to_write()
     first, second = find_pair(context, a, b)
-    pair, aliases = frozenset((first.key, second.key)), context.aliases()
+    pair = frozenset((first.key, second.key))
     earlier, verdict = context.verdicts().get(pair), None
     if ACTIONS[action]:
-        kind = _proposed_kind(context, first, second, earlier)
+        kind = kind or _proposed_kind(context, first, second, earlier)
         who, now = by or getpass.getuser(), datetime.now(UTC)
         verdict = Verdict(
             first.key, second.key, first.name, second.name, ACTIONS[action], kind, who, now, note
         )
     elif earlier is None:
         raise InputError(f"There is no verdict on {first.name} and {second.name} to undo.")
+    keep_verdict(context, pair, verdict)
+    return verdict
+
+
+def keep_verdict(context: Context, pair: Pair, verdict: Verdict | None) -> None:
+    """It takes no lock, so that an analyst never waits for a run."""
+    aliases = context.aliases()
 
     def record(run: Run) -> None:
         replace_verdict(run, aliases, pair, verdict)
@@ -43,7 +56,6 @@ def review(
             mirror_verdicts(run, aliases)
 
     context.store.transaction(record)
-    return verdict
 
 
 def list_verdicts(context: Context) -> pd.DataFrame:
