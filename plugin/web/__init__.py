@@ -1,1 +1,5 @@
-"""The analyst's page."""
+"""The analyst's page. `serve(workspace)` starts it."""
+
+from tiefinder.web.server import Page, serve
+
+__all__ = ["Page", "serve"]

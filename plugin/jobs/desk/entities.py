@@ -1,0 +1,73 @@
+"""One person or group: attributes and known ties."""
+
+from typing import Any
+
+from tiefinder.errors import InputError
+from tiefinder.graph.lookup import Entity, entities_by_key, entities_like
+from tiefinder.graph.neighbours import labels_and_properties, ties_of
+from tiefinder.graph.pull_facts import read_catalogue
+from tiefinder.jobs.context import Context
+
+MOST_OF_A_KIND = 500
+
+
+def describe_entity(context: Context, key: str) -> dict[str, Any]:
+    entity = entities_by_key(context.store, context.layout, [key]).get(key)
+    if entity is None:
+        raise InputError("This person or group is no longer in the graph. Search for them by name.")
+    labels, properties = labels_and_properties(context.store, entity)
+    own = properties if context.layout.own else {}
+    return shown(entity) | {
+        "labels": sorted(label for label in labels if not label.startswith("Tiefinder")),
+        "aliases": _texts(own.get("aliases", [])),
+        "sources": own.get("_sources", []),
+        "attributes": [
+            (name, _texts(properties[name]))
+            for name in sorted(properties)
+            if context.layout.is_attribute(name)
+        ],
+        "ties": _confirmed(context, entity) + _recorded(context, entity),
+    }
+
+
+def search_entities(context: Context, text: str) -> list[dict[str, Any]]:
+    return [shown(entity) for entity in entities_like(context.store, context.layout, text.strip())]
+
+
+def shown(entity: Entity) -> dict[str, Any]:
+    return {"key": entity.key, "id": entity.id, "name": entity.name, "is_person": entity.is_person}
+
+
+def recorded_types(context: Context) -> list[str]:
+    """The relationship types that tiefinder reads as ties or memberships."""
+    return [type_ for type_ in read_catalogue(context.store).types if context.layout.kind_of(type_)]
+
+
+def _recorded(context: Context, entity: Entity) -> list[dict[str, Any]]:
+    found = ties_of(context.store, context.layout, entity, recorded_types(context), MOST_OF_A_KIND)
+    found.sort(key=lambda ties: (not ties.others[0].is_person, -ties.total, ties.type))
+    return [
+        {
+            "kind": context.layout.kind_of(ties.type),
+            "total": ties.total,
+            "others": list(map(shown, ties.others)),
+        }
+        for ties in found
+    ]
+
+
+def _confirmed(context: Context, entity: Entity) -> list[dict[str, Any]]:
+    """From the verdicts themselves, since a mapped graph gets no CONFIRMED relationships."""
+    pairs = [
+        pair
+        for pair, each in context.verdicts().items()
+        if each.verdict == "confirmed" and entity.key in pair
+    ]
+    keys = {key for pair in pairs for key in pair} - {entity.key}
+    others = entities_by_key(context.store, context.layout, keys).values() if keys else []
+    return [{"kind": "CONFIRMED", "total": len(others), "others": list(map(shown, others))}] if others else []
+
+
+def _texts(value: Any) -> list[str]:
+    # As text, because a browser would round a long number.
+    return [str(each) for each in (value if isinstance(value, list) else [value])]

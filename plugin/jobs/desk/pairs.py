@@ -1,0 +1,79 @@
+"""One lead: what joins its two ends, the terms of its score, and the verdict on it."""
+
+import threading
+from itertools import pairwise
+from typing import Any
+
+from tiefinder.graph.leads import facts_between
+from tiefinder.graph.lookup import Entity, entities_by_key
+from tiefinder.graph.neighbours import chains_between
+from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
+from tiefinder.graph.verdicts import Verdict
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.desk.entities import recorded_types, shown
+from tiefinder.jobs.quality import band_of, band_sentence
+from tiefinder.jobs.review import keep_verdict, leads_of_pair, review
+
+MOST_CHAINS = 12
+
+# The model's compiled kernels must not be entered by two threads at once.
+_explaining = threading.Lock()
+
+
+def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
+    """From the graph alone, with no model. `lead` is None once the job proposes it no more."""
+    verdict = context.verdicts().get(frozenset((a, b)))
+    entities = entities_by_key(context.store, context.layout, [a, b])
+    if len(entities) < 2:
+        return {"ends": None, "lead": None, "other_leads": [], "verdict": verdict}
+    first, second = entities[a], entities[b]
+    runs = current_runs(stored_runs(context.store.read))
+    leads = {lead["job"]: lead for lead in leads_of_pair(context, first, second).to_dict("records")}
+    lead = leads.pop(job, None)
+    return {
+        "ends": [shown(first), shown(second)],
+        "lead": lead and lead | _track_record(runs.get(job), lead["score"]),
+        "other_leads": list(leads.values()),
+        "verdict": verdict,
+        **_evidence(context, first, second, lead["why"] if lead else "", runs),
+    }
+
+
+def score_terms(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
+    from tiefinder.jobs.explain import explain
+
+    with _explaining:
+        found = explain(context, a, b, job)
+    return {"terms": found.terms, "log_odds": found.log_odds, "shared_attributes": found.shared_attributes}
+
+
+def judge(context: Context, action: str, a: str, b: str, kind: str, note: str) -> Verdict | None:
+    if action != "undo":
+        return review(context, action, a, b, note, kind=kind)
+    # By keys alone, as the source that named these people may be gone.
+    context.prepare_to_write()
+    keep_verdict(context, frozenset((a, b)), None)
+    return None
+
+
+def _track_record(run: RunRecord | None, score: float) -> dict[str, Any]:
+    band = band_of(run.quality, score) if run else None
+    return {"band": band, "band_sentence": band_sentence(band)}
+
+
+def _evidence(
+    context: Context, first: Entity, second: Entity, why: str, runs: dict[str, RunRecord]
+) -> dict[str, Any]:
+    # What was kept from the model as sensitive is not offered as a reason here either.
+    left_out = {name for run in runs.values() for name in run.left_out}
+    types = [type_ for type_ in recorded_types(context) if context.layout.kind_of(type_) not in left_out]
+    types += ["CONFIRMED"] if context.layout.own else []
+    chains = chains_between(context.store, context.layout, (first, second), types, why, MOST_CHAINS)
+    steps = [step for between in ([], *chains.between) for step in pairwise([first, *between, second])]
+    return {
+        "shared": chains.shared,
+        "chains": [list(map(shown, between)) for between in chains.between],
+        "facts": facts_between(
+            context.store, context.layout, dict.fromkeys((x.node, y.node) for x, y in steps)
+        ),
+    }

@@ -1,0 +1,121 @@
+"""The queue of leads: filtered, searched and cut into pages."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from tiefinder.graph.verdicts import Pair, Verdict
+from tiefinder.jobs.desk.spreading import PAGE, spread
+
+_SHOWN = ["a_key", "a_name", "b_key", "b_name", "kind", "score", "job", "new", "same_person"]
+
+
+class Filters(msgspec.Struct, frozen=True):
+    search: Annotated[str, msgspec.Meta(max_length=500)] = ""
+    kind: str = ""
+    # A key.
+    person: str = ""
+    score: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
+    new: bool = False
+    verdict: Literal["none", "confirmed", "rejected", "unsure", "all"] = "none"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The pairs that matched when it was made. It stays as it is, so that turning a page skips nobody."""
+
+    table: pd.DataFrame
+    rows: np.ndarray
+    # Each row's two people as numbers, where they are to be spread over the pages.
+    people: np.ndarray | None
+
+    def page(self, number: int, verdicts: Mapping[Pair, Verdict]) -> dict[str, Any]:
+        """With the verdicts as they are now."""
+        pages = max(1, -(-len(self.rows) // PAGE))
+        number = min(number, pages)
+        order = (
+            range(len(self.rows))
+            if self.people is None
+            else spread(zip(*self.people.tolist(), strict=True), number)
+        )
+        places = sorted(order[(number - 1) * PAGE : number * PAGE])
+        leads = self.table.iloc[self.rows[places]][_SHOWN].to_dict("records")
+        for lead in leads:
+            lead["verdict"] = verdicts.get(frozenset((lead["a_key"], lead["b_key"])))
+        return {"leads": leads, "page": number, "pages": pages, "total": len(self.rows)}
+
+
+def as_table(leads: pd.DataFrame) -> pd.DataFrame:
+    """What the queue shows, with a name for each pair and the words that a search looks in."""
+    texts = [leads[name].tolist() for name in ("a_name", "a_id", "b_name", "b_id")]
+    pairs = map(_pair_name, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
+    return leads[_SHOWN].assign(
+        pair=pd.array(list(pairs), dtype="string[pyarrow]"),
+        words=pd.array(
+            [_folded(" ".join(each)) for each in zip(*texts, strict=True)], dtype="string[pyarrow]"
+        ),
+    )
+
+
+def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> Listing:
+    """One row for each pair, as a verdict is on the pair: its best lead among those that match."""
+    if filters.verdict != "none":
+        table = _with_former_leads(table, verdicts)
+    rows = np.flatnonzero(_matching(table, verdicts, filters))
+    rows = rows[~table["pair"].iloc[rows].duplicated().to_numpy()]
+    if filters.person:
+        return Listing(table, rows, None)
+    people, _ = pd.factorize(pd.concat([table["a_key"].iloc[rows], table["b_key"].iloc[rows]]))
+    return Listing(table, rows, people.reshape(2, -1))
+
+
+def _matching(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> np.ndarray:
+    tests = [table["words"].str.contains(word, regex=False) for word in _folded(filters.search).split()]
+    if filters.kind:
+        tests.append(table["kind"] == filters.kind)
+    if filters.person:
+        tests.append((table["a_key"] == filters.person) | (table["b_key"] == filters.person))
+    if filters.score:
+        # Scores are shown to two places, and one shown as 0.50 is expected among those of at least 0.5.
+        tests.append(table["score"].astype(float).round(2) >= filters.score)
+    if filters.new:
+        tests.append(table["new"])
+    if filters.verdict != "all":
+        pairs = [
+            _pair_name(pair) for pair, each in verdicts.items() if filters.verdict in ("none", each.verdict)
+        ]
+        tests.append(table["pair"].isin(pairs) ^ (filters.verdict == "none"))
+    return np.all([np.ones(len(table), bool), *(test.to_numpy(bool) for test in tests)], axis=0)
+
+
+def _with_former_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> pd.DataFrame:
+    """Add the pairs that have a verdict but no lead of its kind, as after rescoring. Latest first."""
+    judged = table[table["pair"].isin([_pair_name(pair) for pair in verdicts])]
+    current = set(zip(judged["pair"], judged["kind"], strict=True))
+    former = [
+        each
+        for pair, each in reversed(list(verdicts.items()))
+        if (_pair_name(pair), each.kind) not in current
+    ]
+    if not former:
+        return table
+    leads = pd.DataFrame(map(msgspec.structs.asdict, former))
+    leads = leads.assign(a_id="", b_id="", score=np.nan, job="", new=False, same_person=False)
+    return pd.concat([table, as_table(leads)], ignore_index=True)
+
+
+def _pair_name(keys: Pair | tuple[str, str]) -> str:
+    return "\0".join(sorted(keys))
+
+
+def _folded(text: str) -> str:
+    """Without letter case or accents, which nobody types the same way twice."""
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(part for part in parts if not unicodedata.combining(part))

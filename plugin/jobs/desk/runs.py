@@ -1,0 +1,47 @@
+"""The runs: their quality, what the latest changed, and the audit's findings."""
+
+from typing import Any
+
+import pandas as pd
+
+from tiefinder.graph.runs import current_runs, stored_runs
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.quality import quality_sentence
+
+MOST_OF_A_GROUP = 100
+_SHOWN = ("id", "job", "started", "outcome", "error", "predicted", "left_out", "people", "leads", "quality")
+
+
+def describe_runs(context: Context) -> dict[str, Any]:
+    records = stored_runs(context.store.read)
+    history = {run.id: {name: getattr(run, name) for name in _SHOWN} for run in records}
+    published = [run.job for run in records if run.outcome == "published"]
+    current = [
+        history[run.id]
+        | {
+            "sentence": quality_sentence(run.quality),
+            "sources": list(run.sources),
+            "first": published.count(job) == 1,
+        }
+        for job, run in sorted(current_runs(records).items())
+    ]
+    return {"current": current, "history": list(history.values())}
+
+
+def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
+    from tiefinder.jobs.history import diff_runs
+
+    return _grouped(diff_runs(context, job=job), "change")
+
+
+def audit_findings(context: Context) -> list[dict[str, Any]]:
+    from tiefinder.jobs.audit.job import audit
+
+    return _grouped(audit(context), "check")
+
+
+def _grouped(table: pd.DataFrame, column: str) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "total": len(rows), "rows": rows.head(MOST_OF_A_GROUP)}
+        for name, rows in table.groupby(column, sort=False, observed=True)
+    ]

@@ -1,0 +1,86 @@
+// Shows the view that the history names, and listens for keys.
+
+import { byId } from "./dom.js";
+import { watch } from "./overview.js";
+import { showPerson } from "./people.js";
+import { openEntity, place, switchTo } from "./places.js";
+import { choose, move, setOpen, showQueue, turnPage } from "./queue.js";
+import { showRuns } from "./runs.js";
+import { give } from "./verdict.js";
+
+const VIEWS = { leads: showQueue, people: showPerson, runs: showRuns };
+const tabs = document.querySelectorAll("[data-view]");
+const help = byId("help");
+
+function show() {
+  const { view } = place();
+  for (const tab of tabs) {
+    tab.setAttribute("aria-current", tab.dataset.view === view && "page");
+    byId(tab.dataset.view).hidden = tab.dataset.view !== view;
+  }
+  VIEWS[view](place());
+}
+
+function focusSearch() {
+  if (place().view === "runs") switchTo("leads");
+  byId(place().view).classList.remove("open");
+  byId(place().view).querySelector("[name=search]").select();
+}
+
+const openEnd = (end) => place().chosen && openEntity(place().chosen[`${end}_key`]);
+
+const ANYWHERE = {
+  1: () => switchTo("leads"),
+  2: () => switchTo("people"),
+  3: () => switchTo("runs"),
+  "/": focusSearch,
+  "?": () => help.showModal(),
+};
+const IN_QUEUE = {
+  j: () => move(1),
+  k: () => move(-1),
+  "]": () => turnPage(1),
+  "[": () => turnPage(-1),
+  c: () => give("confirm"),
+  r: () => give("reject"),
+  u: () => give("unsure"),
+  z: () => give("undo"),
+  n: () => byId("note").focus(),
+  a: () => openEnd("a"),
+  b: () => openEnd("b"),
+  Escape: () => setOpen(false),
+};
+const ON_A_ROW = { ArrowDown: IN_QUEUE.j, ArrowUp: IN_QUEUE.k };
+const MOVES = ["j", "k", "ArrowDown", "ArrowUp"];
+const NEED_THE_LEAD_IN_SIGHT = ["c", "r", "u", "z", "n"];
+
+function actionFor({ key, target }) {
+  if (target.matches("input:not([type=checkbox]), select")) return key === "Escape" && (() => target.blur());
+  if (help.open || !byId("keys-on").checked) return null;
+  if (place().view !== "leads") return ANYWHERE[key];
+  if (NEED_THE_LEAD_IN_SIGHT.includes(key) && !byId("lead").offsetParent) return () => setOpen(true);
+  return ANYWHERE[key] ?? IN_QUEUE[key] ?? (target.matches(".row") && ON_A_ROW[key]);
+}
+
+addEventListener("keydown", (event) => {
+  const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  const action = !modified && actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  // A key that is held down must not judge one lead after another.
+  if (!event.repeat || MOVES.includes(event.key)) action();
+});
+
+for (const form of document.forms) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target.matches("input")) (form.nextElementSibling.querySelector(".row") ?? target).focus();
+  });
+}
+for (const tab of tabs) tab.addEventListener("click", () => switchTo(tab.dataset.view));
+byId("show-help").addEventListener("click", () => help.showModal());
+byId("close-help").addEventListener("click", () => help.close());
+addEventListener("choose", ({ detail }) => choose(detail));
+addEventListener("popstate", show);
+show();
+watch();

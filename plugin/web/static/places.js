@@ -1,0 +1,33 @@
+// Where the analyst is. It is kept in the history's state, so that no name reaches an address.
+
+import { h } from "./dom.js";
+
+export const place = () => history.state ?? { view: "leads" };
+
+// Where the analyst last was in each view.
+const left = {};
+
+export const switchTo = (view) => go((view !== place().view && left[view]) || { view });
+
+export function go(to) {
+  left[place().view] = place();
+  history.pushState(to, "");
+  dispatchEvent(new Event("popstate"));
+}
+
+/** Note a change within the view, so that Back and a reload return to it. */
+export function remember(view, changes) {
+  if (place().view === view) history.replaceState({ ...place(), ...changes }, "");
+}
+
+export const openEntity = (key) => go({ view: "people", key });
+
+export const link = (onclick, ...content) => h("button.link", { onclick }, content);
+
+export const entityLink = ({ key, name }) => link(() => openEntity(key), h("bdi", { title: name }, name));
+
+export const endOf = (row, end) => ({ key: row[`${end}_key`], name: row[`${end}_name`] });
+
+export function openLeadsOf({ key, name }, chosen) {
+  go({ view: "leads", only: { key, name }, chosen, open: Boolean(chosen) });
+}

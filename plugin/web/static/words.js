@@ -1,0 +1,18 @@
+// Numbers, times and kinds, as they are read.
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (count, thing) => `${number(count)} ${thing}${count === 1 ? "" : "s"}`;
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const signed = (value) => `${value <= -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const kindWords = (kind) => (kind === kind.toUpperCase() ? kind.toLowerCase() : kind).replaceAll("_", " ");
+
+/** Never rounded to certainty. */
+export function scoreText(score) {
+  if (score == null) return "–";
+  if (score >= 0.995) return ">0.99";
+  return score < 0.005 ? "<0.01" : score.toFixed(2);
+}
+
+export const VERDICTS = { confirmed: "✓ Confirmed", rejected: "✕ Rejected", unsure: "? Unsure" };
