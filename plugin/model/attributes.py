@@ -61,7 +61,7 @@ def _columns(
     columns: dict[tuple[str, type], tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
     for row, name, value in zip(rows, names, values, strict=True):
         for item in _flattened(value) if isinstance(value, list | tuple) else (value,):
-            sort = _sort_of(type(item))
+            sort = _sort_of(type(item))  # type: ignore[arg-type]
             if item is None or (sort is Real and not math.isfinite(item)):  # type: ignore[arg-type]
                 continue
             owners, held = columns[name, sort]

@@ -1,0 +1,51 @@
+"""Hide a tenth of the facts, learn from the rest, and see how many of the lost ties come back."""
+
+import numpy as np
+
+from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.model.evaluation.restating import giveaways, restatements
+from tiefinder.model.evaluation.result import Evaluation
+from tiefinder.model.evaluation.summary import summarise
+from tiefinder.model.evaluation.trial import Truth, run_trial
+from tiefinder.model.hiding import HIDDEN_SHARE, Facts
+from tiefinder.model.kind_model import targets_by_kind
+from tiefinder.model.network import Network, Target
+from tiefinder.model.tie_model import LEAST_FACTS, TieModel
+from tiefinder.progress import track
+
+PARTS = round(1 / HIDDEN_SHARE)
+
+
+def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int = 0) -> Evaluation:
+    """Each fold hides a different tenth."""
+    if not 1 <= folds <= PARTS:
+        raise InputError(f"folds must be from 1 to {PARTS}, as each hides a different tenth; got {folds}")
+    facts, rng = Facts(network, target), np.random.default_rng(seed)
+    if len(facts) < LEAST_FACTS + 2:
+        raise TooLittleDataError(
+            f"there are too few ties or memberships to test on: {len(facts)}, where at least"
+            f" {LEAST_FACTS + 2} are needed; load more data, or evaluate another kind of tie"
+        )
+    parts = np.array_split(rng.permutation(len(facts)), PARTS)[:folds]
+    restated, trials = restatements(network, rng), []
+    with track("Testing on hidden ties", folds) as advance:
+        for fold, numbers in enumerate(parts):
+            visible, pairs, weights = facts.hide(numbers)
+            model = TieModel.fit(visible, target, seed + fold)
+            trials.append(
+                run_trial(model, Truth(pairs, weights, network), giveaways(restated, target), seed + fold)
+            )
+            advance(1)
+    return summarise(trials, target, restated, _method(network, target, len(facts), folds))
+
+
+def _method(network: Network, target: Target, facts: int, folds: int) -> str:
+    what = "memberships" if not target.kinds else "ties and memberships" if target.derived else "ties"
+    times = "once" if folds == 1 else f"{folds} times"
+    note = (
+        f"Predicting {', '.join(targets_by_kind(network, target))}: a tenth of the {facts:,} {what} was"
+        f" hidden at random, {times}, and every method learnt from the rest."
+    )
+    if target.derived:
+        note += " Each membership took with it the ties that rest on it alone; recall and AUC count it once."
+    return f"{note} Real gaps are not random, so real leads may do worse."
