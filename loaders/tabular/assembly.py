@@ -25,6 +25,7 @@ RESERVED = (
     "period",
     "sheet",
     "term",
+    "source",
 )
 
 

@@ -23,7 +23,13 @@ from tiefinder.loaders.tabular.grid import (
     trimmed,
 )
 from tiefinder.loaders.tabular.header import HEADING_ROWS
-from tiefinder.loaders.tabular.separators import COMMENT, Dialect, find_dialect, without_padding
+from tiefinder.loaders.tabular.separators import (
+    COMMENT,
+    Dialect,
+    find_dialect,
+    without_dictionaries,
+    without_padding,
+)
 from tiefinder.loaders.tabular.words import find_ends, is_key_name
 
 MAX_ROW_BYTES = 16 * 1024**2
@@ -34,7 +40,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 
 
 def read_delimited(path: Path) -> Grid:
-    data = _content(path)
+    data = without_dictionaries(_content(path))
     dialect = find_dialect(data)
     check_width(str(path), dialect.width)
     data = without_padding(data, dialect.separator)

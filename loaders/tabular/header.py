@@ -147,7 +147,12 @@ def has_empty_diagonal(columns: list[pa.Array]) -> bool:
 
 
 def _names_marks(first: Row, body: list[pa.Array]) -> bool:
-    if len(first) < 3 or not len(body[0]) or len(set(first[1:])) < len(first) - 1:
+    if (
+        len(first) < 3
+        or is_number(first[0] or "")
+        or not len(body[0])
+        or len(set(first[1:])) < len(first) - 1
+    ):
         return False
     return all(map(holds_marks, body[1:])) and not all_match(pa.array(first[1:], TEXT), MARK)
 

@@ -5,8 +5,10 @@ from itertools import combinations
 import pyarrow.compute as pc
 
 from tiefinder.loaders.tabular import words
-from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet
+from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
 from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers
+
+DATED = r"(.*[-/. ])?(1[5-9]|20)\d\d([-/. ].*)?|\d\d?/\d\d?/\d\d"
 
 
 def key_column(sheet: Sheet) -> str | None:
@@ -37,11 +39,26 @@ def has_distinct_keys(sheet: Sheet) -> bool:
     return len(keys) >= 0.9 * pc.is_in(column, keys).true_count
 
 
+def named_ends(sheet: Sheet) -> tuple[str, str] | None:
+    """The columns named as the ends of a tie. In `name, company, from, to`, those two hold dates instead."""
+    ends = words.find_ends(sheet.header or [])
+    if ends is None:
+        return None
+    one, other = (sheet.names[at] for at in ends)
+    about_people = any(map(words.is_person_name, sheet.names)) or group_column(sheet)
+    if about_people and words.role_of(one) and all_match(sheet.column(one)[:SAMPLE_ROWS], DATED):
+        rest = [name for name in sheet.names if name not in (one, other)]
+        others = words.find_ends(rest)
+        return others and (rest[others[0]], rest[others[1]])
+    return one, other
+
+
 def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
     """Two columns that hold the same people, whatever they are called."""
     key = key_column(sheet)
     other = next((name for name in sheet.names if words.is_other_person_name(name)), None)
-    if key and other and key != other and (len(sheet.names) == 2 or _overlap(sheet, key, other)):
+    only_tie_details = all(words.role_of(name) for name in sheet.names if name not in (key, other))
+    if key and other and key != other and (only_tie_details or _overlap(sheet, key, other)):
         return key, other
     names = [name for name in sheet.names[:12] if _may_hold_people(sheet, name)]
     for one, two in combinations(names, 2):

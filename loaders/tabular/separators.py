@@ -18,6 +18,7 @@ HEAD_BYTES = 1024**2
 HEAD_ROWS = 200
 COMMENT = re.compile(r"\s*([#%]|//|```)")
 SEPARATOR_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', re.IGNORECASE)
+DICTIONARY_LINE = re.compile(rb"[^\s,;]+ [^\s,;]+ \{.*\}\n")
 SPACE, NEWLINE, QUOTE = b' \n"'
 
 
@@ -29,6 +30,16 @@ class Dialect:
     share: float
 
 
+def without_dictionaries(data: bytes) -> bytes:
+    """networkx ends each line with a Python dictionary. Keep a lone weight, or else all as one cell."""
+    if not DICTIONARY_LINE.match(data):
+        return data
+    weights, count = re.subn(rb" \{'weight': ([-\d.e]+)\}\n", rb" \1\n", data)
+    if count == data.count(b"}\n"):
+        return weights
+    return re.sub(rb" (\{.*\})\n", lambda found: b' "%s"\n' % found[1].replace(b'"', b'""'), data)
+
+
 def find_dialect(data: bytes) -> Dialect:
     head = data[: data.find(b"\n", HEAD_BYTES) + 1 or None].decode()
     if (stated := SEPARATOR_LINE.match(data)) and stated[1] != b'"':
@@ -37,7 +48,13 @@ def find_dialect(data: bytes) -> Dialect:
     if best.share > 0.9 or is_key_name(head.lstrip().partition("\n")[0]):
         return best
     spaced = _fit(re.sub(r"(?m)[ \t]+$|^[ \t]+", "", head).replace("\t", " "), " ")
-    return spaced if spaced.share > 2 * best.share or (spaced.share == 1 and best.separator == "\t") else best
+    # Tabs may be mixed with spaces, and commas between digits may be decimal marks.
+    incidental = best.separator == "\t" or (best.separator == "," and not re.search(r"\D,|,\D", head))
+    return (
+        spaced
+        if (spaced.share == 1 and incidental) or (spaced.share and spaced.share >= 2 * best.share)
+        else best
+    )
 
 
 def _fit(head: str, separator: str) -> Dialect:

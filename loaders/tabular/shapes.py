@@ -13,6 +13,7 @@ from tiefinder.loaders.tabular.key_columns import (
     has_distinct_keys,
     key_column,
     name_parts,
+    named_ends,
     unnamed_ends,
 )
 from tiefinder.loaders.tabular.plan import listed
@@ -33,7 +34,7 @@ def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
         return "ties" if len(sheet.names) > 1 else "people"
     if {"alias", "sameas"} <= set(map(words.squeezed, sheet.names)):
         return "aliases"
-    if options.from_column or options.to_column or words.find_ends(sheet.header):
+    if options.from_column or options.to_column or named_ends(sheet):
         return "ties"
     if not to_group and is_person_matrix(sheet):
         return "matrix"
@@ -66,7 +67,7 @@ def names_people(sheet: Sheet) -> bool:
 def joins_people(sheet: Sheet) -> bool:
     header = sheet.header or []
     square = len(header) == len(sheet.rows) + 1 and labels_both_axes(header, sheet.columns)
-    return square or bool(words.find_ends(header) and not words.type_mentioned(sheet.name))
+    return square or bool(named_ends(sheet) and not words.type_mentioned(sheet.name))
 
 
 def is_person_matrix(sheet: Sheet) -> bool:

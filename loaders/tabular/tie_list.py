@@ -70,11 +70,9 @@ def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
         what = f"{counted(count, fact_to(plan.to_type) + ' fact')} of people and {plan.to_type} groups"
     else:
         what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
-    kept = len(plan.columns("attribute"))
-    header = "" if sheet.header else " with no header"
-    return (
-        f"a list{header} of {what} ({', '.join(roles)}{f'; {kept} more kept as properties' if kept else ''})"
-    )
+    kept = plan.columns("attribute")
+    more = f"; {counted(len(kept), 'more column')} kept" if kept else ""
+    return f"a list{'' if sheet.header else ' with no header'} of {what} ({', '.join(roles)}{more})"
 
 
 def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:

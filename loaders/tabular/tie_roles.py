@@ -9,7 +9,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import shapes, words
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
-from tiefinder.loaders.tabular.key_columns import group_column, key_column, unnamed_ends
+from tiefinder.loaders.tabular.key_columns import group_column, key_column, named_ends, unnamed_ends
 from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, find_column, listed
 from tiefinder.loaders.tabular.quantities import NO, YES, column_numbers, holds_marks, holds_words, is_number
 from tiefinder.loaders.vocabulary import PERSON
@@ -36,7 +36,12 @@ def plan_ties(sheet: Sheet, plan: Plan, options: ReadOptions, to_type: str | Non
             plan.roles[name] = role
     if options.tie or plan.to_type != PERSON:
         plan.roles.update(dict.fromkeys(plan.columns("kind"), "attribute"))
-    if not to_type and plan.to_type == PERSON and not words.find_ends(sheet.header or []):
+    if (
+        not to_type
+        and plan.to_type == PERSON
+        and not named_ends(sheet)
+        and not words.is_other_person_name(other)
+    ):
         _check_same_sort(sheet, one, other)
 
 
@@ -54,16 +59,16 @@ def _share_keys(sheet: Sheet, one: str, other: str) -> bool:
 
 
 def _check_same_sort(sheet: Sheet, one: str, other: str) -> None:
-    numeric = [all(map(is_number, sheet.sample(name))) for name in (one, other)]
-    if _share_keys(sheet, one, other) or not sheet.sample(other):
+    """People and groups show as two columns with nobody in common: unlike in form, or both repeating."""
+    samples = [sheet.sample(name) for name in (one, other)]
+    if not samples[1] or _share_keys(sheet, one, other):
         return
-    if numeric[0] != numeric[1]:
+    unlike = len({all(map(is_number, keys)) for keys in samples}) == 2
+    if unlike or (len(sheet.rows) >= 10 and all(1 < len(set(keys)) < len(keys) for keys in samples)):
         raise InputError(
-            f"{sheet.origin}: {one!r} and {other!r} hold different sorts of key, so the second may not be"
-            " people; say what it holds with --to-type Organization, Event or Person, or give --shape people"
+            f"{sheet.origin}: nobody is in both {one!r} and {other!r}, so the second may not hold people;"
+            " say what it holds with --to-type Organization, Event or Person, or give --shape people"
         )
-    if 10 <= len(sheet.rows) <= SAMPLE_ROWS:
-        sheet.notes.append(f"nobody is in both {one!r} and {other!r}: if these are groups, give --to-type")
 
 
 def _ends(sheet: Sheet, options: ReadOptions, to_group: bool) -> tuple[str, str]:
@@ -83,8 +88,8 @@ def _usual_ends(sheet: Sheet, to_group: bool) -> tuple[str, str]:
     names = sheet.names
     if sheet.header is None:
         return names[0], names[1]
-    if ends := words.find_ends(sheet.header):
-        return names[ends[0]], names[ends[1]]
+    if ends := named_ends(sheet):
+        return ends
     if not to_group and (same_people := unnamed_ends(sheet)):
         return same_people
     group = group_column(sheet)
@@ -102,7 +107,7 @@ def named_column(sheet: Sheet, written: str, where: str) -> str:
 
 def _role(sheet: Sheet, name: str) -> str | None:
     column = sheet.column(name)
-    role = words.role_of(name) or {"from": "start", "to": "end"}.get(words.squeezed(name))
+    role = words.role_of(name)
     if role in ("kind", "directed") and all_match(column, "(un)?directed|mutual"):
         return "directed"
     if role == "directed":

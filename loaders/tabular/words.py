@@ -43,8 +43,8 @@ ROLE_NAMES = {
     "weight": "weight tieweight edgeweight weights strength tiestrength count frequency freq value w",
     "time": "timestamp datetime date time unixtime unixts ts when year datum fecha",
     "start": "start startdate starttime startyear datestart datefrom fromdate fromyear validfrom since begin"
-    " began started joined onset",
-    "end": "end enddate endtime endyear dateend dateto todate toyear validto until ended left terminus",
+    " began started joined onset from",
+    "end": "end enddate endtime endyear dateend dateto todate toyear validto until ended left terminus to",
     "directed": "directed",
 }
 # A name with several of these words takes the type that comes first.
@@ -103,14 +103,9 @@ def find_ends(names: Sequence[str | None]) -> tuple[int, int] | None:
     cores = {_core(names[at]): at for at in reversed(order)}
     for sides in END_NAMES:
         one, other = ([cores[word] for word in side.split() if word in cores] for side in sides)
-        if one and other and not (sides[0] == "from" and _is_membership(names)):
+        if one and other:
             return one[0], other[0]
     return _numbered_ends(names, order)
-
-
-def _is_membership(names: Sequence[str | None]) -> bool:
-    """In `person, company, from, to`, the last two are dates."""
-    return len(names) > 3 and is_person_name(names[0]) and group_type(names[1]) is not None
 
 
 def _numbered_ends(names: Sequence[str | None], order: list[int]) -> tuple[int, int] | None:

@@ -36,6 +36,8 @@ PLAIN = "source,target\n" + BODY
         "# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId\n" + BODY.replace(",", "\t"),
         "% sym unweighted\n% 3\nAnn Bo\n# two words\n#\nBo Cy\n# one\nCy Ann\n",
         "# from to\n" + BODY.replace(",", " "),
+        "Ann Bo {}\nBo Cy {'weight': 2, 'seen': \"Al's\"}\nCy Ann {}\n",
+        "Ann Bo 1\nBo Cy 1,5\nCy Ann 2,5\n",
         "#source,target\n" + BODY,
         PLAIN + "\nSource: invented for this test\n",
         "source,target\nAnn,Bo\nsource,target\nBo,Cy\nCy,Ann\n",
@@ -89,6 +91,18 @@ def test_unusual_column_names_in_a_long_sparse_list(tmp_path):
 def test_a_word_that_recurs_in_its_column_is_no_header(tmp_path):
     tables = read_table(tmp_path, "Ann,Acme,director\nBo,Zeta,director\n", to_type="Organization")
     assert facts(tables) == [("Ann", "Acme"), ("Bo", "Zeta")]
+
+
+def test_small_lists_that_resemble_other_shapes(tmp_path):
+    assert facts(read_table(tmp_path, "1,2,0\n2,0,1\n3,1,0\n")) == [("1", "2"), ("2", "0"), ("3", "1")]
+    assert facts(read_table(tmp_path, "person,contact,year\nAnn,Bo,2020\n")) == [("Ann", "Bo")]
+    assert facts(read_table(tmp_path, "a b {'weight': 3}\nb c {'weight': 2}\n"), "weight")[0] == ("a", "b", 3)
+
+
+def test_from_and_to_may_be_dates(tmp_path):
+    tables = read_table(tmp_path, "name,role,company,from,to\nAnn,cook,Acme,2001,2003\n")
+    assert facts(tables, "start") == [("Ann", "Acme", pd.Timestamp("2001-01-01T00:00Z"))]
+    assert ids(read_table(tmp_path, "name,role,from,to\nAnn,cook,2001,2003\n")) == ["Ann"]
 
 
 def test_keys_stay_text(tmp_path):
@@ -222,6 +236,7 @@ def test_memberships(tmp_path, text, options, scope, type_):
         ("from,to,t\nAnn,Bo,3\n", {"time": "t"}, "--time-unit"),
         ("Wer,Wen\n" + BODY + "Di,Ann\n", {}, "--header yes or --header no"),
         ("Ann,1\nAnn,2\nBo,1\n", {}, "--to-type"),
+        ("Ann,Fair\nAnn,Gala\nBo,Fair\n" * 4, {}, "--to-type"),
         ("Ann Lee\nBo Chan\nCy Paz\n", {}, "no person recurs"),
         ("this is not a table", {}, "no person recurs"),
         ("rubbish\n", {}, "one column"),
