@@ -1,5 +1,6 @@
-// A holder that was paused in the middle of a write would otherwise keep its nodes locked.
-SHOW TRANSACTIONS YIELD transactionId AS transaction, metaData
-WHERE metaData.tiefinder = $token
+// A transaction whose client is paused or cut off would otherwise keep its nodes locked.
+// The second condition spares the transaction that is running this very statement.
+SHOW TRANSACTIONS YIELD transactionId AS transaction, metaData, currentQuery
+WHERE metaData.tiefinder = $token AND NOT coalesce(currentQuery, '') CONTAINS 'TERMINATE TRANSACTIONS'
 TERMINATE TRANSACTIONS transaction YIELD message
 RETURN message

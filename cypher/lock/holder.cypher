@@ -1,3 +1,4 @@
 MATCH (lock:TiefinderLock) WHERE lock.token IS NOT NULL
-RETURN lock.token AS token, lock.holder AS holder,
-       EXISTS { MATCH (lease:TiefinderLease {token: lock.token}) WHERE lease.expires > timestamp() } AS alive
+OPTIONAL MATCH (lease:TiefinderLease {token: lock.token})
+RETURN lock.token AS token, lock.holder AS holder, coalesce(lease.process, '') AS process,
+       lease.expires AS expires, coalesce(lease.expires <= timestamp(), true) AS expired

@@ -6,5 +6,5 @@ WITH lock WHERE coalesce(lock.token, '') = $seen
 SET lock.token = $token, lock.holder = $holder
 WITH lock
 CALL () { MATCH (old:TiefinderLease) DELETE old }
-CREATE (:TiefinderLease {token: $token, expires: timestamp() + $milliseconds})
+CREATE (:TiefinderLease {token: $token, process: $process, expires: timestamp() + $milliseconds})
 RETURN true AS taken

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -36,14 +37,12 @@ def write_import_files(
 ) -> list[str]:
     """Write the importer's files, and return its arguments.
 
-    An entity that has values is written bare, to be filled in over Bolt, since a property's type may differ
-    from node to node. All of `sources` are marked as incomplete.
+    Entities' values are left to be filled in over Bolt, since a property's type may differ from node to
+    node. All of `sources` are marked as incomplete.
     """
     tables = {
         "entities": _entity_table(descriptions),
-        "sources": pa.table(
-            {"name": [each.name for each in sources], "path": [each.path for each in sources]}
-        ),
+        "sources": _source_table(sources),
         "facts": _fact_table(source, facts),
     }
     for name, table in tables.items():
@@ -65,12 +64,25 @@ def _entity_table(descriptions: Sequence[Description]) -> pa.Table:
         name: [] for name in (":LABEL", "_key", "id", "name", "_sources:string[]", "_stated:string[]")
     }
     for each in descriptions:
-        labels, node = merged(each.key, [] if each.values else [each])
-        stated = node["_stated"][0] if node["_stated"] else None
-        row = (_SEPARATOR.join(labels), each.key, node["id"], node["name"], each.source, stated)
+        labels, node = merged(each.key, [msgspec.structs.replace(each, values=[]) if each.values else each])
+        row = (_SEPARATOR.join(labels), each.key, node["id"], node["name"], each.source, *node["_stated"])
         for column, cell in zip(columns.values(), row, strict=True):
             column.append(cell)
     return pa.table({":ID": np.arange(len(descriptions)), **columns})
+
+
+def _source_table(sources: Sequence[Source]) -> pa.Table:
+    """What a later load needs in order to finish this one in the same way."""
+    return pa.table(
+        {
+            **{
+                name: [getattr(each, name) for each in sources]
+                for name in ("name", "path", "digest", "namespace")
+            },
+            "snapshot:long": [each.snapshot for each in sources],
+            "options": [msgspec.json.encode(each.options).decode() for each in sources],
+        }
+    )
 
 
 def _fact_table(source: str, facts: FactRows) -> pa.Table:

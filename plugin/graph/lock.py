@@ -14,14 +14,23 @@ import neo4j
 
 from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
+from tiefinder.graph.holders import has_ended, processor_seconds, this_process
 from tiefinder.graph.store import RefusedError, Run, Store
 from tiefinder.progress import notice
 
 T = TypeVar("T")
 
-LEASE_MILLISECONDS = 6000
+LEASE_SECONDS = 10.0
 RENEW_SECONDS = 1.5
 POLL_SECONDS = 0.25
+# A lease that has run out is still respected until its holder has shown no sign of life for this long.
+STILL_SECONDS = 1
+
+_CUT_SHORT = ("TransactionTimedOut", "LockClientStopped", "Terminated")
+_LOST = (
+    "This command was paused or cut off for too long, and another took over the database. "
+    "It has written nothing since. Run it again."
+)
 
 
 class Lock:
@@ -35,13 +44,11 @@ class Lock:
         self._token = uuid.uuid4().hex
         self._ended = threading.Event()
         self._renewing = threading.Thread(target=self._renew, daemon=True)
+        # Whether the server may still have an earlier transaction of ours open.
+        self._unsettled = False
 
     def __enter__(self) -> Self:
-        announced = None
-        while (holder := self._try_to_take()) is not None:
-            if holder and holder != announced:
-                notice(f"Waiting for {holder}.")
-                announced = holder
+        while not self._take(self._wait_for_holder()):
             time.sleep(POLL_SECONDS)
         self.commits += 1
         self._renewing.start()
@@ -51,13 +58,19 @@ class Lock:
         if not self._ended.is_set():
             self.abandon()
             with suppress(StoreError):  # the lease runs out by itself
-                self.store.write(statement("lock/release"), token=self._token)
+                self._briefly("release")
                 self.commits += 1
 
     def abandon(self) -> None:
         """Stop renewing without letting go, as when the server is about to be stopped."""
         self._ended.set()
-        self._renewing.join()
+        # It may be waiting for a server that has gone silent, and a late renewal does no harm.
+        self._renewing.join(RENEW_SECONDS)
+
+    def remove(self, query: str) -> None:
+        """End with a statement that deletes the lock's own node. It is given the `token`."""
+        self.abandon()
+        self.store.write(query, token=self._token)
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.transaction(lambda run: run(query, **parameters))
@@ -66,40 +79,71 @@ class Lock:
         """Run `work` as one transaction that commits only if the lock is still held."""
 
         def checked(run: Run) -> T:
+            if self._unsettled:
+                run(statement("lock/end_transactions"), token=self._token)
+            self._unsettled = True
             result = work(run)
             if not any(row["held"] for row in run(statement("lock/check"), token=self._token)):
-                raise StoreError(
-                    "This command was paused or cut off for too long, and another took over the database. "
-                    "It has written nothing since. Run it again."
-                )
+                raise StoreError(_LOST)
             return result
 
-        result = self.store.transaction(checked, tag=self._token)
+        try:
+            result = self.store.transaction(checked, tag=self._token)
+        except RefusedError as error:
+            if any(holder["token"] == self._token for holder in self.store.read(statement("lock/holder"))):
+                raise
+            raise StoreError(_LOST) from error
+        self._unsettled = False
         self.commits += 1
         return result
 
-    def _try_to_take(self) -> str | None:
-        """None once the lock is ours, and else who has it, if that is known."""
-        seen = ""
-        for holder in self.store.read(statement("lock/holder")):
-            if holder["alive"]:
-                return str(holder["holder"])
-            seen = holder["token"]
-            with suppress(RefusedError):  # another user's transactions may be out of reach
-                self.store.write(statement("lock/end_transactions"), token=seen)
+    def settle(self) -> None:
+        """Wait until a transaction that was cut off has either landed or failed for good."""
+        if self._unsettled:
+            self.transaction(lambda run: None)
+
+    def _wait_for_holder(self) -> str:
+        """Return the token of a holder that is to be replaced, or nothing if the lock is free."""
+        token, signs, since = "", None, 0.0
+        while rows := self.store.read(statement("lock/holder")):
+            holder, now = rows[0], time.monotonic()
+            # One long call into a library holds up the renewing thread too, but shows as processor time.
+            latest = (holder["token"], holder["expires"], processor_seconds(holder["process"]))
+            if latest != signs:
+                signs, since = latest, now
+            if has_ended(holder["process"]) or (holder["expired"] and now - since >= STILL_SECONDS):
+                self._cut_off(holder["token"])
+                return str(holder["token"])
+            if holder["token"] != token:
+                token = holder["token"]
+                notice(f"Waiting for {holder['holder']}.")
+            time.sleep(POLL_SECONDS)
+        return ""
+
+    def _cut_off(self, token: str) -> None:
+        # A holder that is about to replace the local database stops renewing, and must be waited for.
+        self.store.follow_server()
+        with suppress(RefusedError):  # another user's transactions may be out of reach
+            self.store.write(statement("lock/end_transactions"), token=token)
+
+    def _take(self, seen: str) -> bool:
         since = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
-        taken = self.store.write(
-            statement("lock/take"),
-            seen=seen,
-            token=self._token,
-            holder=f"{self._doing} (process {os.getpid()} on {socket.gethostname()}, since {since})",
-            milliseconds=LEASE_MILLISECONDS,
-        )
-        return None if taken else ""
+        holder = f"{self._doing} (process {os.getpid()} on {socket.gethostname()}, since {since})"
+        try:
+            return self._briefly("take", seen=seen, holder=holder, process=this_process())
+        except RefusedError as error:
+            if not any(cause in error.code for cause in _CUT_SHORT):
+                raise
+            return False
 
     def _renew(self) -> None:
-        renewal = {"token": self._token, "milliseconds": LEASE_MILLISECONDS}
         while not self._ended.wait(RENEW_SECONDS):
             with suppress(StoreError):  # the next write reports a lost lock or server
-                if self.store.transaction(lambda run: run(statement("lock/renew"), **renewal), self._token):
+                if self._briefly("renew"):
                     self.commits += 1
+
+    def _briefly(self, name: str, **parameters: Any) -> bool:
+        """The server ends it after one lease, so that a process paused in the middle holds nobody up."""
+        parameters |= {"token": self._token, "milliseconds": int(LEASE_SECONDS * 1000)}
+        query = statement(f"lock/{name}")
+        return bool(self.store.transaction(lambda run: run(query, **parameters), self._token, LEASE_SECONDS))

@@ -6,14 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 import neo4j
-from neo4j.exceptions import (
-    AuthError,
-    DriverError,
-    IncompleteCommit,
-    Neo4jError,
-    ServiceUnavailable,
-    SessionExpired,
-)
+from neo4j.exceptions import AuthError, DatabaseError, DriverError, IncompleteCommit, Neo4jError
 
 from tiefinder.errors import StoreError
 from tiefinder.graph.connection import Connection
@@ -44,21 +37,22 @@ class Store:
         self._server = server
         self._settings = settings
         self._driver = server if isinstance(server, neo4j.Driver) else None
+        self._connection: Connection | None = None
         self._database = settings.database
         # On a cluster, bookmarks make each read see the writes before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._opening = threading.RLock()
 
     def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return self._transact(lambda run: run(query, **parameters), neo4j.READ_ACCESS, None)
+        return self._transact(lambda run: run(query, **parameters), neo4j.READ_ACCESS)
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         """Write without the lock. Loading, projecting and publishing go through `Lock.write` instead."""
         return self.transaction(lambda run: run(query, **parameters))
 
-    def transaction(self, work: Callable[[Run], T], tag: str | None = None) -> T:
+    def transaction(self, work: Callable[[Run], T], tag: str = "", seconds: float | None = None) -> T:
         """Run `work` as one write transaction. It runs again after a deadlock or a change of leader."""
-        return self._transact(work, neo4j.WRITE_ACCESS, tag)
+        return self._transact(work, neo4j.WRITE_ACCESS, tag, seconds)
 
     def run_as_typed(
         self, query: str, parameters: dict[str, Any], write: bool
@@ -79,14 +73,25 @@ class Store:
         self._bookmarks.update_bookmarks([], bookmarks)
         return " ".join(bookmarks)
 
+    def follow_server(self) -> None:
+        """Wait until no command is stopping or replacing the local server, and let go of an old address."""
+        if not isinstance(self._server, neo4j.Driver):
+            connection = self._server()
+            with self._opening:
+                # Another thread may have followed it already, and be using the new driver.
+                if connection != self._connection:
+                    self.close()
+
     def close(self) -> None:
         with self._opening:
             if self._driver is not None and self._driver is not self._server:
                 self._driver.close()
                 self._driver = None
 
-    def _transact(self, work: Callable[[Run], T], access: str, tag: str | None) -> T:
-        @neo4j.unit_of_work(metadata={"tiefinder": tag or ""}, timeout=self._settings.query_seconds)
+    def _transact(
+        self, work: Callable[[Run], T], access: str, tag: str = "", seconds: float | None = None
+    ) -> T:
+        @neo4j.unit_of_work(metadata={"tiefinder": tag}, timeout=seconds or self._settings.query_seconds)
         def unit(transaction: neo4j.ManagedTransaction) -> T:
             return work(lambda query, /, **parameters: list(transaction.run(query, parameters)))
 
@@ -94,15 +99,17 @@ class Store:
             with self._session(access) as session:
                 return (session.execute_read if access == neo4j.READ_ACCESS else session.execute_write)(unit)
 
-        was_connected = self._driver is not None
+        used = self._open()
         try:
             return attempt()
         except StoreError as error:
-            # The local server may be back on another port. A commit that may have landed is never repeated.
-            moved = isinstance(error.__cause__, ServiceUnavailable | SessionExpired | AuthError)
-            if not (was_connected and moved) or isinstance(error.__cause__, IncompleteCommit):
+            # A commit that may have landed is never repeated.
+            if error.__cause__ is None or isinstance(error.__cause__, IncompleteCommit | DatabaseError):
                 raise
-        self.close()
+            # The local server may be back on another port.
+            self.follow_server()
+            if self._driver is used:
+                raise
         return attempt()
 
     @contextmanager
@@ -116,10 +123,20 @@ class Store:
                 max_transaction_retry_time=RETRY_SECONDS,
                 fetch_size=-1,
             ) as session:
-                yield session
+                try:
+                    yield session
+                except (KeyboardInterrupt, SystemExit):
+                    # Else the driver would wait for the statement to end, perhaps halfway through a message.
+                    self.close()
+                    raise
         except AuthError as error:
             raise StoreError(
                 "Neo4j refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except IncompleteCommit as error:
+            raise StoreError(
+                "The connection to Neo4j was lost during a commit, which landed whole or not at all. "
+                "Run the command again."
             ) from error
         except Neo4jError as error:
             raise RefusedError(error) from error
@@ -131,7 +148,7 @@ class Store:
         with self._opening:
             if self._driver is None:
                 assert not isinstance(self._server, neo4j.Driver)
-                connection = self._server()
+                connection = self._connection = self._server()
                 self._database = connection.database or self._settings.database
                 self._driver = _connect(connection, self._settings)
             return self._driver
@@ -156,6 +173,6 @@ def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
             telemetry_disabled=True,
             **trust,
         )
-    except ValueError as error:
+    except (ValueError, DriverError) as error:
         raise StoreError(f"NEO4J_URI is not an address such as neo4j://localhost:7687: {error}") from error
     return driver

@@ -1,8 +1,9 @@
 """`loaders ingest`, `loaders remove` and `loaders list`."""
 
-import tempfile
+import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,6 +16,7 @@ from tiefinder.graph.aliases import alias_homes, rehome
 from tiefinder.graph.descriptions import Description, describe
 from tiefinder.graph.fact_rows import FactRows, fact_rows
 from tiefinder.graph.loading import fill_in_values, load_source, unload_source
+from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.lock import Lock
 from tiefinder.graph.schema import is_untouched
 from tiefinder.graph.sources import Source, delete_source, save_sources, stored_sources
@@ -183,26 +185,38 @@ def _import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Joi
     largest = max(len(each.tables.relationships) for each in incoming)
     if server is None or largest < bulk.FEWEST_FACTS or any(each.tables.aliases for each in incoming):
         return []
-    if not is_untouched(context.store):
-        return []
-    with server.control():
+    with ExitStack() as control:
+        control.enter_context(server.control())
+        staging = server.home.folder / "staging"
+        shutil.rmtree(staging, ignore_errors=True)  # left by a load that was killed
+        if not is_untouched(context.store):
+            return []
         planned = _plan(context, incoming, joining)
         loads = sorted(planned, key=lambda load: -load.source.facts)
-        first, facts = loads[0], loads[0].facts({})
-        if not bulk.suits_importer(facts):
-            return []
-        notice("This is a large first load, so the local Neo4j is stopped for its bulk importer.")
-        with tempfile.TemporaryDirectory(dir=server.home.folder) as folder:
-            sources = [load.source for load in loads]
-            arguments = bulk.write_import_files(
-                Path(folder), sources, first.source.name, first.descriptions, facts
-            )
-            with context.locked("a load") as lock:
-                if not is_untouched(context.store):
-                    return []
-                lock.abandon()
-            context.store.close()
-            server.import_files(arguments)
+        try:
+            if not _replace_database(context, server, staging, loads):
+                return []
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
         with context.locked("a load") as lock:
-            _load(lock, loads, imported=first)
+            control.close()
+            _load(lock, loads, imported=loads[0])
     return [load.source.name for load in planned]
+
+
+def _replace_database(context: Context, server: LocalServer, staging: Path, loads: Sequence[Load]) -> bool:
+    """Import the first of the loads, unless its facts do not suit or another command has written first."""
+    first, facts = loads[0], loads[0].facts({})
+    if not bulk.suits_importer(facts):
+        return False
+    staging.mkdir()
+    sources = [load.source for load in loads]
+    arguments = bulk.write_import_files(staging, sources, first.source.name, first.descriptions, facts)
+    with context.locked("a load") as lock:
+        if not is_untouched(context.store):
+            return False
+        lock.abandon()
+    notice("This is a large first load, so the local Neo4j is stopped for its bulk importer.")
+    context.store.close()
+    server.import_files(arguments)
+    return True

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 
 import msgspec
@@ -28,7 +28,7 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.fitted import Fitted
 from tiefinder.jobs.scoring.graph import Graph
-from tiefinder.jobs.scoring.model_files import prune_models, save_model
+from tiefinder.jobs.scoring.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
 from tiefinder.jobs.scoring.targets import kind_targets, named_target, predicted_kinds
@@ -141,8 +141,11 @@ def _recorded(context: Context, lock: Lock | None, record: RunRecord) -> Iterato
     """Keep the run's history and the stored models in step with how it ends."""
     if lock is None:
         yield
-        prune_models(context.home.models, None)
+        remove_models(old_models(context.home.models, None))
         return
+    # Runs are ordered by their start, and the last one may have come from a host whose clock is ahead.
+    for last in stored_runs(context.store.read)[:1]:
+        record.started = max(record.started, last.started + timedelta(milliseconds=1))
     save_run(lock.write, record)
     try:
         yield
@@ -160,13 +163,16 @@ def _recorded(context: Context, lock: Lock | None, record: RunRecord) -> Iterato
 
 def _close(context: Context, lock: Lock, record: RunRecord) -> None:
     # A commit may have landed although its answer was lost; the database knows.
+    lock.settle()
     published = {run.id for run in current_runs(stored_runs(context.store.read)).values()}
     if record.id in published:
         record.outcome, record.error = "published", None
     record.finished = datetime.now(UTC)
+    # Chosen before a write that proves the lock held, so a paused run never removes a later one's model.
+    old = old_models(context.home.models, published)
     save_run(lock.write, record)
+    remove_models(old)
     prune_runs(lock.write, context.settings.runs.keep)
-    prune_models(context.home.models, published)
 
 
 def _leads(graph: Graph, fitted: Fitted, options: ScoreOptions) -> pd.DataFrame:

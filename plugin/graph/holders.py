@@ -1,0 +1,50 @@
+"""What can be seen of the lock's holder from its own machine, which a lease alone cannot tell."""
+
+import hashlib
+import os
+import socket
+from pathlib import Path
+
+import psutil
+
+# Containers may share a host name and yet number their processes apart.
+_NAMESPACE = Path("/proc/self/ns/pid")
+
+
+def this_process() -> str:
+    return f"{_machine()} {os.getpid()} {psutil.Process().create_time()}"
+
+
+def has_ended(holder: str) -> bool:
+    """False wherever that cannot be known."""
+    try:
+        process = _visible(holder)
+        return process is not None and process.status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
+
+
+def processor_seconds(holder: str) -> float:
+    """How much it has computed so far, or 0 if that cannot be seen."""
+    try:
+        process = _visible(holder)
+        return sum(process.cpu_times()[:2]) if process else 0
+    except psutil.Error:
+        return 0
+
+
+def _visible(holder: str) -> psutil.Process | None:
+    machine, _, rest = holder.partition(" ")
+    if machine != _machine():
+        return None
+    pid, started = rest.split()
+    process = psutil.Process(int(pid))
+    return process if str(process.create_time()) == started else None
+
+
+def _machine() -> str:
+    """The same only for processes that can see each other."""
+    namespace = _NAMESPACE.stat().st_ino if _NAMESPACE.exists() else None
+    owner = psutil.Process().uids().real if psutil.POSIX else None
+    facts = (socket.gethostname(), psutil.boot_time(), namespace, owner)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
