@@ -36,6 +36,7 @@ def test_changes_are_listed_by_name_and_were_foreseen(changed):
     assert summary["foreseen"]["appeared"] == round(headline(changed)["tiefinder"] * len(UNTIED))
     assert (summary["foreseen"] > 0.6 * summary["ties"]).all()
     assert (summary["p-value"] < 0.001).all()
+    assert not any("Scores are too high" in note for note in changed.notes)
     assert summary["expected by chance"]["vanished"] == pytest.approx(9 / (len(TIED) + 3))
 
 
@@ -46,6 +47,7 @@ def test_random_changes_are_not_foreseen():
     summary = found.tables["Changes foreseen"]
     assert summary["AUC"].between(0.4, 0.6).all()
     assert (summary["p-value"] > 0.01).all()
+    assert any("Scores are too high" in note for note in found.notes)
 
 
 def test_where_ties_only_vanished():

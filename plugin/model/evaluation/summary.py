@@ -14,6 +14,7 @@ from tiefinder.model.network import Target
 FEW_TIES = 30
 # Leads that are not this many times as good as chance are called no better.
 LEAST_LIFT = 2
+HIGH_SCORE = 0.2
 
 
 def summarise(
@@ -23,6 +24,7 @@ def summarise(
     tables, notes = summary_tables(trials), [method]
     if result.HEADLINE in tables:
         notes += _verdict(tables[result.HEADLINE], tables[result.RANKING])
+        notes += _overconfidence(tables[result.CALIBRATION])
     notes += _limits(trials)
     if restated:
         tables[result.RESTATING] = restating_table(restated)
@@ -42,6 +44,17 @@ def _verdict(headline: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[str]:
         yield "The leads are little or no better than chance on this graph. Do not rely on them."
     if PAPERS not in at_n:
         yield f"The {PAPERS} is left out, as it had too little to learn from."
+
+
+def _overconfidence(calibration: pd.DataFrame) -> Iterator[str]:
+    high = calibration[calibration["mean score"] >= HIGH_SCORE]
+    pairs, right, promised = high["pairs"].sum(), high["right"].sum(), high["pairs"] @ high["mean score"]
+    # With fewer promised, a shortfall may well be luck.
+    if promised >= 5 and right < promised / 2:
+        yield (
+            f"Scores are too high here: the leads scored {HIGH_SCORE} or more average {promised / pairs:.2f},"
+            f" but {percent(right / pairs)} of them were right. Use the order of the leads, not their scores."
+        )
 
 
 def _limits(trials: Sequence[Trial]) -> Iterator[str]:
