@@ -1,13 +1,14 @@
 """Where people, ties and groups are found: in the graph that tiefinder loads, or in one that a user maps."""
 
 import re
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from tiefinder.cypher import quoted
 from tiefinder.graph.keys import key_parts
 from tiefinder.graph.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind, group_kind
-from tiefinder.loaders.vocabulary import PERSON, kind_name
+from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
 from tiefinder.settings import GraphSettings, Settings
 
 # Relationships between two people that do not say that they know each other.
@@ -27,6 +28,9 @@ class Layout(ABC):
     prediction_type: str
     # The relationship properties that hold a tie's weight, time and snapshot, each in order of preference.
     details: dict[str, tuple[str, ...]]
+    # The kinds that should join two people, and the labels of the groups at which each relation should end.
+    tie_kinds: set[str]
+    groups_by_relation: dict[str, set[str]]
 
     def __init__(self, settings: Settings, kinds: Iterable[Kind]) -> None:
         self._excluded = {kind_name(name) for name in (*settings.ties.exclude, *_NOT_TIES)}
@@ -37,6 +41,9 @@ class Layout(ABC):
         self.group_kinds = [kind for kind in self.kinds if isinstance(kind, GroupKind)]
         self.query_kinds = [kind for kind in self.kinds if isinstance(kind, QueryKind)]
         self.evidence_only = {*_EVIDENCE_ONLY, *(kind.name for kind in self.query_kinds if not kind.direct)}
+        self.groups_by_relation = {}
+        for kind in self.group_kinds:
+            self.groups_by_relation.setdefault(kind.through, set()).add(kind.label)
 
     def excludes(self, name: str) -> bool:
         return kind_name(name) in self._excluded
@@ -71,6 +78,7 @@ class OwnLayout(Layout):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, built_in_kinds())
         self.details = {"weight": ("weight",), "time": ("time", "start"), "snapshot": ("snapshot",)}
+        self.tie_kinds = {KNOWS, *(kind.name for kind in self.kinds)}
 
     def key(self, node: str) -> str:
         return f"{node}._key"
@@ -102,6 +110,9 @@ class MappedLayout(Layout):
             [group_kind(kind_name(each.kind), each.type, each.label) for each in groups if each.kind],
         )
         self._graph = graph
+        for each in groups:
+            self.groups_by_relation.setdefault(each.type, set()).add(each.label)
+        self.tie_kinds = {kind for type_ in graph.ties if (kind := self.kind_of(type_))}
         self.person_label = graph.label
         self.person = quoted(graph.label)
         labels = [graph.label, *(each.label for each in groups), *(kind.label for kind in self.group_kinds)]
@@ -114,8 +125,9 @@ class MappedLayout(Layout):
     def key(self, node: str) -> str:
         # A group's label is part of its key, as its name may also be a person's key or another group's name.
         cases = [
-            f"WHEN {node}:{quoted(each.label)} THEN '[{place}] ' + {_text(node, each.key or each.name)}"
-            for place, each in enumerate(self._graph.memberships)
+            f"WHEN {node}:{quoted(each.label)} "
+            f"THEN '[{zlib.crc32(each.label.encode()):08x}] ' + {_text(node, each.key or each.name)}"
+            for each in self._graph.memberships
         ]
         return self._by_label(node, _text(node, self._graph.key), cases)
 
@@ -125,33 +137,36 @@ class MappedLayout(Layout):
         )
 
     def name(self, node: str) -> str:
-        name = self._property(node, self._graph.name, [each.name for each in self._graph.memberships])
+        name = self._property(
+            node, self._graph.name, [each.name for each in self._graph.memberships], _text(node, "name")
+        )
         return f"coalesce({name}, {self.id(node)}, '')"
 
     def id_in(self, key: str) -> str:
-        return re.sub(r"^\[\d+\] ", "", key)
+        return re.sub(r"^\[[0-9a-f]{8}\] ", "", key)
 
     def kind_of(self, type_: str) -> str | None:
-        relations = {each.type for each in self._graph.memberships} | {
-            each.through for each in self.group_kinds
-        }
-        kind = kind_name(self._graph.ties[type_]) if type_ in self._graph.ties else None
-        kind = kind or (type_ if type_ in relations else None)
+        if type_ in self.groups_by_relation:
+            kind: str | None = type_
+        else:
+            kind = kind_name(self._graph.ties[type_]) if type_ in self._graph.ties else None
         return None if kind is None or self.excludes(kind) else kind
 
     def is_attribute(self, name: str) -> bool:
         return name in self._graph.attributes
 
-    def _property(self, node: str, of_person: str, of_groups: list[str]) -> str:
+    def _property(self, node: str, of_person: str, of_groups: list[str], otherwise: str = "") -> str:
         cases = [
             f"WHEN {node}:{quoted(each.label)} THEN {_text(node, name)}"
             for each, name in zip(self._graph.memberships, of_groups, strict=True)
         ]
-        return self._by_label(node, _text(node, of_person), cases)
+        return self._by_label(node, _text(node, of_person), cases, otherwise)
 
-    def _by_label(self, node: str, of_person: str, group_cases: list[str]) -> str:
-        of_group = f"coalesce(CASE {' '.join(group_cases)} END, elementId({node}))" if group_cases else None
-        return f"CASE WHEN {node}:{self.person} THEN {of_person} ELSE {of_group or f'elementId({node})'} END"
+    def _by_label(self, node: str, of_person: str, group_cases: list[str], otherwise: str = "") -> str:
+        of_group = otherwise or f"elementId({node})"
+        if group_cases:
+            of_group = f"coalesce(CASE {' '.join(group_cases)} END, {of_group})"
+        return f"CASE WHEN {node}:{self.person} THEN {of_person} ELSE {of_group} END"
 
 
 def layout_of(settings: Settings) -> Layout:

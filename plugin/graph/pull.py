@@ -59,6 +59,26 @@ class Pulled:
     properties: tuple[list[int], list[str], list[Any]]
 
 
+@dataclass(frozen=True)
+class Stated:
+    """The relationships that touch people, by kind or relation, and the nodes at their far ends."""
+
+    facts: dict[str, Facts]
+    # The derived ties that are stored in the graph, by kind.
+    derived: dict[str, Facts]
+    others: Nodes
+    labelled: dict[str, np.ndarray]
+
+    def memberships(self, layout: Layout) -> dict[GroupKind, tuple[np.ndarray, np.ndarray]]:
+        """The nodes of people and of their groups, for each kind that has any facts."""
+        found = {}
+        for kind in layout.group_kinds:
+            if facts := self.facts.get(kind.through):
+                kept = np.isin(facts["ends"], self.others.nodes[self.labelled[kind.label]])
+                found[kind] = facts["starts"][kept], facts["ends"][kept]
+        return found
+
+
 def pull(
     store: Store,
     layout: Layout,
@@ -68,45 +88,47 @@ def pull(
     snapshots: dict[str, int],
 ) -> Pulled:
     """Unless the graph was just `projected`, its derived ties are worked out by read-only queries."""
-    people = _people(store, layout)
-    marked = (
-        bool(projected_kinds(store)) if layout.own else layout.kind_of(layout.prediction_type) is not None
-    )
-    facts = pull_facts(store, layout, catalogue, people.nodes, marked, snapshots)
-    parts: dict[str, list[Facts]] = {}
-    for (type_, made), found in facts.items():
-        if made is None:
-            parts.setdefault(str(layout.kind_of(type_)), []).append(found)
-    stated = {kind: joined(parts[kind]) for kind in sorted(parts)}
-    others, labelled = _others(store, layout, people, stated.values())
-
-    def memberships(kind: GroupKind) -> tuple[np.ndarray, np.ndarray]:
-        found = stated[kind.through]
-        kept = np.isin(found["ends"], others.nodes[labelled[kind.label]])
-        return found["starts"][kept], found["ends"][kept]
-
-    group_kinds = [kind for kind in layout.group_kinds if kind.through in stated]
+    people = _with_unique_keys(read_people(store, layout))
+    stated = pull_stated(store, layout, catalogue, people, snapshots)
+    memberships = stated.memberships(layout)
     if projected:
         large = [node for node, _ in store.read(statement("refresh/large_groups"))]
-        derived = {kind: facts.get((kind.name, "derived"), _NO_PAIRS) for kind in layout.kinds}
+        derived = {kind: stated.derived.get(kind.name, _NO_PAIRS) for kind in layout.kinds}
     else:
-        large = list(large_groups([memberships(kind) for kind in group_kinds], settings))
+        large = list(large_groups(list(memberships.values()), settings))
         derived = {
             kind: {end: np.array(nodes, int) for end, nodes in read_pairs(store, layout, kind, large).items()}
             for kind in layout.kinds
-            if kind in group_kinds or kind in layout.query_kinds
+            if kind in memberships or kind in layout.query_kinds
         }
-    return Pulled(
-        people, others, labelled, stated, derived, large, _properties(store, layout, catalogue, people)
-    )
+    properties = _properties(store, layout, catalogue, people)
+    return Pulled(people, stated.others, stated.labelled, stated.facts, derived, large, properties)
+
+
+def pull_stated(
+    store: Store, layout: Layout, catalogue: Catalogue, people: Nodes, snapshots: dict[str, int]
+) -> Stated:
+    # In a user's graph, leads may be left under any type that was once the prediction type.
+    marked = bool(projected_kinds(store)) if layout.own else "_tiefinder" in catalogue.properties
+    found = pull_facts(store, layout, catalogue, people.nodes, marked, snapshots)
+    parts: dict[str, list[Facts]] = {}
+    for (type_, made), facts in found.items():
+        if made is None:
+            parts.setdefault(str(layout.kind_of(type_)), []).append(facts)
+    stated = {kind: joined(parts[kind]) for kind in sorted(parts)}
+    derived = {type_: facts for (type_, made), facts in found.items() if made == "derived"}
+    return Stated(stated, derived, *_others(store, layout, people, stated.values()))
 
 
 _NO_PAIRS = {"starts": np.empty(0, int), "ends": np.empty(0, int)}
 
 
-def _people(store: Store, layout: Layout) -> Nodes:
+def read_people(store: Store, layout: Layout) -> Nodes:
     query = statement("pull/nodes", label=layout.person, key=layout.key("n"), name=layout.name("n"))
-    people, _ = sorted_nodes(*store.read(query)[0])
+    return sorted_nodes(*store.read(query)[0])[0]
+
+
+def _with_unique_keys(people: Nodes) -> Nodes:
     for key, following in zip(people.keys, people.keys[1:], strict=False):
         if key == following:
             raise InputError(
