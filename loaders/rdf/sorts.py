@@ -24,6 +24,8 @@ IMPLIED = {
     ours.EVENT: (),
     ours.PERSON: (),
 }
+# Where a file types its own groups of these sorts, a dangling link is a broken reference and no new group.
+_LISTED = (ours.ORGANIZATION, ours.FACILITY, ours.LOCATION, ours.EVENT)
 
 
 def memberships(statements: Statements) -> pd.DataFrame:
@@ -63,9 +65,11 @@ def with_implied(
     # `husband` leads from a marriage, but some data has it lead from the wife. Both have children.
     is_child = statements.per_predicate(lambda iri: ontology.meaning(iri) in (PARENT, ~PARENT), rows, bool)
     surely_people = statements.marked(near[personal & ~is_child], far[is_tie])
-    sorts = stated.copy()
+    sorts, dangling = stated.copy(), _dangling(statements)
     for sort, vaguer in IMPLIED.items():
         candidates = people if sort == ours.PERSON else statements.marked(far[implied == BIT[sort]])
+        if sort in _LISTED and (stated & BIT[sort]).any():
+            candidates &= ~dangling
         if sort in (ours.FAMILY_GROUP, ours.CONTACT_EVENT):
             candidates &= ~surely_people
         sorts[candidates & statements.is_node & (sorts & ~sum(BIT[other] for other in vaguer) == 0)] |= BIT[
@@ -73,6 +77,13 @@ def with_implied(
         ]
     sorts[sorts & BIT[ours.CONTACT_EVENT] > 0] |= BIT[ours.EVENT]
     return sorts
+
+
+def _dangling(statements: Statements) -> np.ndarray:
+    """The terms that a single statement points at, and of which nothing is said."""
+    table = statements.table
+    mentions = np.bincount(table["object"], minlength=len(statements.terms))
+    return (mentions == 1) & ~statements.marked(table["subject"])
 
 
 def labels(
