@@ -1,5 +1,83 @@
 """`audit`, `init` and `clean`."""
 
-from tiefinder.cli.common import group
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.output import show, show_json
 
 commands = group()
+
+FINDINGS_SHOWN = 5
+
+
+@commands.command()
+def audit(
+    aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draft the alias table here, not in the workspace.")
+    ] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Report what in the data would mislead the model, and draft an alias table."""
+    import shlex
+
+    from tiefinder.jobs.audit.findings import ADVICE
+
+    findings = open_workspace(workspace).audit(aliases=aliases)
+    if as_json:
+        return show_json({"findings": findings, **findings.attrs})
+    show(f"People checked: {findings.attrs['people']:,}. Findings: {len(findings):,}.")
+    for check, rows in findings.groupby("check", sort=False):
+        show(f"\n{check} ({len(rows):,})\n{ADVICE[check]}")
+        for _, subject, detail in rows.head(FINDINGS_SHOWN).itertuples(index=False):
+            show(f"  {subject}: {detail}".replace("\n", " "))
+        if len(rows) > FINDINGS_SHOWN:
+            show(f"  and {len(rows) - FINDINGS_SHOWN:,} more; --json lists them all")
+    if draft := findings.attrs["aliases"]:
+        where = "" if workspace == DEFAULT_FOLDER else f" --workspace {shlex.quote(str(workspace))}"
+        show(f"\nNobody was merged. In {draft}, write yes under merge where two are one person, then run:")
+        show(f"  tiefinder loaders ingest {shlex.quote(draft)}{where}")
+
+
+@commands.command()
+def init(
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="The label that people have.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing mapping.")] = False,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Write a commented tiefinder.toml that maps a graph which is already in Neo4j."""
+    written = open_workspace(workspace).init(label=label, overwrite=overwrite)
+    if as_json:
+        return show_json(written)
+    show(f"Wrote {written['path']}.")
+    if (graph := written["graph"]) is None:
+        return show("It has the ordinary settings, as there is no graph of your own to map. See NEO4J_URI.")
+    groups = [f"{each.type} {each.label} ({each.kind or 'evidence'})" for each in graph.memberships]
+    show(f"  people:      {graph.label}, with the key {graph.key} and the name {graph.name}")
+    show(f"  ties:        {', '.join(graph.ties) or 'none'}")
+    show(f"  memberships: {', '.join(groups) or 'none'}")
+    show(f"  attributes:  {', '.join(graph.attributes) or 'none'}")
+    show(
+        "These are guesses: check the file. `tiefinder score` only previews until you set write = true in it."
+    )
+
+
+@commands.command()
+def clean(
+    verdicts: Annotated[bool, typer.Option("--verdicts", help="Also delete the analysts' verdicts.")] = False,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Take away tiefinder's leads, derived ties, runs and models. Your data and loaded sources stay."""
+    counts = open_workspace(workspace).clean(verdicts=verdicts)
+    if as_json:
+        return show_json(counts)
+    kept = counts.pop("verdicts_kept")
+    removed = [f"{count:>12,} {name.replace('_', ' ')}" for name, count in counts.items() if count]
+    show("\n".join(["Removed:", *removed]) if removed else "There was nothing to remove.")
+    if kept:
+        show(f"Verdicts kept: {kept:,}. Add --verdicts to delete those too.")

@@ -1,15 +1,132 @@
-"""Whether two names are likely spellings of one person."""
+"""Whether two names are likely spellings of one person.
 
+The rules are narrow on purpose: relatives share a surname, and running ids differ by one character.
+"""
+
+import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import fuzz, process, utils
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+# Latin accents, and the optional vowel points of Hebrew and Arabic. Other scripts' marks are letters.
+_ACCENTS = r"[\x{0300}-\x{036f}\x{05b0}-\x{05c7}\x{064b}-\x{0652}'’‘`ʼʿʾ]"
+_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
+_ASIDE = r"""\([^)]*\)|\[[^]]*\]|["“][^"”]*["”]|\s(alias|a\.?k\.?a\.?|@)\s.*|^(dr|prof|mr)\.?\s"""
+_SEPARATORS = r"[^\pL\pN\pM]+"
+# What tells namesakes apart, wherever it stands.
+_MARKS = re.compile(r"\d+|\b(?:jr|sr|jnr|snr|junior|senior|elder|younger|ii|iii|iv)\b")
+_SOUNDS = (("ph", "f"), ("y", "i"), ("ck", "k"))
+_UNSOUNDED = re.compile(r"(?<=[aeiou])h(?![aeiou])|(.)(?=\1)")
+_VOWELS = frozenset("aeiouаеиоуя")
+# Out of 100. No pair that the rules accept is far below it, and it spares them nearly all the others.
+_FAINT_LIKENESS = 65
+
+
+class Spelling(NamedTuple):
+    # In lower case, without accents or punctuation. `core` also lacks asides: brackets, aliases and titles.
+    whole: str
+    core: str
+
+    @property
+    def marks(self) -> list[str]:
+        return _MARKS.findall(self.whole)
 
 
 def likely_same_person(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
     """One answer for each pair of names."""
-    likeness = process.cpdist(first, second, scorer=fuzz.token_sort_ratio, processor=utils.default_process)
-    numbered = np.array(
-        [any(map(str.isdigit, a + b)) for a, b in zip(first, second, strict=True)], dtype=bool
+    codes, names = pd.factorize(np.array([*first, *second], dtype=object))
+    spellings, pairs = read_spellings(names.tolist()), codes.reshape(2, -1)
+    return np.array([reason is not None for reason in likenesses(spellings, *pairs)], dtype=bool)
+
+
+def read_spellings(names: Sequence[str]) -> list[Spelling]:
+    text = pc.utf8_lower(pc.utf8_normalize(pa.array(names, pa.large_string()), "NFKD"))
+    text = pc.replace_substring_regex(text, _ACCENTS, "")
+    for letter, plain in _LETTERS.items():
+        text = pc.replace_substring(text, letter, plain)
+    whole, core = (
+        pc.utf8_trim_whitespace(pc.replace_substring_regex(each, _SEPARATORS, " ")).to_pylist()
+        for each in (text, pc.replace_substring_regex(text, _ASIDE, " "))
     )
-    return (likeness >= 92) & ~numbered
+    return [Spelling(full, short or full) for full, short in zip(whole, core, strict=True)]
+
+
+def likenesses(spellings: Sequence[Spelling], first: np.ndarray, second: np.ndarray) -> list[str | None]:
+    """For each pair of places in `spellings`, how the two differ if they are likely one person's."""
+    cores = np.array([each.core for each in spellings], dtype=object)
+    digits = pc.replace_substring_regex(pa.array(cores, pa.large_string()), r"\D+", "")
+    numbers = digits.dictionary_encode().indices.to_numpy()
+    places = np.flatnonzero(numbers[first] == numbers[second])
+    a, b = cores[first[places]], cores[second[places]]
+    scores = [process.cpdist(a, b, scorer=scorer) for scorer in (fuzz.ratio, fuzz.token_sort_ratio)]
+    reasons: list[str | None] = [None] * len(first)
+    for at in places[np.maximum(*scores) >= _FAINT_LIKENESS].tolist():
+        reasons[at] = _likeness(spellings[first[at]], spellings[second[at]])
+    return reasons
+
+
+@lru_cache(maxsize=1 << 16)
+def sounded(word: str) -> str:
+    """The same for Jon and John, Sara and Sarah, or Mohamed and Mohammed."""
+    if len(word) < 4:
+        return word
+    for letters, sound in _SOUNDS:
+        word = word.replace(letters, sound)
+    return _UNSOUNDED.sub("", word)
+
+
+def without_initials(words: list[str]) -> list[str]:
+    return [word for at, word in enumerate(words) if len(word) > 1 or at in (0, len(words) - 1)]
+
+
+def _likeness(a: Spelling, b: Spelling) -> str | None:
+    if a.marks != b.marks or not any(map(str.isalpha, a.core)):
+        return None
+    if a.whole.replace(" ", "") == b.whole.replace(" ", ""):
+        return "only case, accents, spacing or punctuation differ"
+    if sorted(a.whole.split()) == sorted(b.whole.split()):
+        return "the same words in another order"
+    # Two different asides are there to tell two people apart.
+    if a.whole != a.core and b.whole != b.core and _aside(a) != _aside(b):
+        return None
+    one, other = a.core.split(), b.core.split()
+    if sorted(one) == sorted(other) or "".join(one) == "".join(other):
+        return "one adds an alias, title or remark"
+    if a.marks and any(map(str.isdigit, a.core)):
+        return None
+    if without_initials(one) == other or without_initials(other) == one:
+        return "one adds a middle initial"
+    return "a small difference in spelling" if _respelled(one, other) else None
+
+
+def _aside(spelling: Spelling) -> set[str]:
+    return set(spelling.whole.split()) - {*spelling.core.split(), "alias", "aka"}
+
+
+def _respelled(one: list[str], other: list[str]) -> bool:
+    if len(one) != len(other) or (len(one) == 1 and max(len(one[0]), len(other[0])) < 8):
+        return False
+    first, second = sorted(map(sounded, one)), sorted(map(sounded, other))
+    odd = [[word for word in words if word not in rest] for words, rest in ((first, second), (second, first))]
+    if first == second or list(map(len, odd)) != [1, 1]:
+        return first == second
+    return _is_slip(odd[0][0], odd[1][0], alone=len(one) == 1)
+
+
+def _is_slip(a: str, b: str, alone: bool) -> bool:
+    """One edit that is unlikely to make another name, as Mario and Maria or Jason and Mason are."""
+    if OSA.distance(a, b) != 1 or a[0] != b[0]:
+        return False
+    if a[-1] != b[-1] and (alone or _VOWELS & {a[-1], b[-1]}):
+        return False
+    if sorted(a) == sorted(b):
+        return len(a) >= 4
+    replaced = {letter for x, y in zip(a, b, strict=False) if x != y for letter in (x, y)}
+    return max(len(a), len(b)) >= (6 if len(a) != len(b) or replaced <= _VOWELS else 7)

@@ -176,6 +176,24 @@ class Workspace:
         write_report(self.context(), leads, Path(output), title)
         return leads
 
+    def audit(self, *, aliases: File | None = None) -> pd.DataFrame:
+        """What would mislead the model. `attrs["aliases"]` is the alias table that was drafted, if any."""
+        from tiefinder.jobs.audit.job import audit_and_draft
+
+        return audit_and_draft(self.context(), Path(aliases) if aliases else None)
+
+    def init(self, *, label: str | None = None, overwrite: bool = False) -> dict[str, Any]:
+        """Write a commented tiefinder.toml that maps the graph on the server, if there is one."""
+        from tiefinder.jobs.existing.init import init
+
+        return init(self.home, self.context, label, overwrite)
+
+    def clean(self, *, verdicts: bool = False) -> dict[str, int]:
+        """Take away what tiefinder added, and return how much. Sources stay, and verdicts unless asked."""
+        from tiefinder.jobs.existing.clean import clean
+
+        return clean(self.context(), verdicts)
+
     def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
         from tiefinder.jobs.explain import explain
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tiefinder.errors import InputError
+from tiefinder.graph.entities import find_entities
 from tiefinder.graph.keys import key_parts
 from tiefinder.graph.lookup import by_id
 from tiefinder.graph.store import Store
@@ -14,6 +15,8 @@ def alias_keys(
     """`other_keys` are people who have no node of their own: those merged already, or still to be loaded."""
     texts = {text for row in rows for text in row}
     known = {*other_keys, *(each.key for each in by_id(store, *map(_id, texts)))}
+    # Blank nodes, and people of a scope of their own, are found only by their whole key.
+    known.update(find_entities(store.read, sorted(text for text in texts if _id(text) != text)))
     choices: dict[str, list[str]] = {}
     for key in sorted(known):
         for text in (key, key_parts(key)[1]):

@@ -1,0 +1,27 @@
+"""`clean`: take away what tiefinder added, whatever the settings say now."""
+
+import shutil
+
+from tiefinder.graph.cleaning import leave, read_remains, remove_results
+from tiefinder.graph.lock import Lock
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.scoring.model_files import kept_runs
+
+
+def clean(context: Context, verdicts: bool) -> dict[str, int]:
+    """How many leads, derived ties, runs, verdicts and models went, and how many verdicts stay.
+
+    It works with write = false too, but never writes to a database that holds nothing of tiefinder's.
+    """
+    removed = dict.fromkeys(("leads", "derived_ties", "runs", "verdicts"), 0)
+    remains = read_remains(context.store)
+    if remains.set_up or (verdicts and remains.verdicts):
+        with Lock(context.store, "a clean-up") as lock:
+            removed = remove_results(lock, verdicts)
+            remains = read_remains(context.store)
+            if not remains.loaded:
+                leave(lock, keep_verdicts=remains.verdicts > 0)
+    models = len(kept_runs(context.home.models))
+    if context.home.models.exists():
+        shutil.rmtree(context.home.models)
+    return {**removed, "models": models, "verdicts_kept": remains.verdicts}

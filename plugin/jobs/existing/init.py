@@ -1,0 +1,75 @@
+"""`init`: write a commented tiefinder.toml. It only reads the database."""
+
+import json
+import tomllib
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import tomlkit
+
+from tiefinder.errors import InputError
+from tiefinder.files import replacing
+from tiefinder.graph.sources import stored_sources
+from tiefinder.graph.survey import Survey
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.existing.properties import is_unique
+from tiefinder.jobs.existing.proposal import Proposal, propose
+from tiefinder.jobs.home import Home
+from tiefinder.progress import notice
+from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
+
+
+def init(home: Home, connect: Callable[[], Context], label: str | None, overwrite: bool) -> dict[str, Any]:
+    """The file's `path`, and the `graph` settings in it, or None if the user has no graph to map."""
+    path = home.folder / SETTINGS_FILE
+    if path.exists() and not overwrite:
+        raise InputError(
+            f"{path} exists. Add --overwrite to write it anew; settings outside [graph] are kept."
+        )
+    # A new local server would be empty, and starting it would bind the workspace to it.
+    survey = None if home.local and not home.is_remembered else _survey(connect(), label)
+    if label and not survey:
+        raise InputError(
+            "--label needs a graph to look at. Set NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+    proposal = propose(survey, label) if survey else None
+    if proposal and not is_unique(proposal.keys[0]):
+        notice(f"No property of {proposal.label} is both unique and on everyone. Check the key in {path}.")
+    text = _with_earlier_settings(_render(proposal, survey.labels if survey else {}), path)
+    home.create()
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+    return {"path": str(path), "graph": read_settings(home.folder).graph}
+
+
+def _survey(context: Context, label: str | None) -> Survey | None:
+    survey = Survey(context.store)
+    return survey if label or (survey.labels and not stored_sources(context.store.read)) else None
+
+
+def _render(proposal: Proposal | None, labels: dict[str, int]) -> str:
+    environment = jinja2.Environment(
+        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters |= {"toml": _toml_string, "number": "{:,}".format}
+    template = (files("tiefinder.jobs") / "templates" / "settings.toml.jinja").read_text(encoding="utf-8")
+    return environment.from_string(template).render(graph=proposal, labels=labels, defaults=Settings())
+
+
+def _toml_string(text: str) -> str:
+    """On one line whatever it holds, so that it is as safe in a comment. TOML's escapes include JSON's."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _with_earlier_settings(text: str, path: Path) -> str:
+    """The server may be within reach only because of what is under [server]."""
+    if not path.exists():
+        return text
+    document = tomlkit.parse(text)
+    for section, values in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
+        if section != "graph" and values:
+            document.setdefault(section, tomlkit.table()).update(values)
+    return tomlkit.dumps(document)
