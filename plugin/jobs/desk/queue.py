@@ -64,9 +64,8 @@ def as_table(leads: pd.DataFrame) -> pd.DataFrame:
 
 def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> Listing:
     """One row for each pair, as a verdict is on the pair: its best lead among those that match."""
-    if filters.verdict != "none":
-        table = _with_former_leads(table, verdicts)
-    rows = np.flatnonzero(_matching(table, verdicts, filters))
+    table, listed = _as_judged(table, {} if filters.verdict == "none" else verdicts)
+    rows = np.flatnonzero(listed & _matching(table, verdicts, filters))
     rows = rows[~table["pair"].iloc[rows].duplicated().to_numpy()]
     if filters.person:
         return Listing(table, rows, None)
@@ -93,20 +92,20 @@ def _matching(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Fi
     return np.all([np.ones(len(table), bool), *(test.to_numpy(bool) for test in tests)], axis=0)
 
 
-def _with_former_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> pd.DataFrame:
-    """Add the pairs that have a verdict but no lead of its kind, as after rescoring. Latest first."""
-    judged = table[table["pair"].isin([_pair_name(pair) for pair in verdicts])]
-    current = set(zip(judged["pair"], judged["kind"], strict=True))
-    former = [
-        each
-        for pair, each in reversed(list(verdicts.items()))
-        if (_pair_name(pair), each.kind) not in current
-    ]
-    if not former:
-        return table
-    leads = pd.DataFrame(map(msgspec.structs.asdict, former))
-    leads = leads.assign(a_id="", b_id="", score=np.nan, job="", new=False, same_person=False)
-    return pd.concat([table, as_table(leads)], ignore_index=True)
+def _as_judged(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> tuple[pd.DataFrame, np.ndarray]:
+    """The table with a row for each verdict whose lead is gone, and which rows to list.
+
+    A pair with a verdict is listed as the kind that was judged, and as no other.
+    """
+    kinds = {_pair_name(pair): each.kind for pair, each in verdicts.items()}
+    judged = table[table["pair"].isin(list(kinds))]
+    same_kind = judged["kind"].to_numpy(object) == judged["pair"].map(kinds).to_numpy(object)
+    current = set(judged["pair"][same_kind])
+    if former := [each for pair, each in verdicts.items() if _pair_name(pair) not in current]:
+        leads = pd.DataFrame(map(msgspec.structs.asdict, reversed(former)))
+        leads = leads.assign(a_id="", b_id="", score=np.nan, job="", new=False, same_person=False)
+        table = pd.concat([table, as_table(leads)], ignore_index=True)
+    return table, ~table.index.isin(judged.index[~same_kind])
 
 
 def _pair_name(keys: Pair | tuple[str, str]) -> str:

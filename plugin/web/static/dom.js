@@ -26,7 +26,7 @@ export function fill(element, ...children) {
 const turns = new WeakMap();
 
 /** Show what `make` resolves to, or its error. `make` is told whether it is still the latest for `element`. */
-export async function load(element, make) {
+export async function load(element, make, then) {
   const isLatest = () => turns.get(element) === isLatest;
   turns.set(element, isLatest);
   element.setAttribute("aria-busy", "true");
@@ -34,10 +34,12 @@ export async function load(element, make) {
   try {
     content = await make(isLatest);
   } catch (error) {
-    const retry = h("button", { onclick: () => load(element, make) }, "Try again");
+    const retry = h("button", { onclick: () => load(element, make, then) }, "Try again");
     content = h("div.problem", { role: "alert" }, h("p", withCode(error.message)), retry);
   }
-  if (isLatest()) fill(element, content).removeAttribute("aria-busy");
+  if (!isLatest()) return;
+  fill(element, content).removeAttribute("aria-busy");
+  then?.();
 }
 
 /** A part of the page that arrives after the rest. */

@@ -8,6 +8,7 @@ import { capital, kindWords, number, percent, scoreText, when } from "./words.js
 
 // Long enough that holding a key down does not ask for every lead that it passes.
 const PAUSE_MILLISECONDS = 50;
+const ENOUGH_FOR_A_SHARE = 20;
 
 /** Tells listeners which pair is on screen, or null. A verdict is only ever on the pair on screen. */
 const announce = (detail) => dispatchEvent(new CustomEvent("pair", { detail }));
@@ -24,6 +25,14 @@ export function showLead(row, waiting = false) {
     byId("lead").scrollTop = 0;
     return [heading(row, found), found.ends && evidence(found, asked)];
   });
+}
+
+/** Between the top of the lead and its facts, which lie below the fold on a laptop. */
+export function toggleFacts() {
+  const article = byId("lead");
+  article.focus();
+  if (article.scrollTop) article.scrollTop = 0;
+  else article.querySelector(".table")?.parentElement.scrollIntoView();
 }
 
 function heading(row, { ends, lead, other_leads: others }) {
@@ -49,13 +58,13 @@ function otherLead(lead, at) {
 }
 
 function trackRecord({ score, band, band_sentence: sentence, rank, job, first_seen: seen }) {
-  const share = band && band.right / band.leads;
+  const share = band?.leads >= ENOUGH_FOR_A_SHARE ? band.right / band.leads : null;
   return h("div.record",
     h("p.figures",
       h("span", h("strong", scoreText(score)), " score"),
-      band && h("span", h("strong", percent(share)), " were right")),
-    band && meter(share),
-    h("p.hint", sentence, band?.leads < 20 && " That is too few to rely on."),
+      share !== null && h("span", h("strong", percent(share)), " right in tests")),
+    share !== null && meter(share),
+    h("p.hint", sentence, band && share === null && " That is too few to rely on."),
     h("p.hint", { title: `First seen ${when(seen)}` }, `Rank ${number(rank)} in job ${job}`));
 }
 

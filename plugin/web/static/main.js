@@ -1,6 +1,7 @@
 // Shows the view that the history names, and listens for keys.
 
 import { byId } from "./dom.js";
+import { toggleFacts } from "./lead.js";
 import { watch } from "./overview.js";
 import { showPerson } from "./people.js";
 import { openEntity, place, switchTo } from "./places.js";
@@ -46,6 +47,7 @@ const IN_QUEUE = {
   u: () => give("unsure"),
   z: () => give("undo"),
   n: () => byId("note").focus(),
+  f: toggleFacts,
   a: () => openEnd("a"),
   b: () => openEnd("b"),
   Escape: () => setOpen(false),

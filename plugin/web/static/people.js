@@ -7,7 +7,10 @@ import { entityLink, go, link, openEntity, openLeadsOf } from "./places.js";
 import { capital, counted, kindWords, number } from "./words.js";
 
 const AT_FIRST = 12;
+const MOST_RECENT = 20;
 const search = byId("finder").elements.search;
+
+let recent = [];
 
 export function showPerson({ key }) {
   byId("people").classList.toggle("open", Boolean(key));
@@ -16,6 +19,8 @@ export function showPerson({ key }) {
     if (!key) return empty("Nobody is chosen", "Search by name, or follow a name from a lead.");
     const person = await get("person", { key });
     byId("person").scrollTop = 0;
+    recent = [person, ...recent.filter((each) => each.key !== key)].slice(0, MOST_RECENT);
+    if (!search.value) find();
     return page(person);
   });
 }
@@ -54,7 +59,7 @@ function tiesOfKind({ kind, total, others }) {
 
 function find() {
   load(byId("found"), async () => {
-    if (!search.value.trim()) return null;
+    if (!search.value.trim()) return recent.length > 0 && [h("p.over", "Recently opened"), h("ul.rows", recent.map(match))];
     const found = await get("people", { search: search.value });
     return found.length ? h("ul.rows", found.map(match)) : empty("Nobody has that name or id");
   });

@@ -2,8 +2,9 @@
 
 import { get } from "./api.js";
 import { byId, empty, fill, h, load, meter, withCode } from "./dom.js";
-import { clearFilters, filterParameters, filterState, isFiltered } from "./filters.js";
-import { onFiltersChanged, restoreFilters } from "./filters.js";
+import {
+  clearFilters, filterParameters, filterState, isFiltered, onFiltersChanged, restoreFilters,
+} from "./filters.js";
 import { showLead } from "./lead.js";
 import { overview, refreshOverview, showing } from "./overview.js";
 import { go, place, remember } from "./places.js";
@@ -19,12 +20,12 @@ const first = (leads) => leads[0];
 export function showQueue(state) {
   restoreFilters(state);
   setOpen(state.open);
-  return list(state.page ?? 1, state.listing ?? "", (leads) => state.chosen ?? leads[0]);
+  list(state.page ?? 1, state.listing ?? "", (leads) => state.chosen ?? leads[0]);
 }
 
-async function list(page, listing, pick) {
+function list(page, listing, pick) {
   showLead(null, true);
-  await load(byId("queue"), async (isLatest) => {
+  load(byId("queue"), async (isLatest) => {
     const [found] = await Promise.all([get("queue", { ...filterParameters(), page, listing }), refreshOverview()]);
     if (!isLatest()) return null;
     listed = found;
@@ -33,8 +34,7 @@ async function list(page, listing, pick) {
     showPager();
     choose(pick(found.leads) ?? null);
     return found.leads.length ? h("ol.rows", found.leads.map(row)) : nothingListed();
-  });
-  markChosen();
+  }, markChosen);
 }
 
 function nothingListed() {
@@ -63,7 +63,7 @@ function rowContent(lead) {
     h("span.score", scoreText(lead.score), meter(lead.score ?? 0)),
     h("span.names", h("bdi", lead.a_name), " ", h("bdi", lead.b_name)),
     h("span.marks",
-      h("span.kind", capital(kindWords(lead.kind))),
+      h("span.kind", capital(kindWords((lead.verdict ?? lead).kind))),
       lead.verdict
         ? h(`span.tag.${lead.verdict.verdict}`, VERDICTS[lead.verdict.verdict])
         : h("span", lead.same_person && h("span.tag", "One person?"), lead.new && !overview.all_new && h("span.tag", "New"))),
@@ -84,7 +84,8 @@ function markChosen() {
     each.setAttribute("aria-current", each === current);
     each.tabIndex = each === (current ?? rows[0]) ? 0 : -1;
   }
-  if (document.activeElement.matches("body, .row")) current?.focus({ preventScroll: true });
+  const { activeElement: focused } = document;
+  if (focused.matches(".row") || !focused.offsetParent) current?.focus({ preventScroll: true });
   current?.scrollIntoView({ block: "nearest" });
 }
 
@@ -92,6 +93,7 @@ function markChosen() {
 export function setOpen(open) {
   byId("leads").classList.toggle("open", Boolean(open));
   remember("leads", { open });
+  if (open && !byId("queue").offsetParent) byId("lead").focus();
   markChosen();
 }
 
@@ -118,7 +120,7 @@ export function advance() {
 export function markVerdict(pair, verdict) {
   const at = listed.leads.findIndex((lead) => samePair(lead, pair));
   const shown = byId("queue").querySelectorAll(".row")[at];
-  if (shown) fill(shown, rowContent(Object.assign(listed.leads[at], { verdict })));
+  if (shown) fill(shown, rowContent(Object.assign(listed.leads[at], pair, { verdict })));
 }
 
 onFiltersChanged(() => place().view === "leads" && list(1, "", first));

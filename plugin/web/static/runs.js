@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { byId, card, empty, h, later, load, meter, table, withCode } from "./dom.js";
+import { overview, refreshOverview } from "./overview.js";
 import { endOf, entityLink } from "./places.js";
 import { capital, counted, kindWords, number, percent, scoreText, when } from "./words.js";
 
@@ -10,6 +11,7 @@ const CHANGES = { new: "New", gone: "Gone", risen: "Risen", fallen: "Fallen", co
 export function showRuns() {
   load(byId("runs"), async () => {
     const { current, history } = await get("runs");
+    await refreshOverview();
     return [
       h("h2", "Current runs"),
       current.length ? h("div.jobs", current.map(job)) : empty("Nothing has been scored", withCode("Run `tiefinder score`.")),
@@ -59,8 +61,16 @@ async function changes(name) {
     folded(CHANGES[group.name], group, table(["Pair", "Before", "Now"], group.rows.map(cells)), "tiefinder runs diff --json"));
 }
 
+// The audit reads the whole graph, so it is asked for once for each run or load.
+const audits = new Map();
+
 async function findings() {
-  const groups = await get("audit");
+  const { edition } = overview;
+  if (!audits.has(edition)) audits.set(edition, get("audit"));
+  const groups = await audits.get(edition).catch((error) => {
+    audits.delete(edition);
+    throw error;
+  });
   if (!groups.length) return h("p", "The audit found nothing.");
   const cells = ({ subject, detail }) => [h("bdi", subject), detail];
   return groups.map((group) =>

@@ -19,6 +19,8 @@ let shown = null;
 let last = null;
 let saving = false;
 
+const noteIsEdited = () => Boolean(shown?.verdict) && note.value.trim() !== shown.verdict.note;
+
 function draw() {
   for (const button of bar.querySelectorAll("button")) {
     const { action } = button.dataset;
@@ -38,18 +40,19 @@ function standing() {
   const tag = ({ verdict }) => h(`span.tag.${verdict}`, VERDICTS[verdict]);
   if (shown.verdict) {
     const { kind, by, at } = shown.verdict;
-    return [tag(shown.verdict), ` The ${kindWords(kind)} lead, by `, h("bdi", by), `, ${when(at)}`];
+    const unsaved = noteIsEdited() && h("strong.failed", " Press Enter in the note to save it.");
+    return [tag(shown.verdict), ` The ${kindWords(kind)} lead, by `, h("bdi", by), `, ${when(at)}.`, unsaved];
   }
-  if (!last) return "No verdict yet. Check the lead against other sources before you confirm it.";
+  if (!last) return "No verdict yet. Check other sources before you confirm.";
   return ["Your last verdict: ", tag(last.verdict), " ", h("bdi", last.a_name), " and ", h("bdi", last.b_name)];
 }
 
-export async function give(action) {
+export async function give(action, kind = shown?.kind) {
   const pair = action === "undo" && shown && !shown.verdict ? last : shown;
   if (!pair || saving || !overview.writable) return;
   saving = true;
   try {
-    const asked = { action, a: pair.a_key, b: pair.b_key, kind: pair.kind, note: note.value.trim() };
+    const asked = { action, a: pair.a_key, b: pair.b_key, kind, note: note.value.trim() };
     settle(pair, (await post("review", asked)).verdict);
   } catch (error) {
     fill(byId("said"), h("strong.failed", "Not saved. ", withCode(error.message)));
@@ -79,9 +82,12 @@ bar.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button) give(button.dataset.action);
 });
-note.addEventListener("input", () => drafts.set(draftKey(shown), note.value));
+note.addEventListener("input", () => {
+  drafts.set(draftKey(shown), note.value);
+  if (shown.verdict) fill(byId("said"), standing());
+});
 note.addEventListener("keydown", ({ key, isComposing }) => {
   if (key !== "Enter" || isComposing) return;
   note.blur();
-  if (shown?.verdict && note.value !== shown.verdict.note) give(ACTIONS[shown.verdict.verdict]);
+  if (noteIsEdited()) give(ACTIONS[shown.verdict.verdict], shown.verdict.kind);
 });
