@@ -60,7 +60,8 @@ class Figure:
         mean = np.mean(self.values)
         peer = "not run" if self.published is None else f"{self.published:.3f} ({self.peer})"
         measured = f"{mean:.4f} ± {np.std(self.values, ddof=1):.4f} ({len(self.values)})"
-        return f"| {self.task} | {measured} | {peer} | {self.target:.3f} | {'yes' if mean >= self.target else 'no'} |"
+        met = "yes" if mean >= self.target else "no"
+        return f"| {self.task} | {measured} | {peer} | {self.target:.3f} | {met} |"
 
 
 def network_of(pairs: np.ndarray, people: int) -> Network:
