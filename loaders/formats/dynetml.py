@@ -13,7 +13,8 @@ from lxml.etree import _Element as Element
 from tiefinder.errors import InputError
 from tiefinder.loaders import safe_xml, scalars
 from tiefinder.loaders.builder import TablesBuilder
-from tiefinder.loaders.dynetml_elements import (
+from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.dynetml_elements import (
     PERIODS,
     children,
     declared_types,
@@ -24,8 +25,7 @@ from tiefinder.loaders.dynetml_elements import (
     required,
     tie_strength,
 )
-from tiefinder.loaders.edge_properties import RESERVED, check_width
-from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import by_name
 from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, PERSON, kind_name

@@ -14,13 +14,13 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.loaders import ftm_schemata as ftm
 from tiefinder.loaders.builder import TablesBuilder
 from tiefinder.loaders.content import head_text
-from tiefinder.loaders.edge_properties import RESERVED, check_width
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.ftm_entities import Entity, EntityReader
-from tiefinder.loaders.ftm_types import edge_schema, entity_types
+from tiefinder.loaders.ftm import schemata as ftm
+from tiefinder.loaders.ftm.entities import Entity, EntityReader
+from tiefinder.loaders.ftm.types import edge_schema, entity_types
+from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import parse_times
 from tiefinder.loaders.typed_values import by_name, one_line, real

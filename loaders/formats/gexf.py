@@ -10,9 +10,9 @@ from typing import Any
 
 from lxml.etree import _Element as Element
 
-from tiefinder.loaders.edge_properties import DIRECTIONS, check_width
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.edge_properties import DIRECTIONS, check_width
+from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import by_name, list_items, typed

@@ -10,7 +10,7 @@ from typing import Any
 
 from tiefinder.loaders.content import MAX_NESTING, head_text, read_text
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.scalars import BOOLEANS
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import NO_NUMBER, by_name, number_or_text, unescape

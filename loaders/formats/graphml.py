@@ -10,7 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
 from tiefinder.loaders.scalars import BOOLEANS
 from tiefinder.loaders.tables import Tables

@@ -11,11 +11,17 @@ from typing import Any
 
 from tiefinder.loaders.content import head_text, read_text
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.pajek_text import Section, attributes, sections, vertex_values
+from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.pajek_text import Section, attributes, sections, vertex_values
+from tiefinder.loaders.graphs.vertex_lists import (
+    Cells,
+    check_vertex_count,
+    vertex_keys,
+    weight_of,
+    whole_number,
+)
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import number_or_text
-from tiefinder.loaders.vertex_lists import Cells, check_vertex_count, vertex_keys, weight_of, whole_number
 
 OPENING = re.compile(r"(?:\s|[%#][^\r\n]*+)*+\*(?:network|vertices)\s", re.IGNORECASE)
 RELATION = re.compile(r"\s*:\s*([0-9]{1,9})(.*)")

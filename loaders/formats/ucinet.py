@@ -6,12 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from tiefinder.loaders.content import head_text, read_text
-from tiefinder.loaders.dl_header import Header, read_header, words
 from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import one_line
-from tiefinder.loaders.vertex_lists import (
+from tiefinder.loaders.graphs.dl_header import Header, read_header, words
+from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.vertex_lists import (
     Cells,
     Line,
     check_vertex_count,
@@ -20,6 +18,8 @@ from tiefinder.loaders.vertex_lists import (
     weight_of,
     whole_number,
 )
+from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.typed_values import one_line
 
 OPENING = re.compile(
     r"\s*+dl[\s,]++(?:(?:n[rcm]?|format)\s*+=|n[rcm]?\s++\d|labels\s*+(?::|embedded))", re.IGNORECASE

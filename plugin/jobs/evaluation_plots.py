@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import ScalarFormatter
 
-from tiefinder.jobs.reproduce.figures import BLUE, GREY, ORANGE, RED, bars
+from tiefinder.jobs.charts import BLUE, GREY, ORANGE, RED, bars
 from tiefinder.model.evaluation import Evaluation, result
 from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, CHANCE, PAPERS, TIEFINDER
 

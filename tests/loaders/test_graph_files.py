@@ -151,6 +151,13 @@ def test_neo4j_export(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("word", "type_"), [("works at", "MEMBER_OF"), ("owns", "OWNS"), ("SUED", "SUED")])
+def test_only_belonging_to_an_organization_is_membership(tmp_path, word, type_):
+    nodes = 'node [ id 0 type "person" ] node [ id 1 type "organization" ]'
+    tables = load(tmp_path, "a.gml", f'graph [ {nodes} edge [ source 0 target 1 kind "{word}" ] ]')
+    assert facts(tables) == [("0", type_, "1")]
+
+
 YED_GRAPHML = """<graphml xmlns:y="http://www.yworks.com/xml/graphml">
 <key id="d6" for="node" yfiles.type="nodegraphics"/><graph edgedefault="directed">
 <node id="0"><data key="d6"><y:GroupNode><y:NodeLabel>Cell</y:NodeLabel></y:GroupNode></data><graph>

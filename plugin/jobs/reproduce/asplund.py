@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from tiefinder.jobs.reproduce import figures, published
+from tiefinder.jobs.charts import bars
+from tiefinder.jobs.reproduce import published
 from tiefinder.jobs.reproduce.report import Section
 from tiefinder.jobs.reproduce.study import Study
 from tiefinder.model.papers.features import TPT
@@ -94,7 +95,7 @@ def _auc_section(
     aucs = table.filter(like="AUC")
     spread = table.filter(like="sd").set_axis(aucs.columns, axis=1)
     title = f"Asplund and Fedus: {name}"
-    picture = figures.bars(aucs, title, "Chance is 0.5. Whiskers are one standard deviation.", spread)
+    picture = bars(aucs, title, "Chance is 0.5. Whiskers are one standard deviation.", spread)
     return Section(title, method, table.reset_index(names="features"), notes, {title: picture})
 
 

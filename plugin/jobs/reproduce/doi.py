@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from tiefinder.jobs.charts import bars
 from tiefinder.jobs.reproduce import figures, published
 from tiefinder.jobs.reproduce.doi_claims import FINAL_MODEL, Results, claims
 from tiefinder.jobs.reproduce.report import Section
@@ -93,9 +94,9 @@ def _model_figures(study: Study, table: pd.DataFrame) -> dict[str, figures.Figur
                 [TCON, SVD_DOT, FINAL_MODEL]
             ]
             title = f"Three models on the four tasks: {measure}"
-            pictures[f"Doi Figure {number} {measure} by task"] = figures.bars(three, title, how_to_read)
+            pictures[f"Doi Figure {number} {measure} by task"] = bars(three, title, how_to_read)
     main = table[table["task"] == study.main].set_index("features")[["AUC", "accuracy"]]
-    pictures[f"Doi Figure {6 if study.is_pit else 7} feature sets"] = figures.bars(
+    pictures[f"Doi Figure {6 if study.is_pit else 7} feature sets"] = bars(
         main.sort_values("AUC", ascending=False), f"The 11 feature sets: {study.main}", how_to_read
     )
     return pictures

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from tiefinder.loaders.edge_properties import plain
+from tiefinder.loaders.graphs.edge_properties import plain
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.vocabulary import (
     EVENT,
@@ -20,7 +20,7 @@ from tiefinder.loaders.vocabulary import (
 )
 
 if TYPE_CHECKING:
-    from tiefinder.loaders.node_link import Edge, NodeLink
+    from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 
 TYPE_ATTRIBUTES = ("type", "nodetype", "entitytype", "kind", "mode", "bipartite")
 # Beside one of these, a word that we do not know names another type. Beside a role, it is one more role.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tiefinder.errors import InputError
-from tiefinder.loaders import ftm_schemata as ftm
-from tiefinder.loaders.ftm_entities import Entity
+from tiefinder.loaders.ftm import schemata as ftm
+from tiefinder.loaders.ftm.entities import Entity
 from tiefinder.loaders.vocabulary import EVENT, LOCATION, ORGANIZATION, PERSON
 
 EXCLUSIVE = {PERSON, ORGANIZATION, LOCATION, EVENT, *ftm.EDGES}

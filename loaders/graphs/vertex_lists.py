@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tiefinder.loaders.node_link import NodeLink
+from tiefinder.loaders.graphs.node_link import NodeLink
 from tiefinder.loaders.typed_values import real
 
 # A vertex that is declared and never mentioned costs memory but no text, so the count is bounded.

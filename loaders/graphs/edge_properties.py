@@ -16,7 +16,7 @@ from tiefinder.loaders.times import NotTimesError, parse_times
 from tiefinder.loaders.typed_values import NO_NUMBER, real
 
 if TYPE_CHECKING:
-    from tiefinder.loaders.node_link import Edge, NodeLink
+    from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 
 # The usual names for each role, best first, without case or separators.
 ROLES = {

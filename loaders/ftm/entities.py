@@ -9,7 +9,7 @@ from typing import Any
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.content import MAX_NESTING, read_text
-from tiefinder.loaders.ftm_schemata import EDGES, REFERENCES
+from tiefinder.loaders.ftm.schemata import EDGES, REFERENCES
 
 BETWEEN = re.compile(r"[\s,]*+")
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from tiefinder.loaders.node_link import NodeLink
-from tiefinder.loaders.vertex_lists import LINE_BREAK, whole_number
+from tiefinder.loaders.graphs.node_link import NodeLink
+from tiefinder.loaders.graphs.vertex_lists import LINE_BREAK, whole_number
 
 PHRASE = re.compile(
     r"""(?<![^\s,])(?:

@@ -1,5 +1,6 @@
 """What the node-and-edge formats have in common: each fills a NodeLink, which becomes Tables here."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,15 +8,20 @@ from typing import Any
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.builder import TablesBuilder
-from tiefinder.loaders.edge_properties import EdgeProperties
-from tiefinder.loaders.node_types import NodeTypes
+from tiefinder.loaders.graphs.edge_properties import EdgeProperties
+from tiefinder.loaders.graphs.node_types import NodeTypes
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import one_line
-from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, PERSON, kind_name
+from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, ORGANIZATION, PERSON, kind_name
 
 # A fact that the source does not name, between types for which we have no word either.
 LINKED_TO = "LINKED_TO"
+# Someone who owns, sued or audited an organization is no colleague of its members.
+BELONGING = re.compile(
+    r"(^|_)(MEMBER|WORK|EMPLOY|AFFILIAT|BELONG|OFFICER|DIRECT|BOARD|STAFF|LEAD|HEAD|CHAIR|MANAG|FOUND|PART|JOIN"
+    r"|SERV|STUD|ATTEND|PRESIDENT|SECRETARY|TRUSTEE|CEO|IN$|AT$)"
+)
 NAME_ATTRIBUTES = ("name", "label")
 # A default is copied to every node or edge, so a small file with many could fill the memory.
 MAX_DEFAULTS = 200
@@ -132,6 +138,8 @@ def _add_fact(
         type_ = stated or LINKED_TO
     elif end[1] == PERSON:
         type_ = tie or stated or KNOWS
+    elif end[1] == ORGANIZATION and stated and not BELONGING.search(stated):
+        type_ = stated
     else:
         type_ = FACT_TO.get(end[1]) or stated or MEMBER_OF
     if stated and type_ != edge.relation:

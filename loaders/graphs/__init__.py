@@ -1,0 +1,1 @@
+"""What the readers of node-and-edge files share."""

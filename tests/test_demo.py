@@ -1,0 +1,47 @@
+import shlex
+
+import pytest
+from support.graphs import table
+from support.neo4j import Cli
+
+from tiefinder import Workspace
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    # The demo must not go to a server that the environment names.
+    monkeypatch.setenv("NEO4J_URI", "bolt://127.0.0.1:1")
+    yield tmp_path / "démo space"
+    Workspace(tmp_path / "démo space").db_stop()
+
+
+def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
+    cli = Cli()
+    shown = cli("demo", "-w", folder)
+    assert "invented" in shown.stdout and "db stop" in shown.stderr
+    steps = [
+        shlex.split(line, comments=True)
+        for line in shown.stdout.splitlines()
+        if line.startswith("  tiefinder")
+    ]
+    assert [step[1] for step in steps] == ["leads", "explain", "db", "serve"]
+    for step in steps[:2]:
+        assert cli(*step[1:]).stdout
+
+    results = cli.json("demo", "-w", folder)["results"]
+    assert [row["kind"] for row in results] == [
+        "COLLEAGUE",
+        "CONGREGATE",
+        "CONTACT",
+        "FAMILY",
+        "SHARED_LOCATION",
+    ]
+    # Chance would find none: a few hundred of some 60,000 pairs are withheld.
+    assert sum(row["were_withheld"] for row in results) >= 10
+    assert "is stopped" in cli(*steps[2][1:]).stdout
+
+
+def test_the_demo_keeps_out_of_a_workspace_in_use(workspace, cli, tmp_path):
+    workspace.ingest(table(tmp_path, "ties.csv", [("a", "b")]))
+    assert "one of its own" in cli("demo", ok=False).stderr
+    assert len(workspace.sources()) == 1
