@@ -18,7 +18,7 @@ _BOOKMARK = re.compile(
 )
 
 _RUN_LABELS = ["TiefinderLease", "TiefinderRun", "TiefinderRunLeads"]
-_LOCK_PROPERTIES = ["touched", "token", "holder", "process", "expires"]
+_LOCK_PROPERTIES = ["touched", "token", "holder", "process", "expires", "committing"]
 _LEAD_PROPERTIES = [
     "kind",
     "score",

@@ -6,6 +6,7 @@ import pandas as pd
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.layout import Layout
+from tiefinder.graph.publishing import read_between_commits
 from tiefinder.graph.store import Store
 from tiefinder.loaders.vocabulary import kind_name
 
@@ -30,7 +31,8 @@ def read_leads(
     type_ = quoted(layout.prediction_type)
     start = f"MATCH ()-[p:{type_}]->()" if node is None else f"MATCH (n)-[p:{type_}]-() WHERE id(n) = $node"
     query = statement("leads/read", start=start, **ends(layout))
-    (columns,) = store.read(
+    (columns,) = read_between_commits(
+        store,
         query,
         node=node,
         kind=kind and kind_name(kind),

@@ -97,6 +97,11 @@ class Lock:
         self.commits += 1
         return result
 
+    def flag(self, committing: bool) -> None:
+        """Tell readers whether leads are being committed. Letting go of the lock also clears this."""
+        if self._briefly("flag", committing=committing):
+            self.commits += 1
+
     def settle(self) -> None:
         """Wait until a transaction that was cut off has either landed or failed for good."""
         if self._unsettled:

@@ -1,7 +1,11 @@
 """Replacing one job's predictions in a single transaction."""
 
+import time
 from datetime import UTC, datetime
+from itertools import count
+from typing import Any
 
+import neo4j
 import numpy as np
 import pandas as pd
 
@@ -9,9 +13,10 @@ from tiefinder.cypher import quoted, statement
 from tiefinder.errors import StoreError
 from tiefinder.graph.batches import batches
 from tiefinder.graph.layout import Layout
-from tiefinder.graph.lock import Lock
+from tiefinder.graph.lock import POLL_SECONDS, Lock
 from tiefinder.graph.runs import RunRecord, packed_leads, save_run
-from tiefinder.graph.store import RefusedError, Run
+from tiefinder.graph.store import RefusedError, Run, Store
+from tiefinder.progress import notice
 
 _PROPERTIES = ["kind", "score", "rank", "why", "same_person"]
 
@@ -38,6 +43,7 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
             for part in batches("Publishing", len(rows)):
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
                 run(statement(f"publish/{step}", **names), **columns, **shared)
+        lock.flag(committing=True)
 
     try:
         lock.transaction(replace)
@@ -48,3 +54,24 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
             f"The server has too little memory to publish {len(leads):,} leads in one transaction, so the "
             "earlier leads stay. Ask for fewer with --limit, or use --no-write --output FILE."
         ) from error
+    lock.flag(committing=False)
+
+
+def read_between_commits(store: Store, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    """Neo4j's reads are not snapshots, so a read of leads that overlapped a run's commit is repeated."""
+    state = statement("publish/state")
+    attempts = count()
+    while True:
+        if next(attempts) == 8:
+            notice("Waiting for a run to commit its leads.")
+        (before,) = store.read(state)
+        if not before["committing"]:
+            try:
+                rows = store.read(query, **parameters)
+            except RefusedError:
+                if store.read(state) == [before]:
+                    raise
+            else:
+                if store.read(state) == [before]:
+                    return rows
+        time.sleep(POLL_SECONDS)

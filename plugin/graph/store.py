@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j.exceptions import AuthError, DatabaseError, DriverError, IncompleteCommit, Neo4jError
@@ -83,6 +84,11 @@ class Store:
                     self.close()
 
     def close(self) -> None:
+        self._disconnect()
+        # The next server may hold a restored or imported database, which would never reach the old bookmarks.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+
+    def _disconnect(self) -> None:
         with self._opening:
             if self._driver is not None and self._driver is not self._server:
                 self._driver.close()
@@ -127,7 +133,7 @@ class Store:
                     yield session
                 except (KeyboardInterrupt, SystemExit):
                     # Else the driver would wait for the statement to end, perhaps halfway through a message.
-                    self.close()
+                    self._disconnect()
                     raise
         except AuthError as error:
             raise StoreError(
@@ -139,6 +145,8 @@ class Store:
                 "Run the command again."
             ) from error
         except Neo4jError as error:
+            if "Bookmark" in (error.code or ""):  # the database was replaced, so start afresh
+                self.close()
             raise RefusedError(error) from error
         except (DriverError, OSError) as error:
             cause = " ".join(str(error).split())
@@ -165,6 +173,7 @@ def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
         uri = uri.replace("+ssc://", "://").replace("+s://", "://")
         trust = {"encrypted": True, "trusted_certificates": neo4j.TrustCustomCAs(settings.ca_certificate)}
     try:
+        _check_address(uri)
         driver = neo4j.GraphDatabase.driver(
             uri,
             auth=(connection.username, connection.password),
@@ -176,3 +185,10 @@ def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
     except (ValueError, DriverError) as error:
         raise StoreError(f"NEO4J_URI is not an address such as neo4j://localhost:7687: {error}") from error
     return driver
+
+
+def _check_address(uri: str) -> None:
+    """The driver takes http:// for another protocol, and finds a bad port only when it first connects."""
+    address = urlsplit(uri)
+    if not address.scheme.startswith(("bolt", "neo4j")) or address.port == 0:
+        raise ValueError("it must begin with bolt:// or neo4j://, and name the Bolt port")
