@@ -11,7 +11,7 @@ _READ_BY_THE_LINE = ("table", "pajek", "ucinet")
 
 # The share of its contents that a source may lose unattended, and how many lost are too few to judge by.
 ANYWHERE = (1 / 2, 2)
-FROM_THE_END = (1 / 3, 9)
+FROM_THE_END = (1 / 3, 4)
 
 
 def damage(old: Source, new: Source) -> str | None:
