@@ -77,7 +77,9 @@ def _compared(
 ) -> tuple[RunRecord, RunRecord]:
     before, after = (_published(context, id_) if id_ else None for id_ in (old, new))
     named = after or before
-    published = [run for run in runs_of(context, job or (named and named.job)) if run.outcome == "published"]
+    published = [
+        run for run in runs_of(context, job or (named.job if named else None)) if run.outcome == "published"
+    ]
     if not published:
         raise InputError(
             f"No run{f' of job {job}' if job else ''} has been published. See `tiefinder runs list`."
