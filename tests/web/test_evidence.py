@@ -23,8 +23,14 @@ def test_a_lead_shows_what_joins_the_pair_with_or_without_its_model(workspace, a
     ties = circles()
     faiths = [(f"p{number:03}", f"Faith {number // 10}") for number in range(60)]
     workspace.ingest(table(tmp_path, "ties.csv", ties))
-    workspace.ingest(table(tmp_path, "faiths.csv", faiths), to_type="Knowledge", tie="HAS_RELIGION")
-    best = workspace.score().iloc[0]
+    workspace.ingest(table(tmp_path, "faiths.csv", faiths), to_type="Knowledge")
+    workspace.store.write(
+        "MATCH (a)-[old:HAS_KNOWLEDGE]->(b) "
+        "CREATE (a)-[new:HAS_RELIGION]->(b) SET new = properties(old) DELETE old"
+    )
+    leads = workspace.score()
+    best = leads.iloc[0]
+    assert leads.attrs["runs"][0].left_out == ["HAS_RELIGION"]
     lead = api("queue")["leads"][0]
     terms = api.about("terms", lead)["terms"]
     assert sum(term["log_odds"] for term in terms) == pytest.approx(logit(best["score"]), abs=1e-4)

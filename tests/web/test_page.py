@@ -16,8 +16,12 @@ def settled(tab):
     expect(tab.locator("[aria-busy]")).to_have_count(0)
 
 
+def as_shown(text):
+    return text.replace("\u202e", "")
+
+
 def heading(lead):
-    return f"{lead['a_name']} and {lead['b_name']}"
+    return as_shown(f"{lead['a_name']} and {lead['b_name']}")
 
 
 def press_on(tab, lead, key):
@@ -101,7 +105,7 @@ def test_hostile_names_stay_text_and_fit_a_narrow_window(workspace, desk, api, t
     workspace.score(seed=1)
 
     def check(selector, text):
-        expect(tab.locator(selector)).to_contain_text(text)
+        expect(tab.locator(selector)).to_contain_text(as_shown(text))
         settled(tab)
         assert tab.locator("main :is(img, script, b, [onload])").count() == 0
         for width in (400, 1366):

@@ -35,9 +35,10 @@ def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
 
 
 def audit_findings(context: Context) -> list[dict[str, Any]]:
+    from tiefinder.jobs.audit.findings import ADVICE
     from tiefinder.jobs.audit.job import audit
 
-    return _grouped(audit(context), "check")
+    return [group | {"advice": ADVICE[group["name"]]} for group in _grouped(audit(context), "check")]
 
 
 def _grouped(table: pd.DataFrame, column: str) -> list[dict[str, Any]]:

@@ -5,7 +5,8 @@ if (meta.content) sessionStorage.setItem("token", meta.content);
 meta.remove();
 history.replaceState(history.state, "", "/");
 
-const GONE = "The page cannot reach tiefinder. Run `tiefinder serve` again, and open the address that it prints.";
+const GONE =
+  "The page cannot reach tiefinder. Run `tiefinder serve` again, and open the address that it prints.";
 
 async function request(path, options) {
   const headers = { Authorization: `Bearer ${sessionStorage.getItem("token")}` };

@@ -18,8 +18,12 @@ export function h(selector, ...children) {
   return fill(element, children);
 }
 
+// One of these in a name would reverse the rest of the sentence that it stands in.
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  const given = children.flat(Infinity).filter((child) => child !== false && child != null);
+  element.replaceChildren(...given.map((child) => child.replace?.(DIRECTION_CONTROLS, "") ?? child));
   return element;
 }
 
@@ -58,12 +62,32 @@ export function debounced(action) {
 }
 
 export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
-export const empty = (title, ...more) => h("div.empty", h("h2", title), more.map((part) => part && h("p", part)));
-export const card = (title, hint, ...body) => h("section.card", h("h3", title), hint && h("p.hint", hint), body);
+export const empty = (title, ...more) =>
+  h(
+    "div.empty",
+    h("h2", title),
+    more.map((part) => part && h("p", part)),
+  );
+export const card = (title, hint, ...body) =>
+  h("section.card", h("h3", title), hint && h("p.hint", hint), body);
 export const meter = (share) => h("span.meter", h("span", { style: { width: `${100 * share}%` } }));
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text))));
-  const body = h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((cells) =>
+      h(
+        "tr",
+        cells.map((cell) => h("td", cell)),
+      ),
+    ),
+  );
   return h("div.table", h("table", head, body));
 }

@@ -13,7 +13,10 @@ let changed;
 
 export function onFiltersChanged(action) {
   changed = action;
-  form.addEventListener("input", debounced(() => form.reportValidity() && action()));
+  form.addEventListener(
+    "input",
+    debounced(() => form.reportValidity() && action()),
+  );
 }
 
 /** What `restoreFilters` takes. */
@@ -52,14 +55,20 @@ function keepTo(person) {
     changed();
   };
   const title = "Show everyone’s leads";
-  fill(byId("only"), only && h("button", { type: "button", onclick, title }, "Only ", h("bdi", only.name), " ✕"));
+  fill(
+    byId("only"),
+    only && h("button", { type: "button", onclick, title }, "Only ", h("bdi", only.name), " ✕"),
+  );
 }
 
 function offerKinds(chosen) {
   const kinds = [...new Set(["", ...overview.kinds, chosen])];
   // Rebuilding the list would close it under the analyst's hand.
   if (String(kinds) !== String([...fields.kind.options].map((option) => option.value))) {
-    fill(fields.kind, kinds.map((value) => h("option", { value }, capital(kindWords(value)) || "Any kind")));
+    fill(
+      fields.kind,
+      kinds.map((value) => h("option", { value }, capital(kindWords(value)) || "Any kind")),
+    );
   }
   if (fields.kind.value !== chosen) fields.kind.value = chosen;
 }

@@ -38,18 +38,29 @@ export function toggleFacts() {
 function heading(row, { ends, lead, other_leads: others }) {
   const [a, b] = ends?.map(entityLink) ?? [h("bdi", row.a_name), h("bdi", row.b_name)];
   const group = ends && !ends[1].is_person;
-  const gone = ends ? "The current run does not list this as a lead." : "One or both are no longer in the graph.";
-  return h("header.lead",
-    h("div",
-      h("p.over", lead ? `Possible ${group ? "link to a group" : "tie"} · ${kindWords(lead.kind)}` : "Former lead"),
+  const gone = ends
+    ? "The current run does not list this as a lead."
+    : "One or both are no longer in the graph.";
+  return h(
+    "header.lead",
+    h(
+      "div",
+      h(
+        "p.over",
+        lead ? `Possible ${group ? "link to a group" : "tie"} · ${kindWords(lead.kind)}` : "Former lead",
+      ),
       h("h2", a, h("span.and", " and "), b),
       h("p.why", lead ? lead.why : `${gone} A verdict on the pair stays until it is undone.`),
       lead?.same_person && h("p.notice", SAME_PERSON),
-      others.length > 0 && h("p.hint", "Also a lead as ", others.map(otherLead), ". One verdict covers the pair.")),
-    lead && trackRecord(lead));
+      others.length > 0 &&
+        h("p.hint", "Also a lead as ", others.map(otherLead), ". One verdict covers the pair."),
+    ),
+    lead && trackRecord(lead),
+  );
 }
 
-const SAME_PERSON = "The names are nearly the same. If this is one person, load a table of aliases to merge " +
+const SAME_PERSON =
+  "The names are nearly the same. If this is one person, load a table of aliases to merge " +
   "the two records; confirming would record a tie between two people.";
 
 function otherLead(lead, at) {
@@ -58,45 +69,66 @@ function otherLead(lead, at) {
 }
 
 function trackRecord({ score, band, band_sentence: sentence, rank, job, first_seen: seen }) {
-  const share = band?.leads >= ENOUGH_FOR_A_SHARE ? band.right / band.leads : null;
-  return h("div.record",
-    h("p.figures",
+  const few = band?.leads < ENOUGH_FOR_A_SHARE;
+  const share = band && band.right / band.leads;
+  return h(
+    "div.record",
+    h(
+      "p.figures",
       h("span", h("strong", scoreText(score)), " score"),
-      share !== null && h("span", h("strong", percent(share)), " right in tests")),
-    share !== null && meter(share),
-    h("p.hint", sentence, band && share === null && " That is too few to rely on."),
-    h("p.hint", { title: `First seen ${when(seen)}` }, `Rank ${number(rank)} in job ${job}`));
+      band &&
+        h("span", h("strong", few ? `${band.right} of ${band.leads}` : percent(share)), " right in tests"),
+    ),
+    band && meter(share),
+    h("p.hint", sentence, few && " So few are only a rough guide."),
+    h("p.hint", { title: `First seen ${when(seen)}` }, `Rank ${number(rank)} in job “${job}”`),
+  );
 }
 
 function evidence(found, asked) {
-  const onlyTheirs = found.ends.map((end) => link(() => openLeadsOf(end), "Only leads of ", h("bdi", end.name)));
+  const onlyTheirs = found.ends.map((end) =>
+    link(() => openLeadsOf(end), "Only leads of ", h("bdi", end.name)),
+  );
   return [
-    h("div.columns",
+    h(
+      "div.columns",
       card("What joins them", null, pairPicture(found)),
-      found.lead && card("Why this score", null, later(async () => terms(await get("terms", asked))))),
-    card("Recorded facts and their sources", null, facts(found.facts)),
+      found.lead &&
+        card(
+          "Why this score",
+          null,
+          later(async () => terms(await get("terms", asked))),
+        ),
+    ),
+    card("Recorded facts and their sources", null, facts(found)),
     h("p.links", onlyTheirs),
   ];
 }
 
 function terms(found) {
   const shared = found.shared_attributes.slice(0, 12).map((text) => h("li", h("bdi", text)));
-  return [termChart(found), shared.length > 0 && [h("h4", "Shared attributes, rarest first"), h("ul.chips", shared)]];
+  return [
+    termChart(found),
+    shared.length > 0 && [h("h4", "Shared attributes, rarest first"), h("ul.chips", shared)],
+  ];
 }
 
-function facts(rows) {
+function facts({ facts: rows, ends }) {
   if (!rows.length) return h("p.hint", "No recorded fact joins them.");
-  const cells = rows.map((fact) => [
-    entityLink(endOf(fact, "a")),
-    [capital(kindWords(fact.type)), fact.occurrences > 1 && ` (${number(fact.occurrences)} times)`],
-    entityLink(endOf(fact, "b")),
-    sourceOf(fact),
-  ]);
+  const nearness = (fact) => ends.filter(({ key }) => key === fact.a_key || key === fact.b_key).length;
+  const cells = rows
+    .toSorted((x, y) => nearness(y) - nearness(x))
+    .map((fact) => [
+      entityLink(endOf(fact, "a")),
+      [capital(kindWords(fact.type)), fact.occurrences > 1 && ` (${number(fact.occurrences)} times)`],
+      entityLink(endOf(fact, "b")),
+      sourceOf(fact),
+    ]);
   return table(["From", "Fact", "To", "Source"], cells);
 }
 
 function sourceOf({ source, sheet, row, through }) {
   if (source === "derived") return ["Derived from ", h("bdi", [through ?? "other facts"].flat().join(", "))];
-  const name = source === "analyst" ? "An analyst’s verdict" : source ?? "Your graph";
+  const name = source === "analyst" ? "An analyst’s verdict" : (source ?? "Your graph");
   return [h("bdi", name), sheet != null && `, sheet ${sheet}`, row != null && `, row ${row}`];
 }

@@ -76,7 +76,8 @@ addEventListener("keydown", (event) => {
 for (const form of document.forms) {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target.matches("input")) (form.nextElementSibling.querySelector(".row") ?? target).focus();
+    if (key === "Enter" && target.matches("input"))
+      (form.nextElementSibling.querySelector(".row") ?? target).focus();
   });
 }
 for (const tab of tabs) tab.addEventListener("click", () => switchTo(tab.dataset.view));

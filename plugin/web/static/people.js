@@ -28,47 +28,88 @@ export function showPerson({ key }) {
 function page(person) {
   const { total } = person.leads;
   return [
-    h("header.lead", h("div",
-      h("p.over", person.labels.join(" · ")),
-      h("h2", h("bdi", person.name)),
-      h("p.why", total ? link(() => openLeadsOf(person), `Review ${counted(total, "lead")}`) : "No leads await a verdict."))),
-    card("Recorded ties and best leads", null, neighbourhoodPicture(person, (lead) => openLeadsOf(person, lead))),
-    h("div.columns",
+    h(
+      "header.lead",
+      h(
+        "div",
+        h("p.over", person.labels.join(" · ")),
+        h("h2", h("bdi", person.name)),
+        h(
+          "p.why",
+          total
+            ? link(() => openLeadsOf(person), `Review ${counted(total, "lead")}`)
+            : "No leads await a verdict.",
+        ),
+      ),
+    ),
+    card(
+      "Recorded ties and best leads",
+      null,
+      neighbourhoodPicture(person, (lead) => openLeadsOf(person, lead)),
+    ),
+    h(
+      "div.columns",
       card("Known ties by kind", !person.ties.length && "None is recorded.", person.ties.map(tiesOfKind)),
-      card("Attributes", null, attributes(person))),
+      card("Attributes", null, attributes(person)),
+    ),
   ];
 }
 
 function attributes({ id, aliases, sources, attributes: stated }) {
   const rows = [["id", [id]], ["also known as", aliases], ...stated, ["sources", sources]];
   const given = rows.filter(([, values]) => values.length);
-  return h("dl", given.map(([name, values]) => [h("dt", name), h("dd", h("bdi", values.join(", ")))]));
+  return h(
+    "dl",
+    given.map(([name, values]) => [h("dt", name), h("dd", h("bdi", values.join(", ")))]),
+  );
 }
 
 function tiesOfKind({ kind, total, others }) {
-  const names = (entities) => h("ul.chips", entities.map((entity) => h("li", entityLink(entity))));
+  const names = (entities) =>
+    h(
+      "ul.chips",
+      entities.map((entity) => h("li", entityLink(entity))),
+    );
   const rest = others.slice(AT_FIRST);
   return [
-    h("h4", kind === "CONFIRMED" ? "Confirmed by an analyst" : capital(kindWords(kind)), h("span.tally", number(total))),
+    h(
+      "h4",
+      kind === "CONFIRMED" ? "Confirmed by an analyst" : capital(kindWords(kind)),
+      h("span.tally", number(total)),
+    ),
     names(others.slice(0, AT_FIRST)),
-    rest.length > 0 && h("details",
-      h("summary", `${number(rest.length)} more`, total > others.length && `, of ${number(total - AT_FIRST)}`),
-      names(rest)),
+    rest.length > 0 &&
+      h(
+        "details",
+        h(
+          "summary",
+          `${number(rest.length)} more`,
+          total > others.length && `, of ${number(total - AT_FIRST)}`,
+        ),
+        names(rest),
+      ),
   ];
 }
 
 function find() {
   load(byId("found"), async () => {
-    if (!search.value.trim()) return recent.length > 0 && [h("p.over", "Recently opened"), h("ul.rows", recent.map(match))];
+    if (!search.value.trim())
+      return recent.length > 0 && [h("p.over", "Recently opened"), h("ul.rows", recent.map(match))];
     const found = await get("people", { search: search.value });
     return found.length ? h("ul.rows", found.map(match)) : empty("Nobody has that name or id");
   });
 }
 
 function match({ key, name, id, is_person: isPerson }) {
-  return h("li", h("button.row.match", { onclick: () => openEntity(key) },
-    h(isPerson ? "span.dot" : "span.dot.group"),
-    h("span.names", h("bdi", name), id !== name && h("bdi.hint", id))));
+  return h(
+    "li",
+    h(
+      "button.row.match",
+      { onclick: () => openEntity(key) },
+      h(isPerson ? "span.dot" : "span.dot.group"),
+      h("span.names", h("bdi", name), id !== name && h("bdi.hint", id)),
+    ),
+  );
 }
 
 search.addEventListener("input", debounced(find));

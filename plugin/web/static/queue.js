@@ -3,7 +3,12 @@
 import { get } from "./api.js";
 import { byId, empty, fill, h, load, meter, withCode } from "./dom.js";
 import {
-  clearFilters, filterParameters, filterState, isFiltered, onFiltersChanged, restoreFilters,
+  clearFilters,
+  filterParameters,
+  filterState,
+  isFiltered,
+  onFiltersChanged,
+  restoreFilters,
 } from "./filters.js";
 import { showLead } from "./lead.js";
 import { overview, refreshOverview, showing } from "./overview.js";
@@ -25,22 +30,34 @@ export function showQueue(state) {
 
 function list(page, listing, pick) {
   showLead(null, true);
-  load(byId("queue"), async (isLatest) => {
-    const [found] = await Promise.all([get("queue", { ...filterParameters(), page, listing }), refreshOverview()]);
-    if (!isLatest()) return null;
-    listed = found;
-    remember("leads", { ...filterState(), page: found.page, listing: found.listing });
-    showing(found.edition, () => go({ view: "leads", ...filterState() }));
-    showPager();
-    choose(pick(found.leads) ?? null);
-    return found.leads.length ? h("ol.rows", found.leads.map(row)) : nothingListed();
-  }, markChosen);
+  load(
+    byId("queue"),
+    async (isLatest) => {
+      const [found] = await Promise.all([
+        get("queue", { ...filterParameters(), page, listing }),
+        refreshOverview(),
+      ]);
+      if (!isLatest()) return null;
+      listed = found;
+      remember("leads", { ...filterState(), page: found.page, listing: found.listing });
+      showing(found.edition, () => go({ view: "leads", ...filterState() }));
+      showPager();
+      choose(pick(found.leads) ?? null);
+      return found.leads.length ? h("ol.rows", found.leads.map(row)) : nothingListed();
+    },
+    markChosen,
+  );
 }
 
 function nothingListed() {
-  if (isFiltered()) return empty("No leads match", h("button", { onclick: clearFilters }, "Clear the filters"));
-  if (overview.leads) return empty("Every lead has a verdict", withCode("Run `tiefinder score` to learn from them."));
-  return empty("No leads yet", withCode("Load data with `tiefinder loaders ingest FILE`, then run `tiefinder score`."));
+  if (isFiltered())
+    return empty("No leads match", h("button", { onclick: clearFilters }, "Clear the filters"));
+  if (overview.leads)
+    return empty("Every lead has a verdict", withCode("Run `tiefinder score` to learn from them."));
+  return empty(
+    "No leads yet",
+    withCode("Load data with `tiefinder loaders ingest FILE`, then run `tiefinder score`."),
+  );
 }
 
 function showPager() {
@@ -62,11 +79,17 @@ function rowContent(lead) {
   return [
     h("span.score", scoreText(lead.score), meter(lead.score ?? 0)),
     h("span.names", h("bdi", lead.a_name), " ", h("bdi", lead.b_name)),
-    h("span.marks",
+    h(
+      "span.marks",
       h("span.kind", capital(kindWords((lead.verdict ?? lead).kind))),
       lead.verdict
         ? h(`span.tag.${lead.verdict.verdict}`, VERDICTS[lead.verdict.verdict])
-        : h("span", lead.same_person && h("span.tag", "One person?"), lead.new && !overview.all_new && h("span.tag", "New"))),
+        : h(
+            "span",
+            lead.same_person && h("span.tag", "One person?"),
+            lead.new && !overview.all_new && h("span.tag", "New"),
+          ),
+    ),
   ];
 }
 

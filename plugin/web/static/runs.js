@@ -6,7 +6,13 @@ import { overview, refreshOverview } from "./overview.js";
 import { endOf, entityLink } from "./places.js";
 import { capital, counted, kindWords, number, percent, scoreText, when } from "./words.js";
 
-const CHANGES = { new: "New", gone: "Gone", risen: "Risen", fallen: "Fallen", confirmed: "Since recorded or confirmed" };
+const CHANGES = {
+  new: "New",
+  gone: "Gone",
+  risen: "Risen",
+  fallen: "Fallen",
+  confirmed: "Since recorded or confirmed",
+};
 
 export function showRuns() {
   load(byId("runs"), async () => {
@@ -14,7 +20,9 @@ export function showRuns() {
     await refreshOverview();
     return [
       h("h2", "Current runs"),
-      current.length ? h("div.jobs", current.map(job)) : empty("Nothing has been scored", withCode("Run `tiefinder score`.")),
+      current.length
+        ? h("div.jobs", current.map(job))
+        : empty("Nothing has been scored", withCode("Run `tiefinder score`.")),
       h("h2", "Data check"),
       card("The audit’s findings", "Faults in the data that can make false leads.", later(findings)),
       history.length > 0 && [h("h2", "History"), card("Every run that is kept", null, pastRuns(history))],
@@ -23,30 +31,40 @@ export function showRuns() {
 }
 
 function job(run) {
-  const about = `${counted(run.leads, "lead")} among ${number(run.people)} people, ${when(run.started)}. ` +
-    `It predicts ${run.predicted.map(kindWords).join(", ")}.`;
-  return card(`Job ${run.job}`, about,
+  const about =
+    `${counted(run.leads, "lead")} among ${number(run.people)} people, ${when(run.started)}. ` +
+    `Kinds predicted: ${run.predicted.map(kindWords).join(", ")}.`;
+  return card(
+    `Job ${run.job}`,
+    about,
     h("p", run.sentence),
     bands(run.quality.bands ?? []),
     run.left_out.length > 0 && h("p.hint", `Left out as sensitive: ${run.left_out.join(", ")}.`),
     h("h4", "Since the run before"),
-    run.first ? h("p.hint", "There is no earlier run to compare with.") : later(() => changes(run.job)));
+    run.first ? h("p.hint", "There is no earlier run to compare with.") : later(() => changes(run.job)),
+  );
 }
 
 function bands(all) {
-  const rows = all.filter((band) => band.leads).reverse().map(({ low, high, leads, right }) => [
-    `${low} to ${high}`,
-    `${number(right)} of ${number(leads)}`,
-    h("span.share", meter(right / leads), percent(right / leads)),
-  ]);
+  const rows = all
+    .filter((band) => band.leads)
+    .reverse()
+    .map(({ low, high, leads, right }) => [
+      `${low} to ${high}`,
+      `${number(right)} of ${number(leads)}`,
+      h("span.share", meter(right / leads), percent(right / leads)),
+    ]);
   return rows.length > 0 && table(["Score", "Right on hidden ties", "Share"], rows);
 }
 
-function folded(title, { total, rows }, content, command) {
-  return h("details",
+function folded(title, { total, rows, advice }, content, command) {
+  return h(
+    "details",
     h("summary", title, h("span.tally", number(total))),
+    advice && h("p.hint", withCode(advice)),
     content,
-    total > rows.length && h("p.hint", withCode(`The first ${rows.length}. \`${command}\` has them all.`)));
+    total > rows.length && h("p.hint", withCode(`The first ${rows.length}. \`${command}\` has them all.`)),
+  );
 }
 
 async function changes(name) {
@@ -58,7 +76,13 @@ async function changes(name) {
     scoreText(row.new_score),
   ];
   return groups.map((group) =>
-    folded(CHANGES[group.name], group, table(["Pair", "Before", "Now"], group.rows.map(cells)), "tiefinder runs diff --json"));
+    folded(
+      CHANGES[group.name],
+      group,
+      table(["Pair", "Before", "Now"], group.rows.map(cells)),
+      "tiefinder runs diff --json",
+    ),
+  );
 }
 
 // The audit reads the whole graph, so it is asked for once for each run or load.
@@ -74,10 +98,22 @@ async function findings() {
   if (!groups.length) return h("p", "The audit found nothing.");
   const cells = ({ subject, detail }) => [h("bdi", subject), detail];
   return groups.map((group) =>
-    folded(capital(kindWords(group.name)), group, table(["Subject", "Finding"], group.rows.map(cells)), "tiefinder audit --json"));
+    folded(
+      capital(kindWords(group.name)),
+      group,
+      table(["Subject", "Finding"], group.rows.map(cells)),
+      "tiefinder audit --json",
+    ),
+  );
 }
 
 function pastRuns(history) {
-  const cells = (run) => [when(run.started), run.job, [capital(run.outcome), run.error && `: ${run.error}`], number(run.leads), run.id];
+  const cells = (run) => [
+    when(run.started),
+    run.job,
+    [capital(run.outcome), run.error && `: ${run.error}`],
+    number(run.leads),
+    run.id,
+  ];
   return table(["Started", "Job", "Outcome", "Leads", "Run"], history.map(cells));
 }

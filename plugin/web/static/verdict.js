@@ -7,7 +7,8 @@ import { advance, choose, markVerdict, samePair } from "./queue.js";
 import { VERDICTS, kindWords, when } from "./words.js";
 
 const ACTIONS = { confirmed: "confirm", rejected: "reject", unsure: "unsure" };
-const READ_ONLY = "Writing to this graph is off. To give verdicts, set `write = true` under `[graph]` in tiefinder.toml.";
+const READ_ONLY =
+  "Writing to this graph is off. To give verdicts, set `write = true` under `[graph]` in tiefinder.toml.";
 
 const bar = byId("verdict");
 const note = byId("note");
@@ -30,7 +31,7 @@ function draw() {
     if (action !== "undo") button.setAttribute("aria-pressed", action === ACTIONS[shown?.verdict?.verdict]);
   }
   note.readOnly = !shown || !overview.writable;
-  note.value = shown ? drafts.get(draftKey(shown)) ?? shown.verdict?.note ?? "" : "";
+  note.value = shown ? (drafts.get(draftKey(shown)) ?? shown.verdict?.note ?? "") : "";
   if (!shown) return;
   bar.hidden = false;
   fill(byId("said"), overview.writable ? standing() : withCode(READ_ONLY));
@@ -41,16 +42,30 @@ function standing() {
   if (shown.verdict) {
     const { kind, by, at } = shown.verdict;
     const unsaved = noteIsEdited() && h("strong.failed", " Press Enter in the note to save it.");
-    return [tag(shown.verdict), ` The ${kindWords(kind)} lead, by `, h("bdi", by), `, ${when(at)}.`, unsaved];
+    return [
+      tag(shown.verdict),
+      ` Reviewed as “${kindWords(kind)}” by `,
+      h("bdi", by),
+      `, ${when(at)}.`,
+      unsaved,
+    ];
   }
   if (!last) return "No verdict yet. Check other sources before you confirm.";
-  return ["Your last verdict: ", tag(last.verdict), " ", h("bdi", last.a_name), " and ", h("bdi", last.b_name)];
+  return [
+    "Your last verdict: ",
+    tag(last.verdict),
+    " ",
+    h("bdi", last.a_name),
+    " and ",
+    h("bdi", last.b_name),
+  ];
 }
 
 export async function give(action, kind = shown?.kind) {
   const pair = action === "undo" && shown && !shown.verdict ? last : shown;
   if (!pair || saving || !overview.writable) return;
   saving = true;
+  fill(byId("said"), "Saving…");
   try {
     const asked = { action, a: pair.a_key, b: pair.b_key, kind, note: note.value.trim() };
     settle(pair, (await post("review", asked)).verdict);

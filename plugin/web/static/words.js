@@ -6,7 +6,8 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const signed = (value) => `${value <= -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const kindWords = (kind) => (kind === kind.toUpperCase() ? kind.toLowerCase() : kind).replaceAll("_", " ");
+export const kindWords = (kind) =>
+  (kind === kind.toUpperCase() ? kind.toLowerCase() : kind).replaceAll("_", " ");
 
 /** Never rounded to certainty. */
 export function scoreText(score) {
