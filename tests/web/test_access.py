@@ -80,7 +80,10 @@ def test_a_port_in_use_is_named_and_closing_frees_it(workspace, desk, api):
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl+C cannot be sent to one process on Windows")
 def test_the_command_prints_its_address_listens_on_loopback_and_stops_quietly(cli):
+    # Tests run as a background job ignore Ctrl+C, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = cli.spawn("serve", "--json")
+    signal.signal(signal.SIGINT, before)
     try:
         printed = json.loads(process.stdout.readline())
         sockets = psutil.Process(process.pid).net_connections()
