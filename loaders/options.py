@@ -3,6 +3,15 @@
 import msgspec
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.vocabulary import (
+    COLLEAGUE,
+    CONGREGATE,
+    CONTACT,
+    FAMILY,
+    KNOWS,
+    SHARED_LOCATION,
+    kind_name,
+)
 
 # The values of the options that take one of a few words.
 CHOICES = {
@@ -38,3 +47,9 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in (None, *choices):
                 raise InputError(f"--{name.replace('_', '-')} takes {' or '.join(choices)}, not {value!r}")
+
+    @property
+    def relation(self) -> str | None:
+        """Beside --to-type, --tie names the fact that joins a person to a group, unless it is a kind of tie."""
+        name = kind_name(self.tie or "") if self.to_type else ""
+        return None if name in ("", KNOWS, COLLEAGUE, CONGREGATE, CONTACT, FAMILY, SHARED_LOCATION) else name

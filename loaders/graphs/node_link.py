@@ -103,7 +103,7 @@ class NodeLink:
         ends = {handle: _add_entity(builder, node, types[handle]) for handle, node in self.nodes.items()}
         tie = kind_name(options.tie) if options.tie else None
         for edge in edges:
-            _add_fact(builder, edge, ends[edge.source], ends[edge.target], tie)
+            _add_fact(builder, edge, ends[edge.source], ends[edge.target], tie, options.relation)
         tables = builder.build()
         properties.add_times(tables)
         tables.notes += self.notes
@@ -129,7 +129,12 @@ def _add_entity(builder: TablesBuilder, node: Node, type_: str) -> tuple[int, st
 
 
 def _add_fact(
-    builder: TablesBuilder, edge: Edge, start: tuple[int, str], end: tuple[int, str], tie: str | None
+    builder: TablesBuilder,
+    edge: Edge,
+    start: tuple[int, str],
+    end: tuple[int, str],
+    tie: str | None,
+    relation: str | None,
 ) -> None:
     if start[1] != PERSON and end[1] == PERSON:
         start, end = end, start
@@ -138,6 +143,8 @@ def _add_fact(
         type_ = stated or LINKED_TO
     elif end[1] == PERSON:
         type_ = tie or stated or KNOWS
+    elif relation:
+        type_ = relation
     elif end[1] == ORGANIZATION and stated and not BELONGING.search(stated):
         type_ = stated
     else:

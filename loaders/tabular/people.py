@@ -63,17 +63,16 @@ def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembl
         if role == "group" and (plan.shape == "groups" or holds_marks(column)):
             matrices[type_].append(name)
         elif role in ("group", "tie"):
-            fact = fact_to(type_) if role == "group" else argument
+            fact = plan.relation or fact_to(type_) if role == "group" else argument
             count = _add_named(sheet, column, type_, fact, assembly, people)
             summaries.append(f"{counted(count, f'{fact} fact')} from {name!r}")
     for type_, names in matrices.items():
         rows, columns, weights = nonzero_cells(sheet, names, options)
         groups = assembly.keys(_group_keys(sheet, names), type_)
-        facts = {"type": fact_to(type_), "row": sheet.rows[rows], "weight": weights}
+        fact = plan.relation or fact_to(type_)
+        facts = {"type": fact, "row": sheet.rows[rows], "weight": weights}
         assembly.facts.append(Facts(people, rows, groups, columns, facts))
-        summaries.append(
-            f"{counted(len(rows), f'{fact_to(type_)} fact')} to {counted(len(names), f'{type_} group')}"
-        )
+        summaries.append(f"{counted(len(rows), f'{fact} fact')} to {counted(len(names), f'{type_} group')}")
     return summaries
 
 

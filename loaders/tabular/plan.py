@@ -27,6 +27,8 @@ class Plan:
     roles: dict[str, str] = field(default_factory=dict)
     # The kind of a tie that has none of its own.
     tie: str = KNOWS
+    # The fact that joins a person to a group, if not the usual one for the group's type.
+    relation: str | None = None
     # What the `to` column, or a `group` column, holds.
     to_type: str = PERSON
     # What the rows of a table of people are, if not people.

@@ -17,7 +17,7 @@ def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
     to_type = options.to_type and entity_type(options.to_type, "--to-type")
     given = shape
     shape = given or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
-    plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet))
+    plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
     if shape == "ties":
         plan_ties(sheet, plan, options, to_type)
     elif shape == "groups":

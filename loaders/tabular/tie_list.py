@@ -67,7 +67,8 @@ def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
         if role not in ("from", "to", "attribute", "ignored")
     ]
     if plan.to_type != PERSON:
-        what = f"{counted(count, fact_to(plan.to_type) + ' fact')} of people and {plan.to_type} groups"
+        facts = counted(count, f"{_types(sheet, plan)} fact")
+        what = f"{facts} of people and {plan.to_type} groups"
     else:
         what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
     kept = plan.columns("attribute")
@@ -101,7 +102,7 @@ def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
 
 def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
     if plan.to_type != PERSON:
-        return fact_to(plan.to_type)
+        return plan.relation or fact_to(plan.to_type)
     for name in plan.columns("kind"):
         encoded = sheet.column(name).fill_null("").dictionary_encode()
         written = pc.utf8_normalize(normalised(encoded.dictionary), "NFKC").to_pylist()

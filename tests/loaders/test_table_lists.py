@@ -251,3 +251,12 @@ def test_memberships(tmp_path, text, options, scope, type_):
 def test_refusals_name_the_place_and_the_remedy(tmp_path, text, options, message):
     with pytest.raises(InputError, match=message):
         read_table(tmp_path, text, **options)
+
+
+@pytest.mark.parametrize(
+    "text", ["person,school\nAnn,Mill\nBo,Mill\n", ",Mill,Quay\nAnn,1,0\nBo,1,0\nCy,0,0\n"]
+)
+@pytest.mark.parametrize(("tie", "type_"), [("attended", "ATTENDED"), ("colleague", "MEMBER_OF")])
+def test_tie_names_the_fact_that_joins_people_to_groups(tmp_path, text, tie, type_):
+    tables = read_table(tmp_path, text, to_type="Organization", tie=tie)
+    assert tables.relationships["type"].tolist() == [type_] * 2
