@@ -1,5 +1,6 @@
 """The one owner of the Neo4j driver."""
 
+import ssl
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,12 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 3
 
+# By a part of Neo4j's status code.
+_ADVICE = {
+    "ReadOnly": " To get leads without writing, run `tiefinder score --no-write --output FILE`.",
+    "TimedOutClientConfiguration": " To wait longer, raise query_seconds under [server] in tiefinder.toml.",
+}
+
 
 class Run(Protocol):
     """Runs one statement, either as a transaction of its own or within a larger one."""
@@ -28,8 +35,9 @@ class RefusedError(StoreError):
     """The server answered, and said no."""
 
     def __init__(self, error: Neo4jError) -> None:
-        super().__init__(f"Neo4j refused the query: {error.message}")
         self.code = error.code or ""
+        advice = "".join(text for cause, text in _ADVICE.items() if cause in self.code)
+        super().__init__(f"Neo4j refused the query: {error.message}{advice}")
 
 
 class Store:
@@ -150,6 +158,11 @@ class Store:
             raise RefusedError(error) from error
         except (DriverError, OSError) as error:
             cause = " ".join(str(error).split())
+            if _is_distrust(error):
+                raise StoreError(
+                    "The server's TLS certificate is not trusted, or is not for this host name. "
+                    "For a private authority, set ca_certificate under [server] in tiefinder.toml."
+                ) from error
             raise StoreError(f"Neo4j cannot be reached. Check that it is running. {cause}") from error
 
     def _open(self) -> neo4j.Driver:
@@ -164,6 +177,11 @@ class Store:
 
 def is_driver(candidate: object) -> bool:
     return isinstance(candidate, neo4j.Driver)
+
+
+def _is_distrust(error: BaseException | None) -> bool:
+    causes = [*getattr(error, "exceptions", ()), error.__cause__] if error else []
+    return isinstance(error, ssl.SSLCertVerificationError) or any(map(_is_distrust, causes))
 
 
 def _connect(connection: Connection, settings: ServerSettings) -> neo4j.Driver:
