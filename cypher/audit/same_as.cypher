@@ -1,2 +1,3 @@
-MATCH (a:Person:TiefinderEntity)-[:sameAs]-(b:Person:TiefinderEntity) WHERE a._key < b._key
-RETURN DISTINCT id(a) AS a, id(b) AS b
+MATCH (n:Person:TiefinderEntity) WHERE n.sameAs IS NOT NULL
+UNWIND toStringList([] + n.sameAs) AS iri
+RETURN n._key AS key, iri

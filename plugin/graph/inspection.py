@@ -14,7 +14,7 @@ from tiefinder.graph.layout import Layout
 from tiefinder.graph.lookup import identity
 from tiefinder.graph.pairs import read_pairs
 from tiefinder.graph.pull import Nodes, Stated, pull_stated, read_people
-from tiefinder.graph.pull_facts import read_catalogue
+from tiefinder.graph.pull_facts import Catalogue
 from tiefinder.graph.store import Store
 from tiefinder.settings import TieSettings
 
@@ -32,8 +32,8 @@ class Outline:
     large: dict[int, int]
 
 
-def read_outline(store: Store, layout: Layout, settings: TieSettings) -> Outline:
-    catalogue, people = read_catalogue(store), read_people(store, layout)
+def read_outline(store: Store, layout: Layout, catalogue: Catalogue, settings: TieSettings) -> Outline:
+    people = read_people(store, layout)
     stated = pull_stated(store, layout, catalogue, people, {})
     memberships = stated.memberships(layout)
     large = large_groups(list(memberships.values()), settings)

@@ -31,6 +31,11 @@ class Link(NamedTuple):
     about: int
 
 
+def label_names(store: Store) -> list[str]:
+    """Those in use, but for tiefinder's own."""
+    return [label for (label,) in store.read(statement("survey/labels"))]
+
+
 class Survey:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -39,7 +44,7 @@ class Survey:
     @cached_property
     def labels(self) -> dict[str, int]:
         """How many nodes have each label, the commonest first."""
-        names = [label for (label,) in self._store.read(statement("survey/labels"))]
+        names = label_names(self._store)
         return dict(Counter({name: self._count(f"(:{quoted(name)})") for name in names}).most_common())
 
     @cached_property
@@ -47,7 +52,7 @@ class Survey:
         """Each label and property that a constraint keeps unique."""
         try:
             return {(label, name) for label, name in self._store.read(statement("survey/unique"))}
-        except RefusedError:  # a user who may only read cannot list constraints
+        except RefusedError:  # listing constraints is a privilege of its own
             return set()
 
     def node_properties(self, label: str) -> list[Property]:

@@ -23,7 +23,7 @@ _SEPARATORS = r"[^\pL\pN\pM]+"
 # What tells namesakes apart, wherever it stands.
 _MARKS = re.compile(r"\d+|\b(?:jr|sr|jnr|snr|junior|senior|elder|younger|ii|iii|iv)\b")
 _SOUNDS = (("ph", "f"), ("y", "i"), ("ck", "k"))
-_UNSOUNDED = re.compile(r"(?<=[aeiou])h(?![aeiou])|(.)(?=\1)")
+_UNSOUNDED = re.compile(r"(?<=[aeo])h(?![aeiou])|(.)(?=\1)")
 _VOWELS = frozenset("aeiouаеиоуя")
 # Out of 100. No pair that the rules accept is far below it, and it spares them nearly all the others.
 _FAINT_LIKENESS = 65

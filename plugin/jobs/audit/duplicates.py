@@ -7,10 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.graph.inspection import ask
+from tiefinder.graph.keys import internal_key
 from tiefinder.graph.pull import Nodes
 from tiefinder.jobs.audit.findings import COMMON_NAME, DUPLICATE, Finding
 from tiefinder.jobs.audit.lookalikes import lookalikes
 from tiefinder.jobs.context import Context
+from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.tabular.grid import counted
 
 MOST_NAMESAKES = 20
@@ -64,9 +66,10 @@ def _proposed(
     for a, b, reason in lookalikes(names):
         yield holders[names[a]][0], holders[names[b]][0], reason
     if context.layout.own:
-        nodes = np.array([tuple(row) for row in ask(context.store, context.layout, "same_as")], int)
-        for a, b in people.positions(nodes.ravel()).reshape(-1, 2).tolist():
-            if min(a, b) >= 0:
+        for key, iri in ask(context.store, context.layout, "same_as"):
+            ends = [people.node_of(each) for each in (key, internal_key(IRI_SCOPE, iri))]
+            if None not in ends and ends[0] != ends[1]:
+                a, b = people.positions(np.array(ends)).tolist()
                 yield a, b, "a source says sameAs"
 
 

@@ -7,12 +7,14 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.inspection import read_outline
+from tiefinder.graph.pull_facts import read_catalogue
 from tiefinder.jobs.audit import records
 from tiefinder.jobs.audit.draft import draft_aliases
 from tiefinder.jobs.audit.duplicates import Duplicate, common_names, holders_by_name, likely_duplicates
 from tiefinder.jobs.audit.findings import Finding
 from tiefinder.jobs.audit.structure import misleading_groups, people_without_ties, ties_between_people
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.existing.mismatches import check_names
 
 
 class _Audit(NamedTuple):
@@ -37,7 +39,9 @@ def audit_and_draft(context: Context, aliases: Path | None) -> pd.DataFrame:
 
 
 def _run_checks(context: Context) -> _Audit:
-    outline = read_outline(context.store, context.layout, context.settings.ties)
+    catalogue = read_catalogue(context.store)
+    check_names(context, catalogue)
+    outline = read_outline(context.store, context.layout, catalogue, context.settings.ties)
     people, ties = outline.people, ties_between_people(context, outline)
     holders = holders_by_name(people)
     duplicates = likely_duplicates(context, people, holders, ties)

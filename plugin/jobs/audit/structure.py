@@ -13,8 +13,8 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.scoring.matrices import symmetric
 from tiefinder.loaders.tabular.grid import counted
 
-MOST_DOMINANT = 5
 SMALLEST_DOMINANT = 10
+LEAST_SHARE = 0.1
 
 
 class Group(NamedTuple):
@@ -81,8 +81,9 @@ def _groups(outline: Outline) -> Iterator[Group]:
 def _dominant(groups: list[Group], other_pairs: int) -> Iterator[Finding]:
     """The largest few, if they supply most pairs. A pair counts once for each group that it shares."""
     total = other_pairs + sum(group.pairs for group in groups)
-    few = groups[: min(MOST_DOMINANT, max(1, len(groups) // 3))]
-    supplied = np.cumsum([group.pairs for group in few if group.size >= SMALLEST_DOMINANT])
+    few = groups[: max(1, len(groups) // 3)]
+    few = [group for group in few if group.size >= SMALLEST_DOMINANT and group.pairs >= LEAST_SHARE * total]
+    supplied = np.cumsum([group.pairs for group in few])
     if len(supplied) and supplied[-1] > total / 2:
         for group in few[: np.argmax(supplied > total / 2) + 1]:
             detail = f"{group.size:,} members make {group.pairs:,} {group.kind} pairs"

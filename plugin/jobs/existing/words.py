@@ -8,7 +8,7 @@ ROLE = (
     "user employee officer member customer client author actor suspect subject contact student researcher"
     " scientist player character politician director staff agent account profile"
 )
-KEY = "id uuid guid uid key identifier uri iri"
+KEY = "id uuid guid uid key identifier uri iri code"
 NAME = "name fullname displayname label title caption screenname username surname lastname"
 PART_OF_NAME = "name surname firstname lastname forename alias aliases nickname"
 WEIGHT = "weight strength count frequency times"

@@ -12,6 +12,7 @@ from tiefinder.graph.pull import Pulled, pull
 from tiefinder.graph.pull_facts import Counts, count_facts, read_catalogue
 from tiefinder.graph.sources import require_complete
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.existing.mismatches import check_names, report_keyless
 from tiefinder.jobs.ingest.naming import snapshot_places
 from tiefinder.jobs.scoring.graph import Graph, build_graph
 from tiefinder.model.memory import needed_bytes
@@ -34,7 +35,9 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
     sources = context.sources()
     require_complete(sources.values())
     catalogue = read_catalogue(context.store)
-    _require_memory(count_facts(context.store, context.layout, catalogue))
+    check_names(context, catalogue)
+    counts = count_facts(context.store, context.layout, catalogue)
+    _require_memory(counts)
     places = snapshot_places(sources.values()) if snapshots is None else snapshots
     pulled = pull(context.store, context.layout, catalogue, context.settings.ties, projected, places)
     # Without the lock, a load may have begun or even ended meanwhile.
@@ -47,6 +50,7 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
             if context.layout.own
             else f"No {context.layout.person_label} node has the key that tiefinder.toml names under [graph]."
         )
+    report_keyless(context, counts.people - len(pulled.people.keys))
     return pulled
 
 
