@@ -27,7 +27,7 @@ def suits_importer(facts: FactRows) -> bool:
     return len(facts.starts) >= FEWEST_FACTS and all(
         re.fullmatch(r"[\w -]+", str(name))
         and column.dtype.kind in _IMPORT_TYPES
-        and (column.dtype.kind != "O" or pd.api.types.infer_dtype(column) in ("string", "categorical"))
+        and (column.dtype.kind != "O" or _is_text(column))
         for name, column in facts.properties.items()
     )
 
@@ -57,6 +57,11 @@ def write_import_files(
         f"--nodes=TiefinderSource={folder / 'sources.csv'}",
         f"--relationships={folder / 'facts.csv'}",
     ]
+
+
+def _is_text(column: pd.Series) -> bool:
+    cells = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    return bool(pd.api.types.infer_dtype(cells) == "string")
 
 
 def _entity_table(descriptions: Sequence[Description]) -> pa.Table:
@@ -96,6 +101,8 @@ def _fact_table(source: str, facts: FactRows) -> pa.Table:
         cells = pa.array(column, from_pandas=True)
         if column.dtype.kind == "M":
             cells = pc.replace_substring(cells.cast(pa.string()), " ", "T")
+        elif column.dtype.kind == "f":
+            cells = cells.cast(pa.float64())
         columns[f"{name}:{_IMPORT_TYPES[column.dtype.kind]}"] = cells
     return pa.table(columns)
 

@@ -78,6 +78,8 @@ def _entry(name: str, column: pd.Series, place: int) -> str:
     cell = f"$column{place}[i]"
     if column.dtype.kind == "M":
         # The driver packs an integer many times faster than a datetime.
-        moment = f"datetime({{epochMillis: 0}}) + duration({{microseconds: {cell}}})"
+        # As microseconds alone, Neo4j would silently overflow 292 years from 1970.
+        span = f"duration({{seconds: {cell} / 1000000, microseconds: {cell} % 1000000}})"
+        moment = f"datetime({{epochMillis: 0}}) + {span}"
         cell = f"CASE WHEN {cell} IS NOT NULL THEN {moment} END"
     return f"{quoted(name)}: {cell}"

@@ -24,11 +24,11 @@ def has_ended(holder: str) -> bool:
         return isinstance(error, psutil.NoSuchProcess)
 
 
-def processor_seconds(holder: str) -> float:
-    """How much it has computed so far, or 0 if that cannot be seen."""
+def work_done(holder: str) -> int:
+    """Its processor time in tenths of a second, too coarse to show idling, or 0 if that cannot be seen."""
     try:
         process = _visible(holder)
-        return sum(process.cpu_times()[:2]) if process else 0
+        return int(10 * sum(process.cpu_times()[:2])) if process else 0
     except psutil.Error:
         return 0
 

@@ -14,7 +14,7 @@ import neo4j
 
 from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
-from tiefinder.graph.holders import has_ended, processor_seconds, this_process
+from tiefinder.graph.holders import has_ended, this_process, work_done
 from tiefinder.graph.store import RefusedError, Run, Store
 from tiefinder.progress import notice
 
@@ -58,8 +58,8 @@ class Lock:
         if not self._ended.is_set():
             self.abandon()
             with suppress(StoreError):  # the lease runs out by itself
-                self._briefly("release")
-                self.commits += 1
+                if self._briefly("release"):
+                    self.commits += 1
 
     def abandon(self) -> None:
         """Stop renewing without letting go, as when the server is about to be stopped."""
@@ -75,7 +75,7 @@ class Lock:
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.transaction(lambda run: run(query, **parameters))
 
-    def transaction(self, work: Callable[[Run], T]) -> T:
+    def transaction(self, work: Callable[[Run], T], seconds: float | None = None) -> T:
         """Run `work` as one transaction that commits only if the lock is still held."""
 
         def checked(run: Run) -> T:
@@ -88,7 +88,7 @@ class Lock:
             return result
 
         try:
-            result = self.store.transaction(checked, tag=self._token)
+            result = self.store.transaction(checked, self._token, seconds)
         except RefusedError as error:
             if any(holder["token"] == self._token for holder in self.store.read(statement("lock/holder"))):
                 raise
@@ -103,9 +103,9 @@ class Lock:
             self.commits += 1
 
     def settle(self) -> None:
-        """Wait until a transaction that was cut off has either landed or failed for good."""
+        """Wait until a transaction that was cut off has either landed or failed for good, or raise."""
         if self._unsettled:
-            self.transaction(lambda run: None)
+            self.transaction(lambda run: None, LEASE_SECONDS)
 
     def _wait_for_holder(self) -> str:
         """Return the token of a holder that is to be replaced, or nothing if the lock is free."""
@@ -113,7 +113,7 @@ class Lock:
         while rows := self.store.read(statement("lock/holder")):
             holder, now = rows[0], time.monotonic()
             # One long call into a library holds up the renewing thread too, but shows as processor time.
-            latest = (holder["token"], holder["expires"], processor_seconds(holder["process"]))
+            latest = (holder["token"], holder["expires"], work_done(holder["process"]))
             if latest != signs:
                 signs, since = latest, now
             if has_ended(holder["process"]) or (holder["expired"] and now - since >= STILL_SECONDS):
@@ -139,6 +139,7 @@ class Lock:
         except RefusedError as error:
             if not any(cause in error.code for cause in _CUT_SHORT):
                 raise
+            notice("Waiting for another transaction in the database to end.")
             return False
 
     def _renew(self) -> None:

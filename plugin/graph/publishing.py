@@ -28,7 +28,7 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
     old = pd.DataFrame({"id": ids, "start": starts, "end": ends}, dtype=np.int64)
     staying = leads.merge(old.drop_duplicates(["start", "end"]), on=["start", "end"])
     new = leads[~leads["rank"].isin(staying["rank"])].sort_values("start")
-    # Creating and deleting lock the people at both ends until the commit, so they come last.
+    # Creating and deleting may lock the people at both ends, so they come last.
     steps = [
         ("update", staying[["id", *_PROPERTIES]]),
         ("delete", old.loc[~old["id"].isin(staying["id"]), ["id"]]),

@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 from msgspec.structs import replace
 
+from tiefinder.errors import StoreError
 from tiefinder.graph import bulk
 from tiefinder.graph.aliases import alias_homes, rehome
 from tiefinder.graph.descriptions import Description, describe
@@ -205,7 +206,7 @@ def _import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Joi
 
 
 def _replace_database(context: Context, server: LocalServer, staging: Path, loads: Sequence[Load]) -> bool:
-    """Import the first of the loads, unless its facts do not suit or another command has written first."""
+    """Import the first of the loads, unless the importer cannot or another command has written first."""
     first, facts = loads[0], loads[0].facts({})
     if not bulk.suits_importer(facts):
         return False
@@ -218,5 +219,9 @@ def _replace_database(context: Context, server: LocalServer, staging: Path, load
         lock.abandon()
     notice("This is a large first load, so the local Neo4j is stopped for its bulk importer.")
     context.store.close()
-    server.import_files(arguments)
+    try:
+        server.import_files(arguments)
+    except StoreError as error:  # the empty database is still there
+        notice(f"The bulk importer failed, so the load goes the slower way. {error}")
+        return False
     return True
