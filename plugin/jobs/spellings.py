@@ -4,7 +4,7 @@ The rules are narrow on purpose: relatives share a surname, and running ids diff
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ _UNSOUNDED = re.compile(r"(?<=[aeo])h(?![aeiou])|(.)(?=\1)")
 _VOWELS = frozenset("aeiouаеиоуя")
 # Out of 100. No pair that the rules accept is far below it, and it spares them nearly all the others.
 _FAINT_LIKENESS = 65
+_MOST_WORDS = 12
 
 
 class Spelling(NamedTuple):
@@ -91,13 +92,13 @@ def _likeness(a: Spelling, b: Spelling) -> str | None:
         return None
     if a.whole.replace(" ", "") == b.whole.replace(" ", ""):
         return "only case, accents, spacing or punctuation differ"
-    if sorted(a.whole.split()) == sorted(b.whole.split()):
+    if a.whole.split() in _turns(b.whole.split()):
         return "the same words in another order"
     # Two different asides are there to tell two people apart.
     if a.whole != a.core and b.whole != b.core and _aside(a) != _aside(b):
         return None
     one, other = a.core.split(), b.core.split()
-    if sorted(one) == sorted(other) or "".join(one) == "".join(other):
+    if one in _turns(other) or "".join(one) == "".join(other):
         return "one adds an alias, title or remark"
     if a.marks and any(map(str.isdigit, a.core)):
         return None
@@ -113,11 +114,17 @@ def _aside(spelling: Spelling) -> set[str]:
 def _respelled(one: list[str], other: list[str]) -> bool:
     if len(one) != len(other) or (len(one) == 1 and max(len(one[0]), len(other[0])) < 8):
         return False
-    first, second = sorted(map(sounded, one)), sorted(map(sounded, other))
-    odd = [[word for word in words if word not in rest] for words, rest in ((first, second), (second, first))]
-    if first == second or list(map(len, odd)) != [1, 1]:
-        return first == second
-    return _is_slip(odd[0][0], odd[1][0], alone=len(one) == 1)
+    first = list(map(sounded, one))
+    for second in _turns(list(map(sounded, other))):
+        odd = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
+        if not odd or (len(odd) == 1 and _is_slip(*odd[0], alone=len(one) == 1)):
+            return True
+    return False
+
+
+def _turns(words: list[str]) -> Iterator[list[str]]:
+    """With the surname moved to the other end. Swapped given names or surnames are another person's."""
+    return (words[cut:] + words[:cut] for cut in range(min(len(words), _MOST_WORDS)))
 
 
 def _is_slip(a: str, b: str, alone: bool) -> bool:

@@ -31,6 +31,7 @@ ONE_PERSON = [
     ("Orla Harbotle", "Harbottle, Orla"),
     ("Orla Hendrikson", "Orla Hendrkson"),
     ("Ёлка Тавина", "елка тавина"),
+    ("Ana Orla de Varley", "de Varley, Ana Orla"),
     ("p001", "P001"),
 ]
 TWO_PEOPLE = [
@@ -58,6 +59,8 @@ TWO_PEOPLE = [
     ("Joan Quennell", "John Quennell"),
     ("Martin Quennell", "Marvin Quennell"),
     ("Sasha Tavinov", "Sasha Tavinova"),
+    ("Ana Tessel Varley", "Ana Varley Tessel"),
+    ("Ana Orla Varley", "Orla Ana Varley"),
     ("Li Wen", "Li Wei"),
     ("林大文", "林大武"),
     ("राम तावी", "रमा तावी"),

@@ -1,7 +1,7 @@
 """Checks on who is tied to whom: groups of a misleading size, and people with no ties."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -33,7 +33,7 @@ def ties_between_people(context: Context, outline: Outline) -> csr_array:
     people = outline.people
     verdicts = [each for each in context.verdicts().values() if each.verdict == "confirmed"]
     confirmed = [(people.node_of(each.a_key), people.node_of(each.b_key)) for each in verdicts]
-    nodes = [
+    nodes: list[Any] = [
         np.array([pair for pair in confirmed if None not in pair], int).reshape(-1, 2).T,
         *outline.queried,
         *((facts["starts"], facts["ends"]) for facts in outline.stated.facts.values()),
