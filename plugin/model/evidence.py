@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import block_array, csr_array, hstack, vstack
 
 from tiefinder.model import matrices
-from tiefinder.model.hiding import target_adjacency
+from tiefinder.model.hiding import deriving, target_adjacency
 from tiefinder.model.neighbourhood import Graph
-from tiefinder.model.network import Network, Target
+from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.overlap import Holdings
 from tiefinder.model.positions import Positions
 
@@ -90,7 +90,7 @@ class Evidence:
         return kept
 
     def measure(self, pairs: np.ndarray) -> Measures:
-        pairs = np.require(pairs, np.int64, "CW")
+        pairs = np.require(pairs, np.int64, ["C", "W"])
         tied = matrices.values_at(self.graph.ties, pairs) > 0
         near, alike = self.graph.measure(pairs, tied)
         found = {(TIES, name): values for name, values in _with_derived(near).items()}
@@ -147,15 +147,20 @@ def _with_groups(ties: csr_array, members: csr_array) -> csr_array:
 
 def _wider(network: Network, target: Target, ties: csr_array) -> Graph | None:
     others = [other for kind, other in network.ties.items() if kind not in target.kinds and other.nnz]
-    members = [
-        matrices.pattern(groups.members)
-        for relation, groups in network.groups.items()
-        if relation != target.membership and groups.members.nnz
-    ]
+    members = [_not_in_target(relation, groups, target) for relation, groups in network.groups.items()]
+    members = [each for each in members if each.nnz]
     if not others and not members:
         return None
     every = matrices.pattern(matrices.total([ties, *others], ties.shape[0]))
     return Graph.of(_with_groups(every, hstack(members, format="csr")) if members else every)
+
+
+def _not_in_target(relation: str, groups: Groups, target: Target) -> csr_array:
+    """The memberships that say more than the ties being predicted already do."""
+    members = matrices.pattern(groups.members)
+    if relation == target.membership:
+        return members[:, :0]
+    return members - deriving(groups) if relation in target.derived else members
 
 
 def _other_ties(network: Network, target: Target) -> dict[str, csr_array]:

@@ -5,6 +5,7 @@ hidden from a clique is trivially found again, so a membership goes with every t
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,7 +28,7 @@ def target_adjacency(network: Network, target: Target) -> csr_array:
 
 
 def derived_ties(groups: Groups) -> csr_array:
-    return _sharing(_deriving(groups)) if groups.pairs is None else groups.pairs
+    return _sharing(deriving(groups)) if groups.pairs is None else groups.pairs
 
 
 def hide(
@@ -47,13 +48,22 @@ class Facts:
         stated = matrices.total((network.ties[kind] for kind in target.kinds), network.size)
         self._stated = matrices.upper_pairs(stated)
         self._memberships = {
-            name: matrices.entries(_deriving(network.groups[name])) for name in target.derived
+            name: matrices.entries(deriving(network.groups[name])) for name in target.derived
         }
         if target.membership is not None:
             self._memberships = {target.membership: matrices.entries(target_adjacency(network, target))}
 
     def __len__(self) -> int:
         return len(self._stated) + sum(map(len, self._memberships.values()))
+
+    @cached_property
+    def _ties(self) -> csr_array:
+        return target_adjacency(self._network, self._target)
+
+    @property
+    def pair_count(self) -> int:
+        """How many tied pairs the facts amount to."""
+        return self._ties.nnz // 2 if self._target.derived else len(self)
 
     def count_of(self, share: float) -> int:
         return min(len(self), max(1, round(share * len(self))))
@@ -90,8 +100,7 @@ class Facts:
     def _with_lost_ties(
         self, visible: Network, stated: np.ndarray, memberships: dict[str, np.ndarray]
     ) -> tuple[Network, np.ndarray, np.ndarray]:
-        before, after = (target_adjacency(network, self._target) for network in (self._network, visible))
-        lost = matrices.compact(before - after)
+        lost = matrices.compact(self._ties - target_adjacency(visible, self._target))
         credits = [(stated, matrices.values_at(lost, stated))]
         credits += [_credit(self._network.groups[name], facts, lost) for name, facts in memberships.items()]
         credited, amounts = (np.concatenate(part) for part in zip(*credits, strict=True))
@@ -111,7 +120,7 @@ def _check(network: Network, target: Target) -> None:
             raise InputError(f"the network has no {missing[0]}; it has: {', '.join(known) or 'none'}")
 
 
-def _deriving(groups: Groups) -> csr_array:
+def deriving(groups: Groups) -> csr_array:
     """The memberships that derive ties: those of expanded groups with two members or more."""
     members = matrices.pattern(groups.members)
     derives = matrices.column_sizes(members) > 1
@@ -130,12 +139,12 @@ def _leaving(groups: Groups, facts: np.ndarray) -> Groups:
     left = replace(groups, members=members)
     if groups.pairs is None:
         return left
-    return replace(left, pairs=csr_array(groups.pairs.multiply(_sharing(_deriving(left)))))
+    return replace(left, pairs=csr_array(groups.pairs.multiply(_sharing(deriving(left)))))
 
 
 def _credit(groups: Groups, facts: np.ndarray, lost: csr_array) -> tuple[np.ndarray, np.ndarray]:
     """Share each hidden membership's weight of 1 among the ties that were lost with it."""
-    fellows = csr_array(_deriving(groups).T)[facts[:, 1]]
+    fellows = csr_array(deriving(groups).T)[facts[:, 1]]
     fact = matrices.entry_rows(fellows)
     pairs = np.column_stack([facts[fact, 0], fellows.indices])
     is_lost = matrices.values_at(lost, pairs)

@@ -29,6 +29,7 @@ def labels_of(adjacency: Any) -> pd.Index:
 
 def numbered_pairs(pairs: Any, labels: pd.Index, what: str = "pairs") -> np.ndarray:
     listed = pairs.to_numpy() if isinstance(pairs, pd.DataFrame) else pairs
+    ends: Any
     if isinstance(listed, np.ndarray) and listed.shape[1:] == (2,):
         ends = listed.ravel()
     else:

@@ -16,7 +16,7 @@ def compact(matrix: sparray) -> csr_array:
         rows.sum_duplicates()
         rows.eliminate_zeros()
     parts = (rows.data, np.float32), (rows.indices, np.int32), (rows.indptr, np.int32)
-    return csr_array(tuple(np.require(part, kind, "CW") for part, kind in parts), shape=rows.shape)
+    return csr_array(tuple(np.require(part, kind, ["C", "W"]) for part, kind in parts), shape=rows.shape)
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
@@ -102,7 +102,7 @@ def stable_order(numbers: np.ndarray) -> np.ndarray:
 def values_at(matrix: csr_array, pairs: np.ndarray) -> np.ndarray:
     """The entries of a compact matrix, with 0 for absent ones."""
     found = np.zeros(len(pairs), np.float32)
-    _look_up(matrix.indptr, matrix.indices, matrix.data, np.require(pairs, np.int64, "CW"), found)
+    _look_up(matrix.indptr, matrix.indices, matrix.data, np.require(pairs, np.int64, ["C", "W"]), found)
     return found
 
 

@@ -6,59 +6,78 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from tiefinder.model import matrices
 from tiefinder.model.threads import in_threads, kernel, spans
 
-MOST_RANK, LEAST_RANK = 64, 16
+MOST_RANK, LEAST_RANK = 128, 16
 # The rank falls from the most to the least as people times rank passes this.
-FACTOR_ENTRIES = 8_000_000
-POWER_STEPS = 3
+FACTOR_ENTRIES = 2_000_000
+POWER_STEPS = 4
+# The ridge penalty of the reconstruction, as a multiple of the mean degree.
+RIDGE = 3
 
 
 @dataclass(frozen=True)
 class Positions:
-    # People by rank, and a signed weight for each column, largest first.
+    """The adjacency A is symmetric, so its SVD is V diag(w) V' with the signs kept in w.
+
+    A ridge regression of each person's ties on everybody else's keeps the share s = w^2 / (w^2 + ridge) of
+    each factor. Its fit to a person b leans on b's own ties, gaps included; dividing by one less b's
+    leverage, (V^2 s)[b], leaves them out.
+    """
+
+    # V: people by rank.
     factors: np.ndarray
+    # w, largest first.
     weights: np.ndarray
+    # s.
+    kept: np.ndarray
+    leverage: np.ndarray
     parts: np.ndarray
     part_sizes: np.ndarray
 
     @classmethod
     def of(cls, ties: csr_array, rng: np.random.Generator) -> "Positions":
         _, parts = connected_components(ties, connection="strong")
-        return cls(*_factorise(ties, rng), parts, np.bincount(parts))
+        factors, weights = _factorise(ties, rng)
+        kept = weights**2 / (weights**2 + np.float32(RIDGE * max(ties.nnz, 1) / ties.shape[0]))
+        return cls(factors, weights, kept, factors**2 @ kept, parts, np.bincount(parts))
 
     def measure(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
-        rank = len(self.weights)
-        cuts = np.array([rank // 16, rank // 4, rank // 2, rank])
-        products = _products(self.factors, self.weights, cuts, pairs)
+        *products, angle = self._products(pairs)
         found = {f"svd {step}": product for step, product in enumerate(products[:-1])}
-        found["svd angle"] = products[-1]
+        left_out = np.maximum(1 - self.leverage[pairs], np.float32(0.01))
+        found["svd low"] = products[-1] / np.maximum(left_out[:, 0], left_out[:, 1])
+        found["svd high"] = products[-1] / np.minimum(left_out[:, 0], left_out[:, 1])
+        found["svd angle"] = angle
         parts = self.parts[pairs]
-        apart = parts[:, 0] != parts[:, 1]
-        sizes = self.part_sizes[parts]
-        found["apart"] = apart.astype(np.float32)
+        sizes = self.part_sizes[parts].astype(np.float32)
+        found["apart"] = (parts[:, 0] != parts[:, 1]).astype(np.float32)
         found["smaller part"] = np.minimum(sizes[:, 0], sizes[:, 1]) * found["apart"]
-        found["part"] = (len(self.parts) / np.maximum(sizes[:, 0], sizes[:, 1])).astype(np.float32)
+        found["part"] = len(self.parts) / np.maximum(sizes[:, 0], sizes[:, 1])
+        return found
+
+    def _products(self, pairs: np.ndarray) -> np.ndarray:
+        """For each pair, the reconstructed tie at rising ranks, and last the cosine of their factors."""
+        cuts, weights = len(self.weights) // np.array([16, 4, 2, 1]), self.weights * self.kept
+        found = np.empty((len(cuts) + 1, len(pairs)), np.float32)
+
+        def fill(span: slice) -> None:
+            _fill_products(self.factors, weights, cuts, pairs, span.start, span.stop, found)
+
+        in_threads(fill, spans(len(pairs), 20_000))
         return found
 
 
 def _factorise(ties: csr_array, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Randomised SVD of S A S with S = degree^(-1/4), which keeps hubs from taking every factor.
-
-    The matrix is symmetric, so its SVD is its eigendecomposition with the signs kept in the weights.
-    Rows are scaled back, so that (factors * weights) @ factors.T approximates A.
-    """
+    """A randomised SVD: subspace iteration, then the exact factors within that subspace."""
     size = ties.shape[0]
     rank = min(max(LEAST_RANK, min(MOST_RANK, FACTOR_ENTRIES // size)), max(2, size // 6))
-    scale = np.maximum(matrices.row_sizes(ties), 1).astype(np.float32) ** np.float32(-0.25)
-    scaled = matrices.with_values(ties, scale[matrices.entry_rows(ties)] * scale[ties.indices])
     basis = rng.random((size, rank), np.float32) - np.float32(0.5)
     for _ in range(POWER_STEPS):
-        basis = _orthonormal(_multiply(scaled, _multiply(scaled, basis)))
-    weights, turn = np.linalg.eigh((basis.T @ _multiply(scaled, basis)).astype(float))
+        basis = _orthonormal(_multiply(ties, basis))
+    weights, turn = np.linalg.eigh((basis.T @ _multiply(ties, basis)).astype(float))
     order = np.argsort(-np.abs(weights), kind="stable")
-    return basis @ turn[:, order].astype(np.float32) / scale[:, None], weights[order].astype(np.float32)
+    return basis @ turn[:, order].astype(np.float32), weights[order].astype(np.float32)
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
@@ -68,34 +87,24 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
     return columns @ (turn * kept / np.sqrt(np.where(kept, lengths, 1))).astype(np.float32)
 
 
-def _multiply(matrix: csr_array, dense: np.ndarray) -> np.ndarray:
+def _multiply(ties: csr_array, dense: np.ndarray) -> np.ndarray:
     result = np.zeros_like(dense)
 
     def multiply(rows: slice) -> None:
-        starts = matrix.indptr[rows.start : rows.stop + 1]
-        _add_product(starts, matrix.indices, matrix.data, dense, result[rows])
+        starts = ties.indptr[rows.start : rows.stop + 1]
+        _add_product(starts, ties.indices, dense, result[rows])
 
     in_threads(multiply, spans(len(dense), 2000, 16))
     return result
 
 
-def _products(rows: np.ndarray, weights: np.ndarray, cuts: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """For each pair, the weighted product of its rows up to each cut, and last their cosine."""
-    found = np.empty((len(cuts) + 1, len(pairs)), np.float32)
-    work = spans(len(pairs), 20_000)
-    in_threads(lambda span: _fill_products(rows, weights, cuts, pairs, span.start, span.stop, found), work)
-    return found
-
-
 @kernel
-def _add_product(
-    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, dense: np.ndarray, result: np.ndarray
-) -> None:
+def _add_product(starts: np.ndarray, ends: np.ndarray, dense: np.ndarray, result: np.ndarray) -> None:
     for row in range(len(result)):
         for k in range(starts[row], starts[row + 1]):
-            column, value = np.uint32(columns[k]), values[k]
+            end = np.uint32(ends[k])
             for j in range(dense.shape[1]):
-                result[row, j] += value * dense[column, j]
+                result[row, j] += dense[end, j]
 
 
 @kernel

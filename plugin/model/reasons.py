@@ -59,7 +59,7 @@ class Reasons:
         measures = self._measures
 
         def size(*names: str) -> np.ndarray:
-            return sum((terms.get(name, 0) for name in names), np.zeros(len(self._pairs)))
+            return sum((terms[name] for name in names if name in terms), np.zeros(len(self._pairs)))
 
         common = measures[TIES, "common"] > 0
         similar = measures[TIES, "likest high"] >= LEAST_LIKENESS

@@ -108,7 +108,7 @@ def _weigh(starts: np.ndarray, degree: int, count: int, notes: np.ndarray, met: 
         closest_votes += vote * vote
         if k <= degree:
             closed += shared - 1
-            circle += ties
+            circle += starts[z + 1] - starts[z]
         else:
             rivals += allocated * allocated
     clustering = closed / max(degree * (degree - 1), 1)
@@ -171,7 +171,7 @@ def _see(
         closest += vote * vote
         reached += like
         if like > best:
-            best, likest = like, np.int64(z)
+            best, likest = like, ends[j]
     read = max(last - first, 1)
     scale = (starts[b + 1] - starts[b]) / read
     # `b` has no vote on its own tie.

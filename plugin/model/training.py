@@ -11,8 +11,8 @@ from tiefinder.model.logistic import Examples
 from tiefinder.model.network import Target
 from tiefinder.model.sampling import Sampler
 
-# Rounds go on until about this many facts have been hidden.
-WANTED_FACTS, MOST_ROUNDS = 12_000, 18
+# Rounds go on until about this many facts have been hidden, or this many tied pairs gone through.
+WANTED_FACTS, MOST_PAIRS, MOST_ROUNDS = 12_000, 3_000_000, 18
 MOST_TIED_EXAMPLES, MOST_REJECTED_EXAMPLES = 40_000, 5000
 DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
 
@@ -23,8 +23,8 @@ _SHRINKS_BY = {
         ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
         1,
     ),
-    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
-    **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd 3", "product"), 1),
+    **dict.fromkeys(("cohesion", "rivals", "close vote", "closest vote", "likest", "reached"), 1),
+    **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd", "product"), 1),
     **dict.fromkeys(("common", "embedded", "degree product"), 2),
     "friends vote": 4,
 }
@@ -81,7 +81,7 @@ def plan_rounds(facts: Facts, rng: np.random.Generator) -> tuple[np.ndarray, lis
     """The facts to test on, and those to hide in each training round, which never include them."""
     size = facts.count_of(HIDDEN_SHARE)
     tested, rest = np.split(rng.permutation(len(facts)), [size])
-    wanted = min(MOST_ROUNDS, -(-WANTED_FACTS // size))
+    wanted = min(MOST_ROUNDS, -(-WANTED_FACTS // size), max(1, MOST_PAIRS // max(facts.pair_count, 1)))
     rounds: list[np.ndarray] = []
     while len(rounds) < wanted:
         rounds += list(rng.permutation(rest)[: len(rest) // size * size].reshape(-1, size))
