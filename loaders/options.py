@@ -50,6 +50,6 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
 
     @property
     def relation(self) -> str | None:
-        """Beside --to-type, --tie names the fact that joins a person to a group, unless it is a kind of tie."""
+        """Beside --to-type, --tie names the fact from a person to a group, unless it is a kind of tie."""
         name = kind_name(self.tie or "") if self.to_type else ""
         return None if name in ("", KNOWS, COLLEAGUE, CONGREGATE, CONTACT, FAMILY, SHARED_LOCATION) else name

@@ -13,7 +13,13 @@ from tiefinder.settings import GraphSettings, Settings
 
 # Relationships between two people that do not say that they know each other.
 _NOT_TIES = ("sameAs", "differentFrom", "seeAlso")
-_EVIDENCE_ONLY = ("OWNS", "PAID")
+_EVIDENCE_ONLY = ("OWNS", "PAID", "DEBT", "CONTROL", "SUCCESSION", "UNKNOWN_LINK")
+# Properties that say nothing of the person: who they are, how a tool drew them, and a data set's own records.
+_NOT_ATTRIBUTES = (
+    *("id", "id_", "name", "name_", "aliases", "sameAs"),
+    *("x", "y", "z", "r", "g", "b"),
+    *("datasets", "referents", "first_seen", "last_seen", "last_change"),
+)
 
 
 class Layout(ABC):
@@ -97,7 +103,7 @@ class OwnLayout(Layout):
         return None if unread or self.excludes(type_) else type_
 
     def is_attribute(self, name: str) -> bool:
-        return not name.startswith("_") and name not in ("id", "id_", "name", "name_", "aliases")
+        return not name.startswith("_") and name not in _NOT_ATTRIBUTES
 
 
 class MappedLayout(Layout):

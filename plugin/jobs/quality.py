@@ -28,6 +28,7 @@ def quality_sentence(quality: dict[str, Any]) -> str:
     if not shares:
         return "The graph is too small to measure how often such leads are right."
     return (
-        f"With {quality['hidden_share']:.0%} of the known facts hidden, {' and '.join(shares)} leads were "
-        "hidden ties. Scores assume that about that much is missing, at random."
+        f"In one trial with {quality['hidden_share']:.0%} of the known facts hidden, {' and '.join(shares)} "
+        "leads were hidden ties (`tiefinder evaluate` runs several). Scores assume that about that much is "
+        "missing, at random."
     )

@@ -104,7 +104,7 @@ def count_types(incoming: Incoming) -> pd.DataFrame:
     rows = [("entity", *each) for each in labels.most_common()]
     types = tables.relationships["type"].value_counts()
     rows += [("relationship", str(type_), count) for type_, count in types.items() if count]
-    rows += [("alias", PERSON, len(tables.aliases))] if tables.aliases else []
+    rows += [("alias", "merged", len(tables.aliases))] if tables.aliases else []
     return pd.DataFrame(rows, columns=["what", "type", "count"])
 
 
