@@ -2,6 +2,7 @@
 
 import ssl
 import threading
+from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
@@ -92,15 +93,12 @@ class Store:
                     self.close()
 
     def close(self) -> None:
-        self._disconnect()
-        # The next server may hold a restored or imported database, which would never reach the old bookmarks.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
-
-    def _disconnect(self) -> None:
         with self._opening:
             if self._driver is not None and self._driver is not self._server:
                 self._driver.close()
                 self._driver = None
+            # The next server may hold a restored or imported database, which never reaches the old bookmarks.
+            self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
 
     def _transact(
         self, work: Callable[[Run], T], access: str, tag: str = "", seconds: float | None = None
@@ -139,10 +137,14 @@ class Store:
             ) as session:
                 try:
                     yield session
-                except (KeyboardInterrupt, SystemExit):
-                    # Else the driver would wait for the statement to end, perhaps halfway through a message.
-                    self._disconnect()
-                    raise
+                except (KeyboardInterrupt, SystemExit) as interrupt:
+                    # The driver drops a cancelled session's connection. Any other it would go on using,
+                    # perhaps from halfway through a message.
+                    raise CancelledError from interrupt
+                except BufferError as error:  # how the driver's own cleanup fails after an interrupted commit
+                    raise CancelledError from error.__context__ or error
+        except CancelledError as cancelled:
+            raise cancelled.__cause__ or cancelled from None
         except AuthError as error:
             raise StoreError(
                 "Neo4j refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
