@@ -5,14 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from tiefinder.model.evidence import Measures
+from tiefinder.model.evidence import Measures, stem
 from tiefinder.model.logistic import Examples, fit_logistic
 from tiefinder.model.threads import in_threads, spans
 
 KNOT_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.92)
 # Penalties on a curve's overall slope and on each of its bends. They are fixed, so they decide much where
 # there are few ties to learn from, and little where there are many.
-SLOPE_PENALTY, BEND_PENALTY = 20.0, 8.0
+SLOPE_PENALTY, BEND_PENALTY = 20.0, 4.0
+# These say more of who the two people are than of the pair. With few people, their curves would learn
+# individuals, so they are penalised this many times as much.
+PERSONAL_MEASURES, PERSONAL_PENALTY = ("clustering", "circle degree", "rivals"), 10
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,8 @@ class Regression:
             np.clip((position - np.float32(knot)) * np.float32(1 / width), 0, 1, out=row)
         straight = widths / max(float(position.std()), 0.5)
         covariance = np.outer(straight, straight) / SLOPE_PENALTY + np.eye(len(widths)) / BEND_PENALTY
-        self._penalty[block, block] = np.linalg.inv(covariance)
+        stiffness = PERSONAL_PENALTY if stem(curve.measure) in PERSONAL_MEASURES else 1
+        self._penalty[block, block] = stiffness * np.linalg.inv(covariance)
         self._prior[block] = widths * prior_slope
 
     def fit(self, ceiling: float) -> np.ndarray:
@@ -100,12 +104,13 @@ class Regression:
         )
         return self._rises.astype(np.float32) @ self._design
 
-    def model(self, shift: float) -> Additive:
+    def model(self, slope: float, shift: float) -> Additive:
+        rises = self._rises * slope
         curves = [
-            replace(curve, heights=[0.0, *np.cumsum(self._rises[block]).tolist()])
+            replace(curve, heights=[0.0, *np.cumsum(rises[block]).tolist()])
             for curve, block in zip(self._curves, self._blocks, strict=True)
         ]
-        return Additive(float(self._rises[0] - self._rises @ self._means + shift), curves)
+        return Additive(float(rises[0] - rises @ self._means + shift), curves)
 
 
 def _flat_curve(key: tuple[str, str], values: np.ndarray) -> Curve | None:

@@ -7,12 +7,12 @@ one set of measures serves both jobs.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import block_array, csr_array, hstack, vstack
+from scipy.sparse import csr_array
 
-from tiefinder.model import matrices
-from tiefinder.model.hiding import deriving, target_adjacency
+from tiefinder.model import layers, matrices
+from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.neighbourhood import Graph
-from tiefinder.model.network import Groups, Network, Target
+from tiefinder.model.network import Network, Target
 from tiefinder.model.overlap import Holdings
 from tiefinder.model.positions import Positions
 
@@ -27,15 +27,8 @@ GROUP, OTHER_TIE, SAME_TIME = "group:", "tie:", "same time:"
 ALIKE = "alike"
 
 _WIDER_MEASURES = (
-    "common",
-    "allocation",
-    "three steps",
-    "distance",
-    "degree",
-    "closest vote",
-    "close vote",
-    "flow",
-)
+    "common", "allocation", "three steps", "distance", "degree", "close vote", "closest vote", "flow",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -54,19 +47,18 @@ class Evidence:
     @classmethod
     def of(cls, network: Network, target: Target, rng: np.random.Generator) -> "Evidence":
         ties = target_adjacency(network, target)
-        rejected = np.asarray(network.rejected, np.int64).reshape(-1, 2)
-        if target.membership is not None:
-            # Verdicts are about pairs of people, and say nothing of memberships.
-            ties, rejected = _with_groups(csr_array((network.size,) * 2), ties), rejected[:0]
-        nodes = ties.shape[0]
-        others = _other_ties(network, target)
-        holdings = {**_group_holdings(network, target), **_tie_holdings(network, target, ties)}
-        if network.attributes is not None and network.attributes.nnz:
-            holdings[ATTRIBUTES] = Holdings.of(_profiles(network, target))
-        graph, wider, positions = Graph.of(ties), _wider(network, target, ties), Positions.of(ties, rng)
-        return cls(
-            network.size, graph, wider, positions, holdings, others, matrices.symmetric(rejected, nodes)
-        )
+        if target.membership is None:
+            held, others = _held_by_people(network, target, ties), _other_ties(network, target)
+            rejected = matrices.symmetric(np.asarray(network.rejected).reshape(-1, 2), network.size)
+        else:
+            # Those are all about pairs of people.
+            ties = layers.with_groups(csr_array((network.size, network.size)), ties)
+            held, others, rejected = {}, {}, matrices.total([], ties.shape[0])
+        if network.attributes is not None:
+            held[ATTRIBUTES] = layers.profiles(network, target)
+        holdings = {source: Holdings.of(rows) for source, rows in held.items() if rows.nnz}
+        wider = layers.wider_graph(network, target, ties)
+        return cls(network.size, Graph.of(ties), wider, Positions.of(ties, rng), holdings, others, rejected)
 
     @property
     def nodes(self) -> int:
@@ -139,33 +131,7 @@ def _measure_holdings(source: str, holdings: Holdings, pairs: np.ndarray) -> dic
     return found | {"allocation": overlap.allocation, "jaccard": jaccard}
 
 
-def _with_groups(ties: csr_array, members: csr_array) -> csr_array:
-    """The graph with each group as a further node, tied to its members."""
-    members = matrices.padded(members, ties.shape[0], members.shape[1])
-    return matrices.pattern(block_array([[ties, members], [members.T, None]], format="csr"))
-
-
-def _wider(network: Network, target: Target, ties: csr_array) -> Graph | None:
-    others = [other for kind, other in network.ties.items() if kind not in target.kinds and other.nnz]
-    members = [_not_in_target(relation, groups, target) for relation, groups in network.groups.items()]
-    members = [each for each in members if each.nnz]
-    if not others and not members:
-        return None
-    every = matrices.pattern(matrices.total([ties, *others], ties.shape[0]))
-    return Graph.of(_with_groups(every, hstack(members, format="csr")) if members else every)
-
-
-def _not_in_target(relation: str, groups: Groups, target: Target) -> csr_array:
-    """The memberships that say more than the ties being predicted already do."""
-    members = matrices.pattern(groups.members)
-    if relation == target.membership:
-        return members[:, :0]
-    return members - deriving(groups) if relation in target.derived else members
-
-
 def _other_ties(network: Network, target: Target) -> dict[str, csr_array]:
-    if target.membership is not None:
-        return {}
     found = {OTHER_TIE + kind: ties for kind, ties in network.ties.items() if kind not in target.kinds}
     for relation, groups in network.groups.items():
         if groups.pairs is not None and relation not in target.derived:
@@ -173,42 +139,15 @@ def _other_ties(network: Network, target: Target) -> dict[str, csr_array]:
     return {source: matrices.compact(ties) for source, ties in found.items() if ties.nnz}
 
 
-def _group_holdings(network: Network, target: Target) -> dict[str, Holdings]:
-    if target.membership is not None:
-        return {}
-    members = {relation: matrices.pattern(groups.members) for relation, groups in network.groups.items()}
-    return {GROUP + relation: Holdings.of(rows) for relation, rows in members.items() if rows.nnz}
-
-
-def _tie_holdings(network: Network, target: Target, ties: csr_array) -> dict[str, Holdings]:
-    """The ties again, weighed by strength and by recency. Ranks are used, so the units do not matter."""
-    if target.membership is not None:
-        return {}
+def _held_by_people(network: Network, target: Target, ties: csr_array) -> dict[str, csr_array]:
+    """Memberships; and the ties again, by strength and by recency, where those vary."""
+    found = {
+        GROUP + relation: matrices.pattern(groups.members) for relation, groups in network.groups.items()
+    }
     amounts = {STRENGTH: matrices.total((network.ties[kind] for kind in target.kinds), network.size)}
     if network.times is not None:
         amounts[RECENCY] = csr_array(network.times.multiply(ties))
-    found = {}
     for source, amount in amounts.items():
         if amount.nnz and amount.data.min() < amount.data.max():
-            _, places, counts = np.unique(amount.data, return_inverse=True, return_counts=True)
-            ranks = ((np.cumsum(counts) - counts / 2) / amount.nnz)[places]
-            damping = np.sqrt(matrices.row_sizes(amount))[amount.indices]
-            found[source] = Holdings.of(matrices.compact(matrices.with_values(amount, ranks**2 / damping)))
+            found[source] = layers.by_rank(amount)
     return found
-
-
-def _profiles(network: Network, target: Target) -> csr_array:
-    """Tf-idf rows of length one. A group's row is the sum of its members' rows."""
-    counts = matrices.compact(network.attributes)
-    rarity = np.log((network.size + 1) / np.maximum(matrices.column_sizes(counts), 1))
-    rows = _unit_rows(matrices.with_values(counts, np.log1p(counts.data) * rarity[counts.indices]))
-    if target.membership is None:
-        return rows
-    return matrices.compact(
-        vstack([rows, _unit_rows(matrices.compact(target_adjacency(network, target).T @ rows))])
-    )
-
-
-def _unit_rows(rows: csr_array) -> csr_array:
-    owners = matrices.entry_rows(rows)
-    return matrices.with_values(rows, rows.data / np.sqrt(np.bincount(owners, rows.data**2.0))[owners])

@@ -20,6 +20,8 @@ PRIOR_SLOPES = {
 # The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
 # by this much log-likelihood.
 LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
+# Shrinking the curves also flattens their sum. It is steepened again only as far as many facts support.
+SHARPENING_PENALTY = 200.0
 
 
 def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
@@ -38,10 +40,10 @@ def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
     lacking = _lacking_share(odds, by_pair)
     if lacking != HIDDEN_SHARE:
         odds = regression.fit(_ceiling(lacking))
-    (shift, _), _ = _fit_line(odds, by_pair, lacking, slope_penalty=1e9)
+    (shift, slope), _ = _fit_line(odds, by_pair, lacking, SHARPENING_PENALTY)
     # The odds so far are of being among all that was absent in training; a score is for a tenth.
     shift += np.log(HIDDEN_SHARE / _absent(lacking))
-    return regression.model(shift).centred_on(_ordinary(examples))
+    return regression.model(slope, shift).centred_on(_ordinary(examples))
 
 
 def _absent(lacking: float) -> float:

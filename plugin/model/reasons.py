@@ -1,5 +1,6 @@
 """The one sentence that says why a pair scores as it does: its largest terms, with names."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -56,41 +57,39 @@ class Reasons:
         The absence of a thing can raise a score, but is no reason. A clause also answers for the terms
         that rest on what it names: chains and likeness run through the ties in common, for one.
         """
-        measures = self._measures
+        of = defaultdict(lambda: np.zeros(len(self._pairs)), terms)
+        sizes = self._of_ties(of) | self._of_other_evidence(of)
+        # These name nobody, so they are told only where they outweigh all that does.
+        best = np.max(list(sizes.values()), axis=0)
+        sizes[ACTIVITY] = of[ACTIVITY] * (of[ACTIVITY] > best) * (self._measures[TIES, "degree high"] > 0)
+        sizes[POSITION] = of[POSITION] * (of[POSITION] > best) * (self._measures[POSITION, "apart"] == 0)
+        return sizes
 
-        def size(*names: str) -> np.ndarray:
-            return sum((terms[name] for name in names if name in terms), np.zeros(len(self._pairs)))
-
-        common = measures[TIES, "common"] > 0
-        similar = measures[TIES, "likest high"] >= LEAST_LIKENESS
-        sizes = {
-            COMMON: size(COMMON, CHAINS, SIMILAR, STRENGTH, RECENCY) * common,
-            SIMILAR: np.where(
-                common, np.minimum(size(SIMILAR), size(COMMON, CHAINS, SIMILAR)), size(SIMILAR, CHAINS)
-            )
-            * similar,
-            CHAINS: size(CHAINS, SIMILAR)
-            * (~common & ~similar & (measures[TIES, "distance"] < OUT_OF_REACH)),
+    def _of_ties(self, of: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        common = self._measures[TIES, "common"] > 0
+        similar = self._measures[TIES, "likest high"] >= LEAST_LIKENESS
+        joined = self._measures[TIES, "distance"] < OUT_OF_REACH
+        indirect = of[CHAINS] + of[SIMILAR]
+        direct = indirect + of[COMMON] + of[STRENGTH] + of[RECENCY]
+        return {
+            COMMON: direct * common,
+            SIMILAR: np.where(common, np.minimum(of[SIMILAR], direct), indirect) * similar,
+            CHAINS: indirect * (joined & ~common & ~similar),
         }
-        for source in self._evidence.holdings.keys() - {STRENGTH, RECENCY}:
-            sizes[source] = size(source, *[WIDER] * (source != ATTRIBUTES)) * (
-                measures[source, "product"] > 0
-            )
+
+    def _of_other_evidence(self, of: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        measures, sizes = self._measures, {}
         for source in self._evidence.other_ties:
-            sizes[source] = size(source, WIDER) * (measures[source, "strength"] > 0)
+            sizes[source] = (of[source] + of[WIDER]) * (measures[source, "strength"] > 0)
+        for source in self._evidence.holdings:
+            if source == ATTRIBUTES or source.startswith(GROUP):
+                size = of[source] if source == ATTRIBUTES else of[source] + of[WIDER]
+                sizes[source] = size * (measures[source, "product"] > 0)
         if self._contacts is not None:
             distance = measures[WIDER, "distance"]
             shorter = (distance > 2) & (distance < measures[TIES, "distance"])
-            sizes[WIDER] = size(WIDER) * (shorter | (self._contacts.count > measures[TIES, "common"]))
-        # These name nobody, so they are told only where they outweigh all that does.
-        best = np.max(list(sizes.values()), axis=0)
-        for term, shows in (
-            (ACTIVITY, measures[TIES, "degree high"] > 0),
-            (POSITION, measures[POSITION, "apart"] == 0),
-        ):
-            sizes[term] = size(term) * (shows & (size(term) > best))
-        # Ties in common come first among equals; the order of a set must not decide the rest.
-        return {COMMON: sizes.pop(COMMON), **dict(sorted(sizes.items()))}
+            sizes[WIDER] = of[WIDER] * (shorter | (self._contacts.count > measures[TIES, "common"]))
+        return sizes
 
     def _clauses(self, term: str, rows: np.ndarray) -> list[str]:
         own = {

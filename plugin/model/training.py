@@ -23,7 +23,7 @@ _SHRINKS_BY = {
         ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
         1,
     ),
-    **dict.fromkeys(("cohesion", "rivals", "close vote", "closest vote", "likest", "reached"), 1),
+    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
     **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd", "product"), 1),
     **dict.fromkeys(("common", "embedded", "degree product"), 2),
     "friends vote": 4,
