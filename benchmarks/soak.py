@@ -6,6 +6,7 @@ The data is invented. It stops at the first broken promise, with a non-zero stat
 """
 
 import argparse
+import logging
 import os
 import random
 import signal
@@ -114,6 +115,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=100, help="how many, besides Ctrl-C and pauses")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    logging.getLogger("neo4j").setLevel(logging.ERROR)  # it logs every retry
     survived: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace(Path(scratch) / "workspace", local=True)

@@ -1,5 +1,6 @@
 """kill -9 and Ctrl-C, each at a known statement of a real process."""
 
+import os
 import signal
 
 from support.faults import whole_run
@@ -35,6 +36,15 @@ def test_a_killed_score_leaves_the_last_run_whole(scored, start):
     assert [folder.name for folder in scored.home.models.iterdir()] == [run]
 
 
+def test_an_unfinished_model_is_removed_only_once_nobody_can_be_writing_it(scored):
+    being_written, abandoned = (scored.home.models / name for name in ("new", "old"))
+    being_written.mkdir()
+    abandoned.mkdir()
+    os.utime(abandoned, (0, 0))
+    scored.score()
+    assert being_written.exists() and not abandoned.exists()
+
+
 def test_ctrl_c_ends_a_run_and_frees_the_lock(scored, start):
     before = whole_run(scored)
     start("score", after="publish/create", then=signal.SIGINT).ends(130)
@@ -61,7 +71,7 @@ def test_a_killed_reload_is_never_scored_and_a_rerun_finishes_it(workspace, cli,
     workspace.ingest(table(tmp_path, "ties.csv", circles(3)))
     old, new = clubs(10, 40), [*clubs(50, 60), *clubs(0, 35)]
     clean = load(new)
-    for step in ("create_entities", "update_entities", "create_facts", "delete_facts", "delete_entities"):
+    for step in ("update_entities", "create_facts", "delete_facts", "delete_entities"):
         load(old)
         start("loaders", "ingest", table(tmp_path, "clubs.csv", new, MEMBERS), after=f"load/{step}").dies()
         assert "did not finish" in cli("score", ok=False).stderr

@@ -50,10 +50,10 @@ def local(folder):
 
 
 def test_a_run_too_large_for_the_heap_fails_whole(local, tmp_path):
-    local.ingest(table(tmp_path, "ties.csv", circles(count=30)))
+    local.ingest(table(tmp_path, "ties.csv", circles(count=50)))
     before = local.score(limit=20)["run"][0]
     with pytest.raises(StoreError, match=r"too little memory.*--limit.*--output"):
-        publish_made_up(local, 44_000, seed=0, why="A long reason. " * 100)
+        publish_made_up(local, 120_000, seed=0, why="A reason of usual length. " * 6)
     assert whole_run(local) == before
     assert local.score()["run"][0] == whole_run(local)
 
