@@ -1,6 +1,7 @@
 """`leads --among`: keeping to a list of people."""
 
 import csv
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def _rows(path: Path) -> list[list[str]]:
         grid = read_file_grids(path)[0]
         return [[cell or "" for cell in grid.row(at)] for at in range(len(grid.rows))]
     # The whole line comes first, since a name may hold a comma.
-    lines = read_text(path).splitlines()
+    lines = re.split(r"\r\n?|\n", read_text(path))
     return [
         [line, *(cell for mark in ",;\t" for cell in next(csv.reader([line], delimiter=mark)))]
         for line in lines
