@@ -23,6 +23,7 @@ YEAR_PART = (
 )
 MONTHS_IN = {"m": 1, "q": 3, "h": 6}
 LONGEST_DATE = 40
+ROUGHLY = re.compile(r"^(?:ca?\.?|circa|about|around|approx\.?|~) ?(?=\d|(?<= ))| ?\(?\?\)?$", re.IGNORECASE)
 
 
 class UnclearDateError(Exception):
@@ -34,6 +35,7 @@ class UnclearDateError(Exception):
 
 def read_periods(texts: Sequence[str], options: ReadOptions) -> list[Period]:
     """Read a column's distinct dates, letting those that are clear settle those that are not."""
+    texts = [ROUGHLY.sub("", text) for text in texts]
     order = options.date_order or _settle_order(texts)
     unit = (options.year_parts or _settle_year_parts(texts))[0]
     periods = []

@@ -70,6 +70,8 @@ class Assembly:
         self.values: list[tuple[Keys, str, pa.Array]] = []
         self.aliases: list[tuple[str, str]] = []
         self.notes: list[str] = []
+        # The types of the keys that a table of people and groups together says are not people.
+        self.groups: dict[str, str] = {}
         self._keys: dict[str, list[Keys]] = defaultdict(list)
 
     def keys(self, texts: pa.Array, type_: str, declares: bool = False) -> Keys:

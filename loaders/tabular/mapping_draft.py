@@ -28,6 +28,7 @@ INTRODUCTION = f"""\
 #   in ties               from, to, kind, weight, time, start, end, directed,
 #                         or tie:KIND (a further tie where the cell is ticked)
 #   in people and groups  id, name, group, group:TYPE, or tie:KIND (the cell names people)
+#   in people             type (the cell says whether the row is a person, a company or the like)
 # People who share a group are taken to have met there. What they merely have in common,
 # such as a nationality or a skill, is an attribute."""
 

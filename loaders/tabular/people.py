@@ -1,6 +1,8 @@
 """A table with one person a row, whose columns are attributes, groups or ties."""
 
 from collections import defaultdict
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +11,11 @@ import pyarrow.compute as pc
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
-from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to
+from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to, normalised
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
 from tiefinder.loaders.tabular.matrix import nonzero_cells
+from tiefinder.loaders.tabular.mixed import row_types
 from tiefinder.loaders.tabular.plan import Plan, listed
 from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.tie_list import key_texts
@@ -20,6 +23,33 @@ from tiefinder.loaders.vocabulary import PERSON
 
 
 def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    if not plan.columns("type"):
+        return _read_one_type(sheet, plan, options, assembly)
+    name = plan.columns("type")[0]
+    types, summaries = row_types(sheet, name), []
+    for type_ in dict.fromkeys(types.tolist()):
+        rows = copy(sheet)
+        rows.keep(types == type_)
+        # Only people are members of groups, or have ties.
+        kept = ("id", "name", "attribute")
+        roles = {
+            n: role if type_ == PERSON or role in kept else "attribute" for n, role in plan.roles.items()
+        }
+        summaries.append(_read_one_type(rows, replace(plan, roles=roles, row_type=type_), options, assembly))
+    return f"by its column {name!r}, {' and '.join(summaries)}"
+
+
+def listed_groups(sheet: Sheet, plan: Plan) -> dict[str, str]:
+    """The keys that the `type` column says are not people, with their types."""
+    keys = normalised(_keys(replace(sheet, notes=[]), plan.columns("id") or plan.columns("name"))).to_pylist()
+    typed_keys = list(zip(keys, row_types(sheet, plan.columns("type")[0]).tolist(), strict=True))
+    groups = {key: type_ for key, type_ in typed_keys if type_ != PERSON}
+    if both := [key for key, type_ in typed_keys if type_ == PERSON and key in groups]:
+        raise InputError(f"{sheet.origin}: {both[0]!r} is both a person and a group; give each its own key")
+    return groups
+
+
+def _read_one_type(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
     keyed_by = plan.columns("id") or plan.columns("name")
     people = assembly.keys(_keys(sheet, keyed_by), plan.row_type, declares=plan.shape == "people")
     if names := plan.columns("name"):

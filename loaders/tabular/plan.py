@@ -14,7 +14,7 @@ PEOPLE_ROLES = ("id", "name", "attribute", "group", "group:TYPE", "tie:KIND", "i
 ROLES = {
     "ties": ("from", "to", "kind", "weight", *TIME_ROLES, "directed", "attribute", "tie:KIND", "ignored"),
     "groups": PEOPLE_ROLES,
-    "people": PEOPLE_ROLES,
+    "people": (*PEOPLE_ROLES, "type"),
     "matrix": (),
     "aliases": (),
     "ignored": (),

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import shapes, words
 from tiefinder.loaders.tabular.grid import Sheet
 from tiefinder.loaders.tabular.key_columns import group_column, key_column, name_parts
+from tiefinder.loaders.tabular.mixed import type_column
 from tiefinder.loaders.tabular.plan import Plan, entity_type
 from tiefinder.loaders.tabular.quantities import holds_words
 from tiefinder.loaders.tabular.tie_roles import plan_ties
@@ -15,8 +15,7 @@ from tiefinder.loaders.vocabulary import KNOWS, ORGANIZATION, PERSON, kind_name
 
 def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
     to_type = options.to_type and entity_type(options.to_type, "--to-type")
-    given = shape
-    shape = given or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
+    shape = shape or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
     plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
     if shape == "ties":
         plan_ties(sheet, plan, options, to_type)
@@ -24,22 +23,9 @@ def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
         _plan_groups(sheet, plan, to_type)
     elif shape == "people":
         _plan_people(sheet, plan, to_type)
-        if not given:
-            _refuse_mixed_types(sheet)
+        if not options.shape and (types := type_column(sheet)):
+            plan.roles[types] = "type"
     return plan
-
-
-def _refuse_mixed_types(sheet: Sheet) -> None:
-    """Network tools list people and organizations together, and an organization must not become a lead."""
-    for name in sheet.names:
-        if words.mentions(name, "type kind category class schema"):
-            types = sheet.column(name).drop_null().unique()[:20].to_pylist()
-            others = [type_ for type_ in types if words.group_type(type_)]
-            if others and any(words.mentions(type_, "person people individual") for type_ in types):
-                raise InputError(
-                    f"{sheet.origin}: by its column {name!r}, it lists both people and {others[0]!r};"
-                    " give each type its own sheet or file, or --shape people to load every row as a person"
-                )
 
 
 def _sheet_kind(sheet: Sheet) -> str:

@@ -17,7 +17,7 @@ from tiefinder.loaders.tabular.key_columns import has_distinct_keys
 from tiefinder.loaders.tabular.layout import find_table
 from tiefinder.loaders.tabular.mapping import SheetMapping, apply_mapping, read_mapping, with_settings
 from tiefinder.loaders.tabular.matrix import read_matrix
-from tiefinder.loaders.tabular.people import read_people
+from tiefinder.loaders.tabular.people import listed_groups, read_people
 from tiefinder.loaders.tabular.plan import Plan, find_column, listed
 from tiefinder.loaders.tabular.roles import guess_plan
 from tiefinder.loaders.tabular.tie_list import read_ties
@@ -48,6 +48,9 @@ def read_grids(origin: str, grids: list[Grid], options: ReadOptions) -> Tables:
     parts = plan_parts(origin, grids, options)
     assembly = Assembly()
     periods = _periods(parts)
+    for part in parts:
+        if part.sheet and part.plan.columns("type") and not part.problem:
+            assembly.groups |= listed_groups(part.sheet, part.plan)
     for part in parts:
         if part.problem and len(parts) > 1:
             raise InputError(
@@ -94,7 +97,21 @@ def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Par
     if several:
         _check_column_options(origin, parts, options)
         _match_keys([part for part in parts if mappings[part.name].shape is None], parts)
+    _check_mixed(parts)
     return parts
+
+
+def _check_mixed(parts: list[Part]) -> None:
+    """Only lists of ties in the same workbook can be told which of their ends are not people."""
+    if {part.plan.shape for part in parts} & {"ties", "matrix", "groups"} == {"ties"}:
+        return
+    for part in parts:
+        if part.sheet and part.plan.shape == "people" and (types := part.plan.columns("type")):
+            part.problem = InputError(
+                f"{part.sheet.origin}: by its column {types[0]!r}, it lists both people and groups. Make it a"
+                " sheet of one workbook with the list of ties, or give each type its own file;"
+                " --shape people would load every row as a person"
+            )
 
 
 def _chosen(origin: str, grids: list[Grid], name: str | None) -> list[Grid]:

@@ -1,5 +1,6 @@
 """A list with one tie, or one membership, a row."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,37 +10,78 @@ import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, fact_to, normalised, to_series
+from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, Keys, fact_to, normalised, to_series
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
-from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan
+from tiefinder.loaders.tabular.mixed import types_of
+from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, listed
 from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked
 from tiefinder.loaders.times import NotTimesError, parse_times
 from tiefinder.loaders.vocabulary import PERSON, kind_name
 
 SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
+BETWEEN_GROUPS = "LINKED_TO"
 
 
 def read_ties(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
-    (one,), (other,) = plan.columns("from"), plan.columns("to")
     _keep_complete_rows(sheet, plan, assembly)
     columns = {"type": _types(sheet, plan), "row": sheet.rows, **_properties(sheet, plan, options)}
-    ends = assembly.keys(key_texts(sheet, one), PERSON), assembly.keys(key_texts(sheet, other), plan.to_type)
-
-    def state(wanted: np.ndarray, **changes: object) -> int:
-        at = slice(None) if wanted.all() else wanted
-        chosen = {name: _chosen(values, at) for name, values in (columns | changes).items()}
-        assembly.facts.append(Facts(ends[0], at, ends[1], at, chosen))
-        return int(wanted.sum())
-
     tied = np.asarray(columns.get("weight", np.ones(len(sheet.rows), bool))) != 0
     if not tied.all():
         sheet.notes.append(f"left out {counted(int((~tied).sum()), 'row')} of weight 0")
-    count = state(tied)
-    for name, role in plan.roles.items():
-        if role.startswith("tie:"):
-            count += state(tied & is_ticked(sheet.column(name)), type=role.removeprefix("tie:"))
+    count = 0
+    for rows, ends, types in _sorts(sheet, plan, assembly):
+        keys = [
+            assembly.keys(_chosen_keys(texts, rows), type_) for texts, type_ in zip(ends, types, strict=True)
+        ]
+        state = partial(_state, assembly, keys, rows)
+        if types == (PERSON, plan.to_type):
+            count += state(tied, columns)
+            for name, role in plan.roles.items():
+                if role.startswith("tie:"):
+                    ticked = tied & is_ticked(sheet.column(name))
+                    count += state(ticked, columns | {"type": role.removeprefix("tie:")})
+        elif types[0] == PERSON:
+            fact = fact_to(types[1])
+            stated = state(tied, _retyped(columns, fact))
+            sheet.notes.append(f"{counted(stated, 'row')} joining a person to a listed group gave {fact}")
+        else:
+            stated = state(tied, _retyped(columns, BETWEEN_GROUPS))
+            sheet.notes.append(f"{counted(stated, 'row')} joining two groups gave {BETWEEN_GROUPS}")
     return _summary(sheet, plan, count)
+
+
+def _sorts(
+    sheet: Sheet, plan: Plan, assembly: Assembly
+) -> Iterator[tuple[np.ndarray, list[pa.Array], tuple[str, str]]]:
+    """The rows whose ends have each pair of types, with the person first if there is one."""
+    ends = [key_texts(sheet, plan.columns(role)[0]) for role in ("from", "to")]
+    if not assembly.groups or plan.to_type != PERSON:
+        yield np.ones(len(sheet.rows), bool), ends, (PERSON, plan.to_type)
+        return
+    ones, others = (types_of(texts, assembly.groups) for texts in ends)
+    turned = (ones != PERSON) & (others == PERSON)
+    ends = [pc.if_else(turned, *reversed(ends)), pc.if_else(turned, *ends)]
+    ones, others = np.where(turned, others, ones), np.where(turned, ones, others)
+    for one, other in sorted(set(zip(ones.tolist(), others.tolist(), strict=True))):
+        yield (ones == one) & (others == other), ends, (one, other)
+
+
+def _retyped(columns: dict[str, object], fact: str) -> dict[str, object]:
+    """What the kind column said, such as DIRECTOR_OF, stays as the fact's `role`."""
+    role = {} if isinstance(columns["type"], str) else {"role": columns["type"]}
+    return role | columns | {"type": fact}
+
+
+def _state(
+    assembly: Assembly, ends: list[Keys], rows: np.ndarray, wanted: np.ndarray, columns: dict[str, object]
+) -> int:
+    """`ends` hold the keys of `rows` alone, and the others have a value for every row of the sheet."""
+    stated = rows & wanted
+    at, among_rows = (slice(None), slice(None)) if stated.all() else (stated, wanted[rows])
+    chosen = {name: _chosen(values, at) for name, values in columns.items()}
+    assembly.facts.append(Facts(ends[0], among_rows, ends[1], among_rows, chosen))
+    return int(stated.sum())
 
 
 def key_texts(sheet: Sheet, name: str) -> pa.Array:
@@ -51,6 +93,10 @@ def key_texts(sheet: Sheet, name: str) -> pa.Array:
             f"{sheet.cell_place(name, at)}: {texts[at]} is a spreadsheet's error, not a key; correct it"
         )
     return texts
+
+
+def _chosen_keys(texts: pa.Array, rows: np.ndarray) -> pa.Array:
+    return texts if rows.all() else texts.filter(rows)
 
 
 def _chosen(values: object, at: np.ndarray | slice) -> object:
@@ -72,7 +118,7 @@ def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
     else:
         what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
     kept = plan.columns("attribute")
-    more = f"; {counted(len(kept), 'more column')} kept" if kept else ""
+    more = f"; {counted(len(kept), 'more column')} kept: {listed(kept, 5)}" if kept else ""
     return f"a list{'' if sheet.header else ' with no header'} of {what} ({', '.join(roles)}{more})"
 
 

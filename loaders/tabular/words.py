@@ -39,6 +39,7 @@ NAME_PARTS = (("firstname", "givenname", "forename", "first"), ("lastname", "sur
 # By role in a list of ties, the surest name first.
 ROLE_NAMES = {
     "kind": "kind tiekind tietype edgetype linktype relationtype relationshiptype relation relationship"
+    " typeofrelationship natureofrelationship typeofconnection connectiontype howconnected howrelated"
     " type tie interaction",
     "weight": "weight tieweight edgeweight weights strength tiestrength count frequency freq value w",
     "time": "timestamp datetime date time unixtime unixts ts when year datum fecha",
