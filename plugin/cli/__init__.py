@@ -32,6 +32,12 @@ class _Notices(logging.Handler):
 class _Commands(TyperGroup):
     """Catches our errors here, not in `main`, so that `typer tiefinder.cli run` behaves alike."""
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        # The nearest spelling of `ingest` is `init`, which is the wrong advice.
+        if args[0] in ("ingest", "load", "import") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. To load files, run `tiefinder loaders ingest FILE`.")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         log.handlers, log.propagate = [_Notices()], False
         log.setLevel(logging.INFO)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded, open_workspace
 from tiefinder.cli.output import show, show_json
 
 commands = group()
@@ -21,12 +21,12 @@ def audit(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Report what in the data would mislead the model, and draft an alias table."""
+    """Find duplicates and other traps in the data. Drafts an alias table for the duplicates."""
     import shlex
 
     from tiefinder.jobs.audit.findings import ADVICE
 
-    findings = open_workspace(workspace).audit(aliases=aliases)
+    findings = open_loaded(workspace).audit(aliases=aliases)
     if as_json:
         return show_json({"findings": findings, **findings.attrs})
     show(f"People checked: {findings.attrs['people']:,}. Findings: {len(findings):,}.")
@@ -49,7 +49,7 @@ def init(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Write a commented tiefinder.toml that maps a graph which is already in Neo4j."""
+    """Map a graph that is already in Neo4j. Writes a commented tiefinder.toml."""
     written = open_workspace(workspace).init(label=label, overwrite=overwrite)
     if as_json:
         return show_json(written)
@@ -73,7 +73,7 @@ def clean(
     as_json: AsJson = False,
 ) -> None:
     """Take away tiefinder's leads, derived ties, runs and models. Your data and loaded sources stay."""
-    counts = open_workspace(workspace).clean(verdicts=verdicts)
+    counts = open_loaded(workspace).clean(verdicts=verdicts)
     if as_json:
         return show_json(counts)
     kept = counts.pop("verdicts_kept")

@@ -13,12 +13,11 @@ SHOWN_OF_A_KIND = 2
 
 @commands.command()
 def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) -> None:
-    """Run the whole job on invented data, in a local workspace of its own."""
-    from tiefinder.jobs.demo.job import run_demo
+    """Run the whole job on invented data. It uses a local workspace of its own."""
     from tiefinder.jobs.leads import CAUTION
     from tiefinder.jobs.workspace import Workspace
 
-    found = run_demo(Workspace(workspace, local=True))
+    found = Workspace(workspace, local=True).demo()
     if as_json:
         return show_json(
             {"invented": True, "workspace": workspace, "results": found.results, "leads": found.leads}

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tiefinder.cli import common
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded, open_workspace
 from tiefinder.cli.output import show, show_json, show_table
 
 commands = group()
@@ -36,7 +36,7 @@ def evaluate(
 ) -> None:
     """Measure how far to trust the leads on your own graph."""
     output = output or workspace / "evaluation"
-    found = open_workspace(workspace).evaluate(
+    found = open_loaded(workspace).evaluate(
         kind=kind, folds=folds, seed=seed, after=after, against=against, output=output
     )
     _show_findings(found, output, as_json)
@@ -50,7 +50,7 @@ def reproduce(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Run the experiments of Doi (2010) and of Asplund and Fedus (2015)."""
+    """Run the experiments of the two papers. They are Doi (2010), and Asplund and Fedus (2015)."""
     found = open_workspace(workspace).reproduce(path, output=output, seed=seed)
     _show_findings(found, found.files[0].parent, as_json)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
 from tiefinder.cli.output import show, show_json, show_table
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ Job = Annotated[str | None, typer.Option(metavar="NAME", help="Only this job: an
 @runs.command("list")
 def list_(job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """List the runs that are kept, newest first."""
-    found = open_workspace(workspace).runs(job=job)
+    found = open_loaded(workspace).runs(job=job)
     if as_json:
         return show_json(found)
     started = [f"{time:%Y-%m-%d %H:%M:%S} UTC" for time in found["started"]]
@@ -35,7 +35,7 @@ def show_(
     as_json: AsJson = False,
 ) -> None:
     """Show a run's sources, settings, timings and quality."""
-    record = open_workspace(workspace).runs_show(run)
+    record = open_loaded(workspace).runs_show(run)
     show_json(record) if as_json else _show_run(record)
 
 
@@ -48,10 +48,10 @@ def diff(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Show the leads that are new, gone, risen or fallen, and those that the data now confirms."""
+    """Compare two runs. Shows leads that are new, gone, risen, fallen or confirmed by the data."""
     from tiefinder.jobs.history import CHANGES
 
-    changes = open_workspace(workspace).runs_diff(old, new, job=job)
+    changes = open_loaded(workspace).runs_diff(old, new, job=job)
     counts = {change: int((changes["change"] == change).sum()) for change in CHANGES}
     about = changes.attrs
     if as_json:
@@ -68,8 +68,8 @@ def status(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Exit non-zero unless a round has lately published or rightly skipped. For monitoring."""
-    found = open_workspace(workspace).runs_status(max_age=max_age, job=job)
+    """Check that the leads are fresh, for monitoring. Exits non-zero if they are not."""
+    found = open_loaded(workspace).runs_status(max_age=max_age, job=job)
     if as_json:
         show_json(found)
     elif found.age_seconds is None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded, open_workspace
 from tiefinder.cli.output import show, show_json, show_table
 
 commands = group()
@@ -19,7 +19,7 @@ def _option(metavar: str, help_: str, *names: str) -> Any:
 
 @loaders.command()
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files or folders.")],
     source: Annotated[str | None, _option("NAME", "Name the source; it replaces one of that name.")] = None,
     join: Annotated[bool, typer.Option("--join", help="Keys already in use mean the same people.")] = False,
     namespace: Annotated[str | None, _option("NAME", "Keep these keys apart from other sources'.")] = None,
@@ -100,7 +100,7 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Take out what only this source stated. Removing an alias table undoes its merges."""
-    removed = open_workspace(workspace).remove(name)
+    removed = open_loaded(workspace).remove(name)
     if as_json:
         return show_json({"removed": removed})
     show(f"Removed {removed}. Run `tiefinder score` to bring derived ties and leads up to date.")

@@ -14,6 +14,7 @@ from tiefinder.cli.common import (
     LeadKind,
     Whose,
     group,
+    open_loaded,
     open_workspace,
 )
 from tiefinder.cli.output import show, show_json, show_leads, show_rows, show_table
@@ -24,7 +25,7 @@ reviews = group("Record your verdict on a pair.")
 commands.add_typer(reviews, name="review")
 
 LEADS_SHOWN = 20
-Person = Annotated[str, typer.Argument(help="A person's id or name.")]
+Person = Annotated[str, typer.Argument(help="A person's id or name, in quotes if it has spaces.")]
 
 
 @commands.command()
@@ -47,7 +48,7 @@ def leads(
     from tiefinder.jobs.leads import CAUTION
 
     limit = LEADS_SHOWN if limit is None and not output and not as_json else limit
-    found = open_workspace(workspace).leads(
+    found = open_loaded(workspace).leads(
         person=person, kind=kind, job=job, limit=limit, among=among, output=output
     )
     if output:
@@ -63,10 +64,10 @@ def leads(
 def explain(
     a: Person, b: Person, job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """Show the score of any pair, term by term, with the facts behind it."""
+    """Show why any pair has its score. Gives each term of the score, and the facts behind it."""
     from tiefinder.jobs.quality import band_sentence
 
-    found = open_workspace(workspace).explain(a, b, job=job)
+    found = open_loaded(workspace).explain(a, b, job=job)
     if as_json:
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
@@ -92,7 +93,7 @@ def _add_review(action: str, help_: str) -> None:
         workspace: Folder = DEFAULT_FOLDER,
         as_json: AsJson = False,
     ) -> None:
-        verdict = open_workspace(workspace).review(action, a, b, note=note, by=by)
+        verdict = open_loaded(workspace).review(action, a, b, note=note, by=by)
         if as_json:
             return show_json(verdict or {"verdict": None})
         show(
@@ -111,7 +112,7 @@ _add_review("undo", "Take back the verdict on a pair.")
 @reviews.command("list")
 def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """List the verdicts."""
-    verdicts = open_workspace(workspace).verdicts()
+    verdicts = open_loaded(workspace).verdicts()
     show_json(verdicts) if as_json else show_table(
         verdicts.drop(columns=["a_key", "b_key"]), "No verdicts yet."
     )

@@ -14,7 +14,7 @@ from tiefinder.cli.common import (
     LeadKind,
     Whose,
     group,
-    open_workspace,
+    open_loaded,
 )
 from tiefinder.cli.output import show, show_json
 
@@ -35,9 +35,9 @@ def report(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Write the top leads, with their evidence and measured quality, as one HTML file."""
+    """Write the top leads as one HTML file. It holds their evidence and measured quality."""
     filters = {"person": person, "kind": kind, "job": job, "among": among}
-    leads = open_workspace(workspace).report(output, limit=limit, title=title, **filters)
+    leads = open_loaded(workspace).report(output, limit=limit, title=title, **filters)
     if as_json:
         return show_json({"output": output, "leads": len(leads)})
     show(f"Wrote {len(leads):,} leads to {output}.")

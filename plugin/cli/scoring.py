@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tiefinder.cli import common
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
 from tiefinder.cli.output import show, show_json, show_leads, show_table
 
 commands = group()
@@ -17,7 +17,7 @@ LEADS_SHOWN = 10
 @commands.command()
 def project(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """Bring the derived ties up to date. `score` does so itself."""
-    ties = open_workspace(workspace).project()
+    ties = open_loaded(workspace).project()
     show_json(ties) if as_json else show_table(ties)
 
 
@@ -39,11 +39,11 @@ def score(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Train on the known ties, and publish the likeliest unrecorded ones."""
+    """Find leads, and publish them in Neo4j. They are the likeliest of the unrecorded ties."""
     from tiefinder.jobs.leads import CAUTION
     from tiefinder.jobs.quality import quality_sentence
 
-    leads = open_workspace(workspace).score(
+    leads = open_loaded(workspace).score(
         kind=kind,
         all_kinds=all_kinds,
         top=top,

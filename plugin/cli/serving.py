@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
 from tiefinder.cli.output import show, show_json
 from tiefinder.progress import notice
 
@@ -30,7 +30,7 @@ def serve(
     """Review the leads in your browser."""
     from tiefinder import web
 
-    with web.serve(open_workspace(workspace), port=port) as page, suppress(KeyboardInterrupt):
+    with web.serve(open_loaded(workspace), port=port) as page, suppress(KeyboardInterrupt):
         show_json({"url": page.url, "port": page.port, "token": page.token}) if as_json else show(page.url)
         sys.stdout.flush()
         notice("Anyone on this computer who has that address can read and review the leads. Ctrl+C stops it.")

@@ -5,7 +5,9 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.graph.leads import read_leads
 from tiefinder.graph.lookup import find_entity
+from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
+from tiefinder.loaders.vocabulary import kind_name
 
 LEADING_COLUMNS = ["rank", "a_id", "a_name", "b_id", "b_name", "kind", "score", "why"]
 CAUTION = "These are statistical leads to check, not findings."
@@ -38,6 +40,17 @@ def find_leads(
     leads["note"] = pd.Series([each and each.note for each in found], dtype=object)
     kept = leads if rejected else leads[leads["verdict"] != "rejected"]
     return in_order(kept.iloc[:limit].reset_index(drop=True))
+
+
+def check_filters(context: Context, kind: str | None, job: str | None) -> None:
+    """A misspelt kind or job must not pass for a lack of leads."""
+    runs = current_runs(stored_runs(context.store.read))
+    kinds = {each for run in runs.values() for each in run.predicted}
+    for option, given, known in (("job", job, set(runs)), ("kind", kind, kinds)):
+        if given and known and kind_name(given) not in map(kind_name, known):
+            raise InputError(
+                f"No leads were published for the {option} {given!r}. There are: {', '.join(sorted(known))}."
+            )
 
 
 def in_order(leads: pd.DataFrame) -> pd.DataFrame:

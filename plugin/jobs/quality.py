@@ -15,8 +15,8 @@ def band_sentence(band: dict[str, Any] | None) -> str:
     if band is None:
         return "No lead on hidden ties had such a score, so how often it is right was not measured."
     return (
-        f"On hidden ties, {band['right']:,.0f} of {band['leads']:,.0f} leads scored "
-        f"{band['low']:.2g} to {band['high']:.2g} were right."
+        f"In a trial on hidden ties, {band['right']:,.0f} of {band['leads']:,.0f} leads scored "
+        f"{band['low']:.2g} to {band['high']:.2g} proved right; more may be."
     )
 
 
@@ -28,7 +28,8 @@ def quality_sentence(quality: dict[str, Any]) -> str:
     if not shares:
         return "The graph is too small to measure how often such leads are right."
     return (
-        f"In one trial with {quality['hidden_share']:.0%} of the known facts hidden, {' and '.join(shares)} "
-        "leads were hidden ties (`tiefinder evaluate` runs several). Scores assume that about that much is "
-        "missing, at random."
+        f"In one trial with {quality['hidden_share']:.0%} of the known facts hidden, at least "
+        f"{' and '.join(shares)} leads were right. Only hidden ties count, not those that the data "
+        "really lacks. Scores assume that about a tenth is missing, at random. `tiefinder evaluate` runs "
+        "several trials."
     )

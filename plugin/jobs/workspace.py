@@ -5,26 +5,30 @@ Each job is imported when it is first used, so that a quick command does not wai
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from tiefinder.errors import InputError
 from tiefinder.graph.layout import layout_of
 from tiefinder.graph.schema import check_version
 from tiefinder.graph.store import Store, is_driver
 from tiefinder.jobs import database
+from tiefinder.jobs.arguments import checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
-from tiefinder.jobs.leads import find_leads, in_order
+from tiefinder.jobs.leads import check_filters, find_leads, in_order
+from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
     from tiefinder.graph.runs import RunRecord
     from tiefinder.graph.verdicts import Verdict
+    from tiefinder.jobs.demo.job import Demo
     from tiefinder.jobs.explain import Explained
-    from tiefinder.jobs.ingest.command import Given
     from tiefinder.jobs.reproduce.job import Reproduction
     from tiefinder.jobs.schedule.health import Health
     from tiefinder.jobs.schedule.outcome import Round
@@ -42,6 +46,12 @@ class Workspace:
         Without one, a new workspace uses the server that NEO4J_URI names or, if that is unset or `local` is
         true, a local server that starts on demand.
         """
+        is_folder = isinstance(path, str | os.PathLike | None) and "://" not in str(path)
+        if not is_folder or not (driver is None or is_driver(driver) or hasattr(driver, "service")):
+            raise InputError(
+                "Workspace() takes a folder, then a neo4j.Driver or py2neo.Graph. "
+                "A server's address goes in NEO4J_URI."
+            )
         self.home = Home(workspace_folder(path), driver, local)
         self.store = Store(
             driver if is_driver(driver) else self.home.locate, read_settings(self.home.folder).server
@@ -64,9 +74,17 @@ class Workspace:
         self.home.remember()
         return Context(self.home, self.store, settings, layout_of(settings))
 
+    @checked()
+    def demo(self) -> Demo:
+        """Load invented data into a new local workspace, score it, and check the leads."""
+        from tiefinder.jobs.demo.job import run_demo
+
+        return run_demo(self)
+
+    @checked(ReadOptions)
     def ingest(
         self,
-        *paths: Given,
+        *paths: File | pd.DataFrame,
         source: str | None = None,
         join: bool = False,
         namespace: str | None = None,
@@ -78,7 +96,7 @@ class Workspace:
         from tiefinder.jobs.ingest.command import draft_mappings, read_all, summary
         from tiefinder.jobs.ingest.job import Joining, ingest
 
-        how = ReadOptions(**{name: str(value) for name, value in options.items() if value is not None})
+        how = ReadOptions(**options)
         drafts = draft_mappings(paths, how, self.home.folder) if dry_run else []
         incoming = read_all(paths, how, source)
         if dry_run:
@@ -87,22 +105,26 @@ class Workspace:
             return counts
         return summary(incoming, ingest(self.context(), incoming, Joining(join, namespace, snapshots)))
 
+    @checked()
     def sources(self) -> pd.DataFrame:
         from tiefinder.jobs.ingest.job import list_sources
 
         return list_sources(self.context())
 
+    @checked()
     def remove(self, name: str) -> str:
         """Take out what only this source stated."""
         from tiefinder.jobs.ingest.job import remove
 
         return remove(self.context(), name)
 
+    @checked()
     def project(self) -> pd.DataFrame:
         from tiefinder.jobs.project import project_ties
 
         return project_ties(self.context())
 
+    @checked(ScoreOptions)
     def score(
         self,
         *,
@@ -118,7 +140,6 @@ class Workspace:
         from tiefinder.jobs.exports.files import check_output, write_leads
         from tiefinder.jobs.scoring.chosen_pairs import score_pairs
         from tiefinder.jobs.scoring.job import score
-        from tiefinder.jobs.scoring.options import ScoreOptions
 
         chosen = ScoreOptions(**options)
         context = self.context()
@@ -135,6 +156,7 @@ class Workspace:
             write_leads(context, leads, Path(output))
         return leads
 
+    @checked()
     def leads(
         self,
         *,
@@ -150,6 +172,8 @@ class Workspace:
         leads = find_leads(
             context, person=person, kind=kind, job=job, limit=None if among is not None else limit
         )
+        if leads.empty:
+            check_filters(context, kind, job)
         if among is not None:
             from tiefinder.jobs.exports.among import keep_among
 
@@ -160,12 +184,14 @@ class Workspace:
             write_leads(context, leads, Path(output))
         return leads
 
+    @checked(leads)
     def subgraph(self, **filters: Any) -> Any:
         """The leads as a py2neo `Subgraph`. `filters` are those of `leads`."""
         from tiefinder.jobs.exports.subgraph import as_subgraph
 
         return as_subgraph(self.context(), self.leads(**filters))
 
+    @checked(leads)
     def report(
         self, output: File, *, limit: int = 20, title: str = "Leads to check", **filters: Any
     ) -> pd.DataFrame:
@@ -176,40 +202,47 @@ class Workspace:
         write_report(self.context(), leads, Path(output), title)
         return leads
 
+    @checked()
     def audit(self, *, aliases: File | None = None) -> pd.DataFrame:
         """What would mislead the model. `attrs["aliases"]` is the alias table that was drafted, if any."""
         from tiefinder.jobs.audit.job import audit_and_draft
 
         return audit_and_draft(self.context(), Path(aliases) if aliases else None)
 
+    @checked()
     def init(self, *, label: str | None = None, overwrite: bool = False) -> dict[str, Any]:
         """Write a commented tiefinder.toml that maps the graph on the server, if there is one."""
         from tiefinder.jobs.existing.init import init
 
         return init(self.home, self.context, label, overwrite)
 
+    @checked()
     def clean(self, *, verdicts: bool = False) -> dict[str, int]:
         """Take away what tiefinder added, and return how much. Sources stay, and verdicts unless asked."""
         from tiefinder.jobs.existing.clean import clean
 
         return clean(self.context(), verdicts)
 
+    @checked()
     def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
         from tiefinder.jobs.explain import explain
 
         return explain(self.context(), a, b, job)
 
+    @checked()
     def review(self, action: str, a: str, b: str, *, note: str = "", by: str | None = None) -> Verdict | None:
         """`action` is confirm, reject, unsure or undo."""
         from tiefinder.jobs.review import review
 
         return review(self.context(), action, a, b, note, by)
 
+    @checked()
     def verdicts(self) -> pd.DataFrame:
         from tiefinder.jobs.review import list_verdicts
 
         return list_verdicts(self.context())
 
+    @checked()
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
@@ -219,6 +252,7 @@ class Workspace:
         columns, rows = run_query(self.context(), cypher, parameters or {}, write)
         return pd.DataFrame([[native(row[name]) for name in columns] for row in rows], columns=columns)
 
+    @checked()
     def evaluate(
         self,
         *,
@@ -234,17 +268,19 @@ class Workspace:
         from tiefinder.jobs.evaluation_report import write_evaluation
 
         later = None if against is None else str(against)
-        evaluation = evaluate(self.context(), kind, folds, seed, after and str(after), later)
+        evaluation = evaluate(self.context(), kind, folds, seed, after, later)
         if output:
             write_evaluation(evaluation, Path(output))
         return evaluation
 
+    @checked()
     def reproduce(self, path: File, *, output: File | None = None, seed: int = 0) -> Reproduction:
         """The experiments of both papers. It needs no database."""
         from tiefinder.jobs.reproduce.job import reproduce
 
         return reproduce(Path(path), Path(output or self.home.folder / "reproduction"), seed)
 
+    @checked(ScoreOptions)
     def schedule(
         self,
         *,
@@ -256,20 +292,22 @@ class Workspace:
     ) -> Round:
         """Reload changed files and rescore: `once`, or until interrupted. `options` are those of `score`."""
         from tiefinder.jobs.schedule.job import schedule
-        from tiefinder.jobs.scoring.options import ScoreOptions
 
         return schedule(self.context, ScoreOptions(**options), every, cron, timezone, once)
 
+    @checked()
     def runs(self, *, job: str | None = None) -> pd.DataFrame:
         from tiefinder.jobs.history import list_runs
 
         return list_runs(self.context(), job)
 
+    @checked()
     def runs_show(self, run: str | None = None) -> RunRecord:
         from tiefinder.jobs.history import find_run
 
         return find_run(self.context(), run)
 
+    @checked()
     def runs_diff(
         self, old: str | None = None, new: str | None = None, *, job: str | None = None
     ) -> pd.DataFrame:
@@ -277,26 +315,32 @@ class Workspace:
 
         return diff_runs(self.context(), old, new, job)
 
+    @checked()
     def runs_status(self, *, max_age: str = "24h", job: str | None = None) -> Health:
         from tiefinder.jobs.schedule.health import health
 
         return health(self.context(), max_age, job)
 
+    @checked()
     def db_start(self) -> dict[str, Any]:
         return database.start(self.home)
 
+    @checked()
     def db_stop(self) -> bool:
         """Stop the local server, and return whether it was running."""
         self.close()
         return database.stop(self.home)
 
+    @checked()
     def db_status(self) -> dict[str, Any]:
         return database.status(self.home)
 
+    @checked()
     def db_backup(self, file: File, *, overwrite: bool = False) -> None:
         self.close()
         database.backup(self.home, Path(file), overwrite)
 
+    @checked()
     def db_restore(self, file: File, *, overwrite: bool = False) -> None:
         self.close()
         database.restore(self.home, Path(file), overwrite)

@@ -14,7 +14,8 @@ SUFFIXES = (".csv", ".xlsx", ".json", ".graphml", ".gexf")
 
 def check_output(context: Context, path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
     if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
+        advice = ". For a PDF, print the HTML report from a browser" if path.suffix.lower() == ".pdf" else ""
+        raise InputError(f"{path}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}{advice}")
     for source in context.sources().values():
         if source.path == str(path.resolve()):
             raise InputError(

@@ -54,7 +54,7 @@ function bands(all) {
       `${number(right)} of ${number(leads)}`,
       h("span.share", meter(right / leads), percent(right / leads)),
     ]);
-  return rows.length > 0 && table(["Score", "Right on hidden ties", "Share"], rows);
+  return rows.length > 0 && table(["Score", "Right in tests, at least", "Share"], rows);
 }
 
 function folded(title, { total, rows, advice }, content, command) {
