@@ -38,19 +38,29 @@ class Curve:
 class Additive:
     baseline: float
     curves: list[Curve]
+    # Scores level off towards this, however large the sum.
+    highest: float = 1.0
 
     def log_odds(self, measures: Measures) -> np.ndarray:
         def add_up(span: slice) -> np.ndarray:
             part = {key: values[span] for key, values in measures.items()}
             total = np.full(span.stop - span.start, self.baseline)
-            for curve in self.curves:
-                # Hiding can take away the little that a source had to go on.
-                if (curve.source, curve.measure) in part:
-                    total += curve.at(part)
-            return total
+            for curve in self.curves_for(part):
+                total += curve.at(part)
+            return total + self.levelling(total)
 
         count = len(next(iter(measures.values())))
         return np.concatenate(in_threads(add_up, spans(count, 16_000)))
+
+    def curves_for(self, measures: Measures) -> list[Curve]:
+        """Hiding can empty a source or make one, so a network may lack some that were learnt from."""
+        return [curve for curve in self.curves if (curve.source, curve.measure) in measures]
+
+    def levelling(self, total: np.ndarray | float) -> np.ndarray | float:
+        """What to add to a sum of curves, so that its probability is multiplied by `highest`."""
+        if self.highest == 1:
+            return 0.0
+        return np.log(self.highest) - np.logaddexp(0, total + np.log1p(-self.highest))
 
     def centred_on(self, measures: Measures) -> "Additive":
         """The same sums, with each curve at zero for the median of these pairs."""
@@ -60,7 +70,7 @@ class Additive:
             replace(curve, heights=[height - shift for height in curve.heights])
             for curve, shift in zip(self.curves, shifts, strict=True)
         ]
-        return Additive(self.baseline + sum(shifts), curves)
+        return replace(self, baseline=self.baseline + sum(shifts), curves=curves)
 
 
 class Regression:

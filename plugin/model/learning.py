@@ -9,6 +9,7 @@ from tiefinder.model.additive import Additive, Regression
 from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Measures
 from tiefinder.model.hiding import HIDDEN_SHARE
 from tiefinder.model.logistic import Examples, fit_logistic
+from tiefinder.model.network import Target
 
 # What is believed before any data: resource allocation, and a little for whatever else is shared.
 PRIOR_SLOPES = {
@@ -17,6 +18,8 @@ PRIOR_SLOPES = {
     (WIDER, "allocation"): 0.3,
     (ATTRIBUTES, "product"): 0.2,
 }
+# A person and a group have no ties in common: resource allocation takes three steps between them.
+MEMBERSHIP_SLOPES = PRIOR_SLOPES | {(TIES, "three steps"): 1.0}
 # The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
 # by this much log-likelihood.
 LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
@@ -24,7 +27,7 @@ LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
 SHARPENING_PENALTY = 200.0
 
 
-def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
+def learn(rounds: list[Examples], distinct_facts: int, target: Target) -> Additive:
     examples = _joined(rounds)
     if examples.tied.all() or not examples.tied.any():
         raise TooLittleDataError(
@@ -33,17 +36,22 @@ def learn(rounds: list[Examples], distinct_facts: int) -> Additive:
         )
     # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
     worth = min(1.0, distinct_facts / examples.tied.sum())
-    regression = Regression(replace(examples, weights=examples.weights * worth), PRIOR_SLOPES)
-    # The curves are fitted by fact, but a score is the chance of one pair.
-    by_pair = replace(examples, weights=np.full(len(examples.tied), worth))
+    examples = replace(examples, weights=examples.weights * worth)
+    regression = Regression(examples, PRIOR_SLOPES if target.membership is None else MEMBERSHIP_SLOPES)
     odds = regression.fit(_ceiling(HIDDEN_SHARE))
-    lacking = _lacking_share(odds, by_pair)
+    lacking = _lacking_share(odds, examples)
     if lacking != HIDDEN_SHARE:
         odds = regression.fit(_ceiling(lacking))
-    (shift, slope), _ = _fit_line(odds, by_pair, lacking, SHARPENING_PENALTY)
+    (shift, slope), _ = _fit_line(odds, examples, lacking, SHARPENING_PENALTY)
     # The odds so far are of being among all that was absent in training; a score is for a tenth.
-    shift += np.log(HIDDEN_SHARE / _absent(lacking))
-    return regression.model(slope, shift).centred_on(_ordinary(examples))
+    tenth = HIDDEN_SHARE / _absent(lacking)
+    if target.derived or target.membership is not None:
+        # Scaling the odds would trust the curves where they run past the ceiling. With memberships few facts
+        # lie there, and people who really do not belong look the same, so the chance is scaled instead.
+        model = replace(regression.model(slope, shift), highest=tenth)
+    else:
+        model = regression.model(slope, shift + np.log(tenth))
+    return model.centred_on(_ordinary(examples))
 
 
 def _absent(lacking: float) -> float:

@@ -1,7 +1,7 @@
 """The one sentence that says why a pair scores as it does: its largest terms, with names."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,8 +19,9 @@ from tiefinder.model.evidence import (
 )
 from tiefinder.model.overlap import Overlap
 from tiefinder.model.sweep import OUT_OF_REACH
-from tiefinder.model.terms import ACTIVITY, CHAINS, COMMON, SIMILAR, plain, split_term
+from tiefinder.model.terms import ACTIVITY, CHAINS, COMMON, SIMILAR, split_term
 from tiefinder.model.witnesses import Witnesses
+from tiefinder.model.wording import plain, shared_attributes, split_key, wording_of
 
 MOST_CLAUSES = 3
 # After the first clause, a term must add this much to the log-odds to be mentioned.
@@ -80,15 +81,28 @@ class Reasons:
     def _of_other_evidence(self, of: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         measures, sizes = self._measures, {}
         for source in self._evidence.other_ties:
-            sizes[source] = (of[source] + of[WIDER]) * (measures[source, "strength"] > 0)
-        for source in self._evidence.holdings:
-            if source == ATTRIBUTES or source.startswith(GROUP):
-                size = of[source] if source == ATTRIBUTES else of[source] + of[WIDER]
-                sizes[source] = size * (measures[source, "product"] > 0)
+            if source.startswith(OTHER_TIE):
+                sizes[source] = (of[source] + of[WIDER]) * (measures[source, "strength"] > 0)
+        sizes |= self._of_groups(of)
+        if ATTRIBUTES in self._evidence.holdings:
+            sizes[ATTRIBUTES] = of[ATTRIBUTES] * (measures[ATTRIBUTES, "product"] > 0)
         if self._contacts is not None:
             distance = measures[WIDER, "distance"]
             shorter = (distance > 2) & (distance < measures[TIES, "distance"])
             sizes[WIDER] = of[WIDER] * (shorter | (self._contacts.count > measures[TIES, "common"]))
+        return sizes
+
+    def _of_groups(self, of: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """A relation is told once, by whichever sort of its groups says most."""
+        relations: dict[str, list[str]] = defaultdict(list)
+        for source in self._evidence.holdings:
+            if source.startswith(GROUP):
+                relations[split_key(source)[0]].append(source)
+        sizes = {}
+        for sorts in relations.values():
+            table = np.array([(of[s] + of[WIDER]) * (self._measures[s, "product"] > 0) for s in sorts])
+            best = table.argmax(axis=0)
+            sizes |= {source: table[row] * (best == row) for row, source in enumerate(sorts)}
         return sizes
 
     def _clauses(self, term: str, rows: np.ndarray) -> list[str]:
@@ -103,12 +117,7 @@ class Reasons:
         prefix, name = split_term(term)
         if prefix == GROUP:
             return self._groups(name, rows)
-        text = (
-            "they already have a tie of another kind ({})"
-            if prefix == OTHER_TIE
-            else "they are linked through a group ({})"
-        )
-        return [text.format(plain(name))] * len(rows)
+        return [f"they already have a tie of another kind ({plain(name)})"] * len(rows)
 
     def _common(self, rows: np.ndarray) -> list[str]:
         return [
@@ -178,25 +187,25 @@ class Reasons:
         share = "they and its members share" if self._to_groups else "they share"
         return [
             f"{share} {count} attributes, including {listed}" if count > 2 else f"{share} {listed}"
-            for count, listed in _named(overlap, self._witnesses.attribute_names, '"')
+            for count, listed in _named(overlap, self._witnesses.attribute_names, shared_attributes)
         ]
 
     def _groups(self, relation: str, rows: np.ndarray) -> list[str]:
         overlap = self._evidence.holdings[GROUP + relation].overlap(self._pairs[rows])
-        verb, note = (
-            ("belong to", "") if "member" in relation.lower() else ("are linked to", f" ({plain(relation)})")
-        )
+        verb, things, ending = wording_of(relation)
         return [
-            f"both {verb} {count} groups, including {listed}{note}"
+            f"both {verb} the same {count} {things}{ending}, including {listed}"
             if count > 2
-            else f"both {verb} {listed}{note}"
+            else f"both {verb} {listed}{ending}"
             for count, listed in _named(overlap, self._witnesses.network.groups[relation].names)
         ]
 
 
-def _named(overlap: Overlap, names: Sequence[str], quote: str = "") -> list[tuple[int, str]]:
+def _named(
+    overlap: Overlap, names: Sequence[str], listing: Callable[[list[str]], str] = " and ".join
+) -> list[tuple[int, str]]:
     """How many things each pair shares, and the names of the rarest two."""
     return [
-        (count, " and ".join([f"{quote}{names[column]}{quote}" for column in rarest if column >= 0]))
+        (count, listing([f"{names[column]}" for column in rarest if column >= 0]))
         for count, rarest in zip(overlap.count.astype(int).tolist(), overlap.rarest.tolist(), strict=True)
     ]

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, issparse
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 INDEX = "model.json"
 
 Saved = TypeVar("Saved")
@@ -19,7 +19,8 @@ Saved = TypeVar("Saved")
 
 class _Index(msgspec.Struct):
     format: int
-    content: msgspec.Raw
+    # Optional, so that the format is read first whatever another version called the rest.
+    content: msgspec.Raw = msgspec.Raw()
 
 
 def write(content: object, folder: Path) -> None:
@@ -60,8 +61,11 @@ def read(kind: type[Saved], folder: Path) -> Saved:
 
     try:
         index = msgspec.json.decode((folder / INDEX).read_bytes(), type=_Index)
-        if index.format != FORMAT:
-            raise ValueError(f"it has format {index.format}, and this version reads format {FORMAT}")
-        return msgspec.json.decode(index.content, type=kind, dec_hook=decode)
+        if index.format == FORMAT:
+            return msgspec.json.decode(index.content, type=kind, dec_hook=decode)
     except (OSError, EOFError, KeyError, ValueError, msgspec.DecodeError) as error:
         raise InputError(f"{folder}: the saved model cannot be read ({error}); score again") from error
+    raise InputError(
+        f"{folder}: another version of tiefinder saved this model (format {index.format}, where this one "
+        f"reads format {FORMAT}); score again"
+    )

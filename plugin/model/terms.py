@@ -21,6 +21,7 @@ from tiefinder.model.evidence import (
 )
 from tiefinder.model.explanation import Term
 from tiefinder.model.sweep import OUT_OF_REACH
+from tiefinder.model.wording import groups_title, plain
 
 COMMON, CHAINS, SIMILAR, ACTIVITY = "common", "chains", "similar", "activity"
 
@@ -37,9 +38,7 @@ _NAMES = {
     STRENGTH: "Strength of their ties",
     RECENCY: "Recency of their ties",
     ATTRIBUTES: "Shared attributes",
-    GROUP: "Shared groups ({})",
     OTHER_TIE: "Another kind of tie ({})",
-    SAME_TIME: "A derived tie ({})",
 }
 
 
@@ -49,7 +48,8 @@ def term_of(source: str, measure: str) -> str:
         return ACTIVITY
     if source == TIES:
         return CHAINS if measure in _OF_CHAINS else SIMILAR if measure in _OF_SIMILAR else COMMON
-    return source
+    # A derived tie only says more of the groups that it rests on.
+    return GROUP + source.removeprefix(SAME_TIME) if source.startswith(SAME_TIME) else source
 
 
 def split_term(term: str) -> tuple[str, str]:
@@ -58,13 +58,9 @@ def split_term(term: str) -> tuple[str, str]:
     return prefix + colon, name
 
 
-def plain(name: str) -> str:
-    return name.replace("_", " ").lower()
-
-
 def term_values(model: Additive, measures: Measures) -> dict[str, np.ndarray]:
     found: dict[str, np.ndarray] = {}
-    for curve in model.curves:
+    for curve in model.curves_for(measures):
         term = term_of(curve.source, curve.measure)
         found[term] = found.get(term, 0) + curve.at(measures)
     return found
@@ -76,7 +72,12 @@ def terms_of_pair(model: Additive, measures: Measures) -> list[Term]:
     terms = []
     for term, values in term_values(model, measures).items():
         prefix, name = split_term(term)
-        terms.append(Term(_NAMES[prefix].format(plain(name)), _detail(term, measured), float(values[0])))
+        title = groups_title(name) if prefix == GROUP else _NAMES[prefix].format(plain(name))
+        terms.append(Term(title, _detail(term, measured), float(values[0])))
+    total = model.baseline + sum(term.log_odds for term in terms)
+    if model.highest < 1:
+        detail = f"a missing membership is hard to tell from none, so scores stay below {model.highest:.2f}"
+        terms.append(Term("Caution", detail, float(model.levelling(total))))
     baseline = Term("Baseline", "an ordinary pair with no recorded tie", model.baseline)
     return [baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))]
 
@@ -106,7 +107,7 @@ def _detail(term: str, measured: dict[tuple[str, str], float]) -> str:
     if term == ATTRIBUTES:
         return f"similarity {of('product'):.2f}, where rare attributes count most"
     if prefix == GROUP:
-        return f"{of('product'):.0f} in common"
+        return f"{measured.get((term, 'product'), 0):.0f} in common"
     return "recorded between them" if of("strength") else "none between them"
 
 

@@ -36,14 +36,13 @@ class Round:
 
     evidence: Evidence
     hidden: np.ndarray
-    weights: np.ndarray
 
     @classmethod
     def of(cls, facts: Facts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
-        visible, hidden, weights = facts.hide(numbers)
+        visible, hidden, _ = facts.hide(numbers)
         if target.membership is not None:
             hidden = hidden + np.array([0, visible.size])
-        return cls(Evidence.of(visible, target, rng), hidden, weights)
+        return cls(Evidence.of(visible, target, rng), hidden)
 
     def was_hidden(self, pairs: np.ndarray) -> np.ndarray:
         return matrices.values_at(matrices.from_pairs(self.hidden, self.evidence.graph.ties.shape), pairs) > 0
@@ -73,7 +72,6 @@ class Round:
         measures = evidence.measure(np.concatenate(parts))
         offsets = np.log(max(len(kept), 1) / max(len(self.hidden), 1) / sampler.chances(measures))
         weights = np.ones(len(part))
-        weights[: len(kept)] = self.weights[kept] * len(kept) / max(self.weights[kept].sum(), 1e-9)
         return Examples(self.restored(measures), part == 0, offsets * (part < 2), weights, part == 2)
 
 

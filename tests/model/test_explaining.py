@@ -1,16 +1,18 @@
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 import pytest
 from scipy.special import expit
-from support.networks import KNOWS, from_graph, groups_of
+from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.errors import InputError
 from tiefinder.model import matrices
 from tiefinder.model.network import Target
 from tiefinder.model.tie_model import TieModel
+from tiefinder.model.wording import shared_attributes
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +57,57 @@ def test_the_evidence_is_named(model):
     assert "both belong to g0" in explanation.why.lower()
 
 
+@pytest.mark.parametrize("target", [Target(derived=("MEMBER_OF",)), Target(membership="MEMBER_OF")])
+def test_the_caution_for_memberships_is_a_term_too(network, target):
+    model = TieModel.fit(network, target)
+    explanation = replace(model, curves=replace(model.curves, highest=0.5)).explain(3, 0)
+    assert sum(term.log_odds for term in explanation.terms) == pytest.approx(explanation.log_odds, abs=1e-9)
+    rest = sum(term.log_odds for term in explanation.terms if term.name != "Caution")
+    assert explanation.score == pytest.approx(expit(rest) / 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "titles", "why"),
+    [
+        (["USED_FACILITY"], ["Shared facilities"], "Both used G0."),
+        (["LOCATED_AT"], ["Shared places"], "Both are recorded at G0."),
+        (
+            ["WORKS_FOR (COLLEAGUE)"],
+            ['Shared "works for" links (colleague)'],
+            'Both are linked to G0 by "works for".',
+        ),
+        (
+            ["PARTICIPATED_IN (CONTACT)", "PARTICIPATED_IN (other)"],
+            ["Shared events (contact)", "Other shared events"],
+            "Both took part in G0.",
+        ),
+    ],
+)
+def test_a_shared_group_is_told_once_in_plain_words(keys, titles, why):
+    couples = np.arange(200).reshape(-1, 2)
+    homes = groups_of(
+        [(person, person // 2) for person in range(200)], 200, pairs=matrices.symmetric(couples, 200)
+    )
+    model = TieModel.fit(network_of(couples[1:], 200, groups=dict.fromkeys(keys, homes)), KNOWS)
+    explanation = model.explain(0, 1)
+    assert {term.name for term in explanation.terms if "hared" in term.name} == set(titles)
+    assert explanation.why.lower().count("both") == 1
+    assert why[1:-1] in explanation.why
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["bio mentions moon"], 'the word "moon" in their bio'),
+        (["bio mentions moon", "bio mentions tide"], 'the words "moon" and "tide" in their bio'),
+        (["home_town: a: b", "retired"], 'the home town "a: b" and the attribute "retired"'),
+        (["note: he mentions it"], 'the note "he mentions it"'),
+    ],
+)
+def test_attributes_are_told_in_plain_words(names, words):
+    assert shared_attributes(names) == words
+
+
 def test_distant_people_get_their_shortest_chains(network, model):
     graph = nx.from_scipy_sparse_array(network.ties["KNOWS"] + network.ties["FAMILY"])
     paths = model.explain(2, 31).paths
@@ -97,6 +150,6 @@ def test_a_missing_foreign_or_pickled_model_is_refused(model, tmp_path):
     np.save(next(tmp_path.glob("*.npy")), np.array([print], object))
     with pytest.raises(InputError, match="cannot be read"):
         TieModel.load(tmp_path)
-    (tmp_path / "model.json").write_text('{"format": 99, "content": {}}')
-    with pytest.raises(InputError, match="format 99"):
+    (tmp_path / "model.json").write_text('{"format": 99, "renamed": {}}')
+    with pytest.raises(InputError, match=r"another version.*format 99.*score again"):
         TieModel.load(tmp_path)
