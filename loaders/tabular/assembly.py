@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.tabular.grid import TEXT, all_match, counted, filled
-from tiefinder.loaders.vocabulary import CONTACT_EVENT, EVENT, FACT_TO
+from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, all_match, counted, filled
+from tiefinder.loaders.vocabulary import CONTACT_EVENT, EVENT, FACT_TO, PERSON
 
 PANDAS_TYPES = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+LEGAL_FORM = r" (?i:ltd|limited|llc|llp|plc|inc|corp|gmbh|holdings)\.?$| (S\.A\.|B\.V\.|N\.V\.)$"
 FACT_COLUMNS = ("from_entity", "to_entity", "type", "row")
 RESERVED = (
     *FACT_COLUMNS,
@@ -103,7 +104,7 @@ class Assembly:
         for keys in columns:
             if keys.type != scope:
                 labels[keys.positions - first] = pd.Series([tuple(sorted((scope, keys.type)))]).to_numpy()
-        self.notes += _lookalikes(ids)
+        self.notes += _lookalikes(ids) + (_companies(ids) if scope == PERSON else [])
         return pd.DataFrame(
             {"scope": scope, "id": ids.to_pandas(), "name": None, "labels": labels, "declared": declared}
         )
@@ -162,6 +163,18 @@ def normalised(texts: pa.Array) -> pa.Array:
 def without_point(keys: pa.Array) -> pa.Array:
     """A program that held the keys as floats wrote 7 as 7.0, throughout the column."""
     return pc.utf8_slice_codeunits(keys, 0, -2) if all_match(keys, r"\d+\.0") else keys
+
+
+def _companies(ids: pa.Array) -> list[str]:
+    first = ids[:SAMPLE_ROWS]
+    found = first.filter(pc.match_substring_regex(first, LEGAL_FORM))
+    if not len(found):
+        return []
+    return [
+        f"Read {found[0].as_py()!r} as a person, so it may turn up in leads. Load the rows that end at a"
+        " company from a file of their own with --to-type Organization, or add"
+        " a sheet of names and their types."
+    ]
 
 
 def _lookalikes(ids: pa.Array) -> list[str]:

@@ -21,6 +21,8 @@ from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.tie_list import key_texts
 from tiefinder.loaders.vocabulary import PERSON
 
+EMPLOYER_NAMES = ("employer", "company", "firm", "organization", "organisation")
+
 
 def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
     if not plan.columns("type"):
@@ -62,6 +64,12 @@ def _read_one_type(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Ass
     parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
     if attributes:
         parts.append(f"{counted(len(attributes), 'attribute')}: {listed(attributes, 5)}")
+    employers = [name for name in attributes if words.squeezed(name) in EMPLOYER_NAMES]
+    if employers and plan.row_type == PERSON:
+        sheet.notes.append(
+            f"to make colleagues of those who share {employers[0]!r}, give it the role group in a mapping"
+            " from --dry-run"
+        )
     what = "a table" if plan.shape == "people" else "a person-by-group matrix"
     return f"{what} of {rows} ({'; '.join(parts)})"
 

@@ -55,7 +55,10 @@ def init(
         return show_json(written)
     show(f"Wrote {written['path']}.")
     if (graph := written["graph"]) is None:
-        return show("It has the ordinary settings, as there is no graph of your own to map. See NEO4J_URI.")
+        return show(
+            "It has the ordinary settings, as no graph of your own was found. To map one, set NEO4J_URI, "
+            "NEO4J_USERNAME and NEO4J_PASSWORD, and run `tiefinder init` again."
+        )
     groups = [f"{each.type} {each.label} ({each.kind or 'evidence'})" for each in graph.memberships]
     show(f"  people:      {graph.label}, with the key {graph.key} and the name {graph.name}")
     show(f"  ties:        {', '.join(graph.ties) or 'none'}")

@@ -8,6 +8,7 @@ from tiefinder.graph.lookup import find_entity
 from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.vocabulary import kind_name
+from tiefinder.progress import notice
 
 LEADING_COLUMNS = ["rank", "a_id", "a_name", "b_id", "b_name", "kind", "score", "why"]
 CAUTION = "These are statistical leads to check, not findings."
@@ -42,9 +43,11 @@ def find_leads(
     return in_order(kept.iloc[:limit].reset_index(drop=True))
 
 
-def check_filters(context: Context, kind: str | None, job: str | None) -> None:
-    """A misspelt kind or job must not pass for a lack of leads."""
+def explain_absence(context: Context, kind: str | None, job: str | None) -> None:
+    """Say why no leads were found. A misspelt kind or job must not pass for a lack of them."""
     runs = current_runs(stored_runs(context.store.read))
+    if not runs and context.settings.graph and not context.settings.graph.write:
+        notice("`score` only previews until you set write = true under [graph] in tiefinder.toml.")
     kinds = {each for run in runs.values() for each in run.predicted}
     for option, given, known in (("job", job, set(runs)), ("kind", kind, kinds)):
         if given and known and kind_name(given) not in map(kind_name, known):

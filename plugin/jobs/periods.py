@@ -35,7 +35,10 @@ class Periods(NamedTuple):
 
 def split_at_date(context: Context, pulled: Pulled, date: str) -> Periods:
     """The past has the facts up to the end of that date, and the undated ones. The later state has all."""
-    moment = parse_times([date], ReadOptions(), end=True, place=lambda _: "--after")[0].timestamp()
+    parsed = parse_times([date], ReadOptions(), end=True, place=lambda _: "--after")
+    if parsed.hasnans:
+        raise InputError(f"--after: {date!r} is not a date; write it like 2024-01-31")
+    moment = parsed[0].timestamp()
     times = _column(pulled, "time")
     if not len(times):
         raise InputError("No tie has a time, so --after cannot divide them. Load them with --time COLUMN.")

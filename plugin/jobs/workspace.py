@@ -19,7 +19,7 @@ from tiefinder.jobs import database
 from tiefinder.jobs.arguments import checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
-from tiefinder.jobs.leads import check_filters, find_leads, in_order
+from tiefinder.jobs.leads import explain_absence, find_leads, in_order
 from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.settings import read_settings
@@ -67,11 +67,12 @@ class Workspace:
         """Close the connection. The local server keeps running until `db_stop`."""
         self.store.close()
 
-    def context(self) -> Context:
-        """Connect, and read the settings as they are now."""
+    def context(self, connect: bool = True) -> Context:
+        """Read the settings as they are now, and check the server unless that is left to the first write."""
         settings = read_settings(self.home.folder)
-        check_version(self.store)
-        self.home.remember()
+        if connect:
+            check_version(self.store)
+            self.home.remember()
         return Context(self.home, self.store, settings, layout_of(settings))
 
     @checked()
@@ -94,7 +95,8 @@ class Workspace:
     ) -> pd.DataFrame:
         """Load files, folders or a DataFrame, and return counts by type. `options` are as in ReadOptions."""
         from tiefinder.jobs.ingest.command import draft_mappings, read_all, summary
-        from tiefinder.jobs.ingest.job import Joining, ingest
+        from tiefinder.jobs.ingest.job import ingest
+        from tiefinder.jobs.ingest.plan import Joining
 
         how = ReadOptions(**options)
         drafts = draft_mappings(paths, how, self.home.folder) if dry_run else []
@@ -103,7 +105,9 @@ class Workspace:
             counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
             counts.attrs["mappings"] = [str(draft) for draft in drafts]
             return counts
-        return summary(incoming, ingest(self.context(), incoming, Joining(join, namespace, snapshots)))
+        # A large first load has no need of the local server until it is imported.
+        context = self.context(connect=self.home.local is None)
+        return summary(incoming, ingest(context, incoming, Joining(join, namespace, snapshots)))
 
     @checked()
     def sources(self) -> pd.DataFrame:
@@ -173,7 +177,7 @@ class Workspace:
             context, person=person, kind=kind, job=job, limit=None if among is not None else limit
         )
         if leads.empty:
-            check_filters(context, kind, job)
+            explain_absence(context, kind, job)
         if among is not None:
             from tiefinder.jobs.exports.among import keep_among
 

@@ -32,6 +32,8 @@ def test_a_date_a_snapshot_and_a_file_divide_the_same_ties_alike(workspace, tmp_
     assert by_date.tables["What was tested"]["ties to find"].tolist() == [len(LATER)]
     with pytest.raises(InputError, match="run from 2020-03-31 to 2020-04-01"):
         workspace.evaluate(after="2021")
+    with pytest.raises(InputError, match="'yesterday' is not a date"):
+        workspace.evaluate(after="yesterday")
     workspace.remove("dated.csv")
 
     workspace.ingest(table(tmp_path, "phase1.csv", EARLIER))

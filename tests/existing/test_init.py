@@ -80,6 +80,14 @@ def test_a_graph_of_memberships_alone_reaches_leads(workspace):
     assert len(workspace.score(limit=5)) == 5
 
 
+def test_a_second_init_maps_the_graph_and_prefers_a_number_to_a_name(workspace):
+    assert workspace.init()["graph"] is None
+    workspace.store.write(
+        "UNWIND range(1, 9) AS n CREATE (:Employee {empNo: n, displayName: 'E' + n, phoneNo: 't' + n})"
+    )
+    assert workspace.init()["graph"].key == "empNo"
+
+
 def test_an_empty_or_loaded_database_gets_the_ordinary_settings(workspace, tmp_path):
     assert workspace.init()["graph"] is None
     workspace.ingest(table(tmp_path, "ties.csv", circles()))

@@ -58,6 +58,11 @@ def test_an_unclear_type_is_refused(tmp_path, row, message):
         read_source(path, ReadOptions())
 
 
+def test_a_company_that_nothing_marks_is_pointed_out(tmp_path):
+    tables = read_table(tmp_path, "source,target\nAnn,Bo\nBo,Kestrel Ltd\n")
+    assert any("Read 'Kestrel Ltd' as a person" in note for note in tables.notes)
+
+
 def test_a_job_is_not_a_type(tmp_path):
     tables = read_table(tmp_path, "id,name,job\n1,Ann,sales person\n2,Bo,company director\n3,Cy,business\n")
     assert ids(tables) == ["1", "2", "3"]

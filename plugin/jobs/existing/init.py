@@ -25,7 +25,12 @@ from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
 def init(home: Home, connect: Callable[[], Context], label: str | None, overwrite: bool) -> dict[str, Any]:
     """The file's `path`, and the `graph` settings in it, or None if the user has no graph to map."""
     path = home.folder / SETTINGS_FILE
-    if path.exists() and not overwrite:
+    # An `init` that found no graph, perhaps for want of NEO4J_URI, left nothing worth keeping.
+    if (
+        path.exists()
+        and not overwrite
+        and path.read_bytes().splitlines() != _render(None, {}).encode().splitlines()
+    ):
         raise InputError(
             f"{path} exists. Add --overwrite to write it anew; settings outside [graph] are kept."
         )

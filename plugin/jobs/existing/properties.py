@@ -24,6 +24,8 @@ def keys(properties: Sequence[Property], constrained: Collection[str]) -> list[P
             not is_unique(each),
             each.name not in constrained,
             not words.mentions(each.name, words.KEY),
+            # Names change, and two people may come to share one.
+            not words.mentions(each.name, words.NUMBER) or words.mentions(each.name, words.PHONE),
             words.place_among(each.name, f"{words.KEY} {words.NAME}"),
             -each.different,
         ),

@@ -9,6 +9,8 @@ ROLE = (
     " scientist player character politician director staff agent account profile"
 )
 KEY = "id uuid guid uid key identifier uri iri code"
+NUMBER = "no nr num number ref"
+PHONE = "phone mobile tel telephone"
 NAME = "name fullname displayname label title caption screenname username surname lastname"
 PART_OF_NAME = "name surname firstname lastname forename alias aliases nickname"
 WEIGHT = "weight strength count frequency times"
