@@ -42,14 +42,15 @@ def write_import_files(
     """
     tables = {
         "entities": _entity_table(descriptions),
-        "sources": _source_table(sources),
+        "sources": _source_table(sources, len(descriptions)),
         "facts": _fact_table(source, facts),
     }
     for name, table in tables.items():
         pyarrow.csv.write_csv(table, folder / f"{name}.csv")
     multiline = any(_has_line_break(column) for table in tables.values() for column in table.columns)
     return [
-        "--id-type=integer",
+        # Ids are then the nodes' own, which spares the importer half of its work.
+        "--id-type=actual",
         "--array-delimiter=U+001F",
         "--legacy-style-quoting=false",
         f"--multiline-fields={str(multiline).lower()}",
@@ -76,10 +77,11 @@ def _entity_table(descriptions: Sequence[Description]) -> pa.Table:
     return pa.table({":ID": np.arange(len(descriptions)), **columns})
 
 
-def _source_table(sources: Sequence[Source]) -> pa.Table:
+def _source_table(sources: Sequence[Source], first_id: int) -> pa.Table:
     """What a later load needs in order to finish this one in the same way."""
     return pa.table(
         {
+            ":ID": first_id + np.arange(len(sources)),
             **{
                 name: [getattr(each, name) for each in sources]
                 for name in ("name", "path", "digest", "namespace")
@@ -104,7 +106,8 @@ def _fact_table(source: str, facts: FactRows) -> pa.Table:
         elif column.dtype.kind == "f":
             cells = cells.cast(pa.float64())
         columns[f"{name}:{_IMPORT_TYPES[column.dtype.kind]}"] = cells
-    return pa.table(columns)
+    # A person's facts then lie together on disk, which makes both linking and later reads quicker.
+    return pa.table(columns).take(np.argsort(facts.starts))
 
 
 def _has_line_break(column: pa.ChunkedArray) -> bool:

@@ -11,7 +11,7 @@ from support.rounds import TIES, load_ties
 
 from tiefinder import InputError
 from tiefinder.graph import lock
-from tiefinder.jobs.ingest import job as ingesting
+from tiefinder.jobs.ingest import writing as ingesting
 from tiefinder.jobs.schedule import changes
 from tiefinder.jobs.scoring import job as scoring
 

@@ -14,9 +14,6 @@ from tiefinder.graph.local.settings import PLUGINS_LINK, server_settings, write_
 OPENED_PACKAGES = ["java.nio", "java.io", "java.lang", "sun.nio.ch", "java.util.concurrent"]
 OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES),
-    "-Xms128m",
-    "-XX:+UseG1GC",
-    "-XX:G1PeriodicGCInterval=300000",  # an idle server gives its heap back
     "-XX:-UsePerfData",
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:+TrustFinalNonStaticFields",  # as Neo4j's own launcher does
@@ -28,6 +25,9 @@ OPTIONS = [
     "-Djava.awt.headless=true",
     "-Duser.language=en",
 ]
+# An idle server gives its heap back. The admin tool never idles, and takes the quickest collector.
+SERVER_COLLECTOR = ["-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=300000"]
+ADMIN_COLLECTOR = ["-XX:+UseParallelGC"]
 FOREIGN_VARIABLES = ("NEO4J", "JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "LOG4J", "HEAP_SIZE")
 
 
@@ -47,13 +47,15 @@ class Java:
             link = self.home.folder / PLUGINS_LINK
             link.unlink(missing_ok=True)
             link.symlink_to(self.plugins, target_is_directory=True)
-        return self._launch([launch_mark(launch), self.distribution.server_class, *folders])
+        return self._launch(
+            [*SERVER_COLLECTOR, launch_mark(launch), self.distribution.server_class, *folders]
+        )
 
     def admin(self, arguments: list[str], data: Path) -> None:
         """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
         relative = data.relative_to(self.home.folder).as_posix()
         write_settings(self.home.folder / "conf", {"server.directories.data": relative})
-        process = self._launch(["org.neo4j.cli.AdminTool", *arguments])
+        process = self._launch([*ADMIN_COLLECTOR, "org.neo4j.cli.AdminTool", *arguments])
         try:
             process.wait()
         finally:
@@ -68,6 +70,8 @@ class Java:
         command = [
             str(self.distribution.java),
             *OPTIONS,
+            # Growing from a tiny heap costs a large load a third of its time. Unused pages cost nothing.
+            f"-Xms{min(self.heap_megabytes // 4, 1024)}m",
             f"-Xmx{self.heap_megabytes}m",
             folder_mark(self.home.folder),
             f"@{self._class_path_file()}",
