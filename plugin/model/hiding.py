@@ -65,6 +65,11 @@ class Facts:
         """How many tied pairs the facts amount to."""
         return self._ties.nnz // 2 if self._target.derived else len(self)
 
+    @property
+    def membership_share(self) -> float:
+        """The share of those pairs that rest on memberships alone."""
+        return 1 - len(self._stated) / max(self.pair_count, 1)
+
     def count_of(self, share: float) -> int:
         return min(len(self), max(1, round(share * len(self))))
 

@@ -19,23 +19,28 @@ PRIOR_SLOPES = {
     (ATTRIBUTES, "product"): 0.2,
 }
 # A person and a group have no ties in common: resource allocation takes three steps between them.
-MEMBERSHIP_SLOPES = PRIOR_SLOPES | {(TIES, "three steps"): 1.0}
+MEMBERSHIP_SLOPES = PRIOR_SLOPES | {(TIES, "three steps"): 2.0}
 # The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
 # by this much log-likelihood.
 LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
 # Shrinking the curves also flattens their sum. It is steepened again only as far as many facts support.
 SHARPENING_PENALTY = 200.0
+# Memberships of one person or one group move together, so each teaches less than a stated tie. And a member
+# who went unrecorded looks like anyone else who is close to the group, so no score is taken past what the
+# examples can show: see `_ceiling`. Both hold in full once this share of the ties rests on memberships.
+MEMBERSHIP_WORTH, MOSTLY_MEMBERSHIPS = 1 / 3, 0.5
 
 
-def learn(rounds: list[Examples], distinct_facts: int, target: Target) -> Additive:
+def learn(rounds: list[Examples], distinct_facts: int, membership_share: float, target: Target) -> Additive:
     examples = _joined(rounds)
     if examples.tied.all() or not examples.tied.any():
         raise TooLittleDataError(
             "there is nothing to learn from: everyone is tied to everyone, or no tie depends on any one "
             "fact; load more data, or predict another kind of tie"
         )
+    caution = min(1.0, membership_share / MOSTLY_MEMBERSHIPS)
     # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
-    worth = min(1.0, distinct_facts / examples.tied.sum())
+    worth = min(1.0, distinct_facts / examples.tied.sum()) * MEMBERSHIP_WORTH**caution
     examples = replace(examples, weights=examples.weights * worth)
     regression = Regression(examples, PRIOR_SLOPES if target.membership is None else MEMBERSHIP_SLOPES)
     odds = regression.fit(_ceiling(HIDDEN_SHARE))
@@ -44,13 +49,9 @@ def learn(rounds: list[Examples], distinct_facts: int, target: Target) -> Additi
         odds = regression.fit(_ceiling(lacking))
     (shift, slope), _ = _fit_line(odds, examples, lacking, SHARPENING_PENALTY)
     # The odds so far are of being among all that was absent in training; a score is for a tenth.
-    tenth = HIDDEN_SHARE / _absent(lacking)
-    if target.derived or target.membership is not None:
-        # Scaling the odds would trust the curves where they run past the ceiling. With memberships few facts
-        # lie there, and people who really do not belong look the same, so the chance is scaled instead.
-        model = replace(regression.model(slope, shift), highest=tenth)
-    else:
-        model = regression.model(slope, shift + np.log(tenth))
+    shift += np.log(HIDDEN_SHARE / _absent(lacking))
+    highest = 1 - caution * _ceiling(HIDDEN_SHARE)
+    model = replace(regression.model(slope, shift - np.log(highest)), highest=highest)
     return model.centred_on(_ordinary(examples))
 
 

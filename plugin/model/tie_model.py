@@ -58,7 +58,7 @@ class TieModel:
             for numbers in rounds:
                 examples.append(Round.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
-            curves = learn(examples, len(np.unique(rounds)), target)
+            curves = learn(examples, len(np.unique(rounds)), facts.membership_share, target)
             quality = _quality(Round.of(facts, tested, target, rng), curves, rng)
             del facts, examples
             advance(1)
