@@ -84,6 +84,12 @@ def test_wrong_arguments_are_named_before_any_work(elsewhere, call, message):
     assert not Path("tiefinder-data").exists()
 
 
+def test_quality_is_given_as_a_floor(cli, scored):
+    quality = scored.attrs["runs"][0].quality
+    said = f"{quality['hidden']}), at least {quality['precision_at']['10']:.0%} of the top 10"
+    assert said in cli("runs", "show").stdout
+
+
 def test_numbers_and_columns_stand_for_ids(workspace, scored):
     best = scored.iloc[0]
     assert workspace.explain(int(best.a_id), np.int64(best.b_id)).score == pytest.approx(best.score, abs=1e-3)

@@ -28,8 +28,8 @@ def quality_sentence(quality: dict[str, Any]) -> str:
     if not shares:
         return "The graph is too small to measure how often such leads are right."
     return (
-        f"In one trial with {quality['hidden_share']:.0%} of the known facts hidden, at least "
-        f"{' and '.join(shares)} leads were right. Only hidden ties count, not those that the data "
-        "really lacks. Scores assume that about a tenth is missing, at random. `tiefinder evaluate` runs "
-        "several trials."
+        f"In one trial with {quality['hidden_share']:.0%} of the known facts hidden (ties to find: "
+        f"{quality['hidden']:,}), at least {' and '.join(shares)} leads were right. Ties that the data "
+        "really lacks count as wrong. Scores assume that about a tenth is missing, at random. "
+        "`tiefinder evaluate` runs several trials."
     )

@@ -77,7 +77,7 @@ function trackRecord({ score, band, band_sentence: sentence, rank, job, first_se
       "p.figures",
       h("span", h("strong", scoreText(score)), " score"),
       band &&
-        h("span", h("strong", few ? `${band.right} of ${band.leads}` : percent(share)), " right in tests, at least"),
+        h("span", h("strong", few ? `${band.right} of ${band.leads}` : percent(share)), " right in tests"),
     ),
     band && meter(share),
     h("p.hint", sentence, few && " So few are only a rough guide."),
