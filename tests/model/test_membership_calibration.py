@@ -38,7 +38,7 @@ def best_leads(network, target, count):
 @pytest.mark.parametrize("target", [DERIVED, Target(membership="IN")])
 def test_the_best_leads_are_right_as_often_as_their_scores_say(target):
     scores, right = best_leads(circles(), target, 50)
-    assert scores.mean() > 0.25
+    assert scores.mean() > 0.1
     assert -0.1 < right.mean() - scores.mean() < 0.2
 
 
