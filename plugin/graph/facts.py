@@ -1,6 +1,7 @@
 """Making the stored relationships of one source match its file, by writing only what differs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ def sync_facts(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, stor
     ids = stored["id"].to_numpy()
     missing, gone = np.flatnonzero(~kept), np.delete(ids, matches[kept])
     moved = np.flatnonzero(kept)[stored["row"].to_numpy()[matches[kept]] != rows[kept]]
-    _create(lock, source, facts, nodes, missing)
+    lock.write_all(_creations(source, facts, nodes, missing))
     for part in batches("Renumbering facts", len(moved), 50_000):
         chosen = moved[part]
         lock.write(
@@ -58,20 +59,23 @@ def _matches(hashes: np.ndarray, rows: np.ndarray, stored: pd.DataFrame) -> np.n
     return matches
 
 
-def _create(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray) -> None:
+def _creations(
+    source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray
+) -> Iterator[tuple[str, dict[str, Any]]]:
     # Facts that start at one node are written together, which touches far fewer records.
     chosen = chosen[np.argsort(nodes[facts.starts[chosen]], kind="stable")]
     for part in batches("Writing facts", len(chosen)):
         batch = chosen[part]
         columns = facts.properties.iloc[batch].dropna(axis=1, how="all")
         entries = [_entry(str(name), columns[name], place) for place, name in enumerate(columns)]
-        lock.write(
-            statement("load/create_facts", properties=", ".join(entries)),
-            source=source,
-            types=facts.types[batch].tolist(),
-            **{"from": nodes[facts.starts[batch]].tolist(), "to": nodes[facts.ends[batch]].tolist()},
+        parameters = {
+            "source": source,
+            "types": facts.types[batch].tolist(),
+            "from": nodes[facts.starts[batch]].tolist(),
+            "to": nodes[facts.ends[batch]].tolist(),
             **{f"column{place}": cells(columns[name]) for place, name in enumerate(columns)},
-        )
+        }
+        yield statement("load/create_facts", properties=", ".join(entries)), parameters
 
 
 def _entry(name: str, column: pd.Series, place: int) -> str:

@@ -20,6 +20,8 @@ _NOT_ATTRIBUTES = (
     *("x", "y", "z", "r", "g", "b"),
     *("datasets", "referents", "first_seen", "last_seen", "last_change"),
 )
+# Reasons quote attributes, and reports are handed over. RDF's `comment`, in lower case, is a description.
+_WORKING_NOTES = re.compile(r"(?i:(^|[\W_])(notes?|remarks?|comments)($|[\W_]))|Comment|COMMENT")
 
 
 class Layout(ABC):
@@ -103,7 +105,7 @@ class OwnLayout(Layout):
         return None if unread or self.excludes(type_) else type_
 
     def is_attribute(self, name: str) -> bool:
-        return not name.startswith("_") and name not in _NOT_ATTRIBUTES
+        return not name.startswith("_") and name not in _NOT_ATTRIBUTES and not _WORKING_NOTES.search(name)
 
 
 class MappedLayout(Layout):

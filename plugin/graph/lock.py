@@ -5,9 +5,12 @@ import socket
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
+from operator import methodcaller
 from typing import Any, Self, TypeVar
 
 import neo4j
@@ -23,6 +26,7 @@ T = TypeVar("T")
 LEASE_SECONDS = 10.0
 RENEW_SECONDS = 1.5
 POLL_SECONDS = 0.25
+LANES = 2
 # A lease that has run out is still respected until its holder has shown no sign of life for this long.
 STILL_SECONDS = 1
 
@@ -44,8 +48,8 @@ class Lock:
         self._token = uuid.uuid4().hex
         self._ended = threading.Event()
         self._renewing = threading.Thread(target=self._renew, daemon=True)
-        # Whether the server may still have an earlier transaction of ours open.
-        self._unsettled = False
+        # The lanes in which the server may still have an earlier transaction of ours open.
+        self._unsettled: set[int] = set()
 
     def __enter__(self) -> Self:
         while not self._take(self._wait_for_holder()):
@@ -75,25 +79,38 @@ class Lock:
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.transaction(lambda run: run(query, **parameters))
 
-    def transaction(self, work: Callable[[Run], T], seconds: float | None = None) -> T:
+    def write_all(self, writes: Iterable[tuple[str, dict[str, Any]]]) -> None:
+        """Run independent statements two at a time: the server prepares one while it commits another."""
+        with ThreadPoolExecutor(LANES) as pool:
+            running: deque[Future[object]] = deque()
+            for number, (query, parameters) in enumerate(writes):
+                if len(running) == LANES:
+                    running.popleft().result()
+                work = methodcaller("__call__", query, **parameters)
+                running.append(pool.submit(self.transaction, work, lane=number % LANES))
+            for last in running:
+                last.result()
+
+    def transaction(self, work: Callable[[Run], T], seconds: float | None = None, lane: int = 0) -> T:
         """Run `work` as one transaction that commits only if the lock is still held."""
+        tag = f"{self._token}/{lane}"
 
         def checked(run: Run) -> T:
-            if self._unsettled:
-                run(statement("lock/end_transactions"), token=self._token)
-            self._unsettled = True
+            if lane in self._unsettled:
+                run(statement("lock/end_transactions"), token=tag)
+            self._unsettled.add(lane)
             result = work(run)
             if not any(row["held"] for row in run(statement("lock/check"), token=self._token)):
                 raise StoreError(_LOST)
             return result
 
         try:
-            result = self.store.transaction(checked, self._token, seconds)
+            result = self.store.transaction(checked, tag, seconds)
         except RefusedError as error:
             if any(holder["token"] == self._token for holder in self.store.read(statement("lock/holder"))):
                 raise
             raise StoreError(_LOST) from error
-        self._unsettled = False
+        self._unsettled.discard(lane)
         self.commits += 1
         return result
 
@@ -104,8 +121,8 @@ class Lock:
 
     def settle(self) -> None:
         """Wait until a transaction that was cut off has either landed or failed for good, or raise."""
-        if self._unsettled:
-            self.transaction(lambda run: None, LEASE_SECONDS)
+        for lane in sorted(self._unsettled):
+            self.transaction(lambda run: None, LEASE_SECONDS, lane)
 
     def _wait_for_holder(self) -> str:
         """Return the token of a holder that is to be replaced, or nothing if the lock is free."""

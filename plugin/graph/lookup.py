@@ -1,6 +1,7 @@
 """Finding the person whom a user names."""
 
 from collections.abc import Collection
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from tiefinder.cypher import statement
@@ -30,7 +31,7 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
         similar = entities_like(store, layout, text)
         matches = [entity for entity, exact in similar.items() if exact]
         if not matches:
-            near = ", ".join(repr(entity.name) for entity in list(similar)[:5])
+            near = ", ".join(map(repr, _suggestions(store, layout, text, similar)))
             raise InputError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
     matches = [each for each in matches if each.is_person] or matches
     matches = [each for each in matches if each.id == text] or matches
@@ -45,6 +46,15 @@ def entities_like(store: Store, layout: Layout, text: str) -> dict[Entity, bool]
     """A few whose name holds the text, and whether it is their whole name, id or alias. Those come first."""
     rows = store.read(statement("leads/by_name", **identity(layout)), text=text, lower=text.lower())
     return {Entity(*row[:5]): row["exact"] for row in rows}
+
+
+def _suggestions(store: Store, layout: Layout, text: str, containing: Collection[Entity]) -> list[str]:
+    names = [entity.name for entity in containing]
+    if names:
+        return names[:5]
+    # A typing error seldom spoils both the start and the end of a name.
+    names = [entity.name for part in (text[:5], text[-5:]) for entity in entities_like(store, layout, part)]
+    return get_close_matches(text.title(), list(dict.fromkeys(names)))
 
 
 def by_id(store: Store, *ids: str) -> list[Entity]:

@@ -21,6 +21,7 @@ RETRY_SECONDS = 3
 
 # By a part of Neo4j's status code.
 _ADVICE = {
+    "DatabaseNotFound": " Check the name that NEO4J_DATABASE gave, which workspace.json remembers.",
     "ReadOnly": " To get leads without writing, run `tiefinder score --no-write --output FILE`.",
     "TimedOutClientConfiguration": " To wait longer, raise query_seconds under [server] in tiefinder.toml.",
 }
@@ -146,9 +147,9 @@ class Store:
         except CancelledError as cancelled:
             raise cancelled.__cause__ or cancelled from None
         except AuthError as error:
-            raise StoreError(
-                "Neo4j refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from error
+            unset = self._connection is not None and not self._connection.password
+            advice = "NEO4J_PASSWORD is not set." if unset else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            raise StoreError(f"Neo4j refused the user name or password. {advice}") from error
         except IncompleteCommit as error:
             raise StoreError(
                 "The connection to Neo4j was lost during a commit, which landed whole or not at all. "

@@ -17,6 +17,8 @@ def run_query(
         raise InputError(f"Give a Cypher query, or one of: {', '.join(ready_made())}.")
     try:
         return context.store.run_as_typed(text, parameters, write)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A parameter cannot be sent to Neo4j: {error}") from error
     except RefusedError as error:
         if error.code.endswith("AccessMode"):
             raise InputError("This query would change the database. Add --write to allow that.") from error

@@ -191,3 +191,17 @@ def test_queries_are_read_only_unless_asked(workspace, cli):
     assert cli.json("query", "MATCH (n:Note) RETURN n.at AS at") == [{"at": "2020-02-03"}]
     assert "\x1b" not in cli("query", "MATCH (n:Note) RETURN n.text").stdout
     assert "Invalid input" in cli("query", "MTCH", ok=False).stderr
+
+
+def test_working_notes_never_reach_a_reason_and_small_slips_get_help(workspace, tmp_path):
+    people = [(f"p{at:03}", f"Person {at} Brandt", f"secret {at // 10}") for at in range(60)]
+    workspace.ingest(
+        table(tmp_path, "ties.csv", circles()), table(tmp_path, "people.csv", people, "id,name,Notes")
+    )
+    assert not workspace.score()["why"].str.contains("secret").any()
+    assert workspace.explain("p000", "p001").shared_attributes == []
+    with pytest.raises(InputError, match="Similar: 'Person 1 Brandt'"):
+        workspace.leads(person="person 1 brant")
+    assert len(workspace.score(pairs=table(tmp_path, "pairs.csv", [("p000", "p059")], "a,b"))) == 1
+    with pytest.raises(InputError, match="parameter cannot be sent"):
+        workspace.query("RETURN $x", {"x": object()})

@@ -11,7 +11,7 @@ from support.rounds import TIES, load_ties
 
 from tiefinder import InputError
 from tiefinder.graph import lock
-from tiefinder.jobs.ingest import writing as ingesting
+from tiefinder.jobs.ingest import job, writing
 from tiefinder.jobs.schedule import changes
 from tiefinder.jobs.scoring import job as scoring
 
@@ -173,9 +173,9 @@ def test_a_file_that_is_still_growing_is_left_for_later(workspace, ties, monkeyp
 
 
 def test_an_unfinished_load_is_finished_and_an_unfinished_removal_is_not_undone(workspace, ties, monkeypatch):
-    for step in ("load_source", "unload_source"):
+    for module, step in ((writing, "load_source"), (job, "unload_source")):
         with monkeypatch.context() as patch, pytest.raises(RuntimeError):
-            patch.setattr(ingesting, step, fail)
+            patch.setattr(module, step, fail)
             workspace.ingest(ties) if step == "load_source" else workspace.remove("ties.csv")
         if step == "load_source":
             assert workspace.schedule(once=True).reloaded == ["ties.csv"]

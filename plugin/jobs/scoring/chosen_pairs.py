@@ -16,6 +16,7 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.tabular.frames import read_frame
 from tiefinder.model.hiding import target_adjacency
+from tiefinder.progress import notice
 
 
 def score_pairs(
@@ -40,6 +41,12 @@ def score_pairs(
             context, *([part[at] for at in columns] for part in (graph.others.keys, graph.others.names))
         )
     texts, rows = tables.entities["id"].tolist(), tables.relationships
+    heads = [texts[rows[end].iloc[0]] for end in ("from_entity", "to_entity")] if len(rows) > 1 else []
+    if heads and not any(
+        _found(numbers, text) for numbers, text in zip((people, others), heads, strict=True)
+    ):
+        notice(f"{where}: took {' and '.join(map(repr, heads))}, who are not in the graph, for a header.")
+        rows = rows.iloc[1:]
     pairs = np.array(
         [
             (_one(people, texts[first], where, row), _one(others, texts[second], where, row))
@@ -69,8 +76,12 @@ def _numbers(context: Context, keys: list[str], names: list[str]) -> tuple[dict[
     return ids, named
 
 
+def _found(numbers: tuple[dict[str, list[int]], ...], text: str) -> list[int]:
+    return numbers[0].get(text) or numbers[1].get(text.casefold(), [])
+
+
 def _one(numbers: tuple[dict[str, list[int]], ...], text: str, where: str, row: int) -> int:
-    found = numbers[0].get(text) or numbers[1].get(text.casefold(), [])
+    found = _found(numbers, text)
     if len(found) != 1:
         raise InputError(
             f"{where}, row {row}: {text!r} fits {'several people' if found else 'nobody in the graph'}."
