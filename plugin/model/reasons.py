@@ -98,7 +98,7 @@ class Reasons:
         for source in self._evidence.holdings:
             if source.startswith(GROUP):
                 relations[split_key(source)[0]].append(source)
-        sizes = {}
+        sizes: dict[str, np.ndarray] = {}
         for sorts in relations.values():
             table = np.array([(of[s] + of[WIDER]) * (self._measures[s, "product"] > 0) for s in sorts])
             best = table.argmax(axis=0)
