@@ -66,7 +66,7 @@ def _plugins(folder: Path) -> Path:
 def _compare(plan: Plan, workspace: Workspace, name: str) -> None:
     matrix = loadmat(DATA / "link-prediction" / f"{name}.mat")["net"].tocoo()
     figures: dict[str, list[float]] = {}
-    contenders = [(pipeline, exhaustive) for pipeline in PIPELINES for exhaustive in (False, True)]
+    contenders = [(pipeline, False) for pipeline in PIPELINES]
     # The first round warms both up, and picks GDS's fastest and its most precise configuration.
     for seed in range(plan.repeats + 1):
         pairs = distinct(np.column_stack([matrix.row, matrix.col]), np.random.default_rng(seed))
@@ -76,16 +76,16 @@ def _compare(plan: Plan, workspace: Workspace, name: str) -> None:
         workspace.ingest(write_ties(plan.scratch / f"{name}.csv", pairs[count:]))
         results = {each: _gds(workspace, *each, hidden) for each in dict.fromkeys(contenders)}
         if seed == 0:
+            # Scoring every pair is tried with the quickest and with the most precise of the pipelines.
+            for pipeline in dict.fromkeys(each[0] for each in _best_of(results)):
+                results[pipeline, True] = _gds(workspace, pipeline, True, hidden)
             for (pipeline, exhaustive), (time_, precision) in results.items():
                 mode = "exhaustive" if exhaustive else "kNN"
                 print(
                     f"| ({name}, GDS tried: {pipeline.name}, {mode}) "
                     f"| | {time_:.3g} s, precision {precision:.3f} | |"
                 )
-            contenders = [
-                min(results, key=lambda each: results[each][0]),
-                max(results, key=lambda each: results[each][1]),
-            ]
+            contenders = _best_of(results)
         ours = _ours(workspace, hidden)
         theirs = {"fastest": results[contenders[0]][0], "best time": results[contenders[1]][0]}
         theirs["best"] = results[contenders[1]][1]
@@ -96,6 +96,11 @@ def _compare(plan: Plan, workspace: Workspace, name: str) -> None:
         report(work, figures[how], "GDS's fastest", figures["fastest"])
         report(work, figures[how], "GDS's most precise", figures["best time"])
     report(f"Precision at N, {name}", figures["precision"], "GDS's most precise", figures["best"], unit="")
+
+
+def _best_of(results: dict[tuple[Pipeline, bool], tuple[float, float]]) -> list[tuple[Pipeline, bool]]:
+    """The fastest, and the most precise."""
+    return [min(results, key=lambda each: results[each][0]), max(results, key=lambda each: results[each][1])]
 
 
 def _ours(workspace: Workspace, hidden: set[frozenset[str]]) -> dict[str, float]:

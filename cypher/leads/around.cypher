@@ -4,5 +4,8 @@ MATCH (n)-[tie]-(:<<entity>>) WHERE coalesce(tie._tiefinder <> 'predicted', true
 WITH DISTINCT tie LIMIT $most
 WITH startNode(tie) AS a, endNode(tie) AS b, type(tie) AS kind,
      collect(DISTINCT coalesce(toStringOrNull(tie.source), toStringOrNull(tie._tiefinder))) AS sources
-RETURN <<a_key>> AS a_key, <<a_id>> AS a_id, <<a_name>> AS a_name, a:<<person>> AS a_person,
-       <<b_key>> AS b_key, <<b_id>> AS b_id, <<b_name>> AS b_name, b:<<person>> AS b_person, kind, sources
+WHERE <<a_id>> IS NOT NULL AND <<b_id>> IS NOT NULL
+RETURN collect(<<a_key>>) AS a_key, collect(<<a_id>>) AS a_id, collect(<<a_name>>) AS a_name,
+       collect(<<b_key>>) AS b_key, collect(<<b_id>>) AS b_id, collect(<<b_name>>) AS b_name,
+       collect(a:<<person>>) AS a_person, collect(b:<<person>>) AS b_person,
+       collect(kind) AS kind, collect(sources) AS sources

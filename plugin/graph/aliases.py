@@ -28,7 +28,7 @@ def rehome(run: Run, old: Mapping[str, str], new: Mapping[str, str]) -> None:
     """Move descriptions and facts from where the `old` aliases put them to where the `new` ones do."""
     moving = {key for key in old.keys() | new.keys() if old.get(key) != new.get(key)}
     homes = sorted({aliases.get(key, key) for key in moving for aliases in (old, new)})
-    stored = find_entities(run, homes)
+    stored = find_entities(run, homes, readers=1)
     wanted: dict[str, list[Description]] = {key: [] for key in homes}
     for entity in stored.values():
         for description in entity.descriptions:

@@ -1,11 +1,17 @@
 """Cutting work into pieces that fit a transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from tiefinder.progress import track
 
+T = TypeVar("T")
+
 WRITE_BATCH = 20_000
-READ_BATCH = 100_000
+READ_BATCH = 10_000
+# While the server collects one page, the driver unpacks another.
+READERS = 2
 
 
 def batches(doing: str, total: int, size: int = WRITE_BATCH) -> Iterator[slice]:
@@ -14,3 +20,15 @@ def batches(doing: str, total: int, size: int = WRITE_BATCH) -> Iterator[slice]:
         for start in range(0, total, size):
             yield slice(start, start + size)
             advance(min(size, total - start))
+
+
+def read_pages(doing: str, total: int, read: Callable[[slice], T], readers: int = READERS) -> Iterator[T]:
+    """What `read` gives for each page of `total` items, in order."""
+    parts = [slice(start, start + READ_BATCH) for start in range(0, total, READ_BATCH)]
+    pool = ThreadPoolExecutor(readers)
+    try:
+        pages = pool.map(read, parts) if readers > 1 and len(parts) > 1 else map(read, parts)
+        for _, page in zip(batches(doing, total, READ_BATCH), pages, strict=True):
+            yield page
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.batches import READ_BATCH, WRITE_BATCH, batches
+from tiefinder.graph.batches import READERS, WRITE_BATCH, batches, read_pages
 from tiefinder.graph.descriptions import ENTITY_LABEL, Description, merged, parse_description
 from tiefinder.graph.store import Run
 from tiefinder.progress import track
@@ -18,12 +18,15 @@ class Stored(NamedTuple):
     descriptions: list[Description]
 
 
-def find_entities(run: Run, keys: Sequence[str]) -> dict[str, Stored]:
+def find_entities(run: Run, keys: Sequence[str], readers: int = READERS) -> dict[str, Stored]:
+    """Within a transaction there can be only one reader."""
     found: dict[str, Stored] = {}
     if not run(statement("load/count_entities"))[0]["count"]:
         return found
-    for part in batches("Looking up entities", len(keys), READ_BATCH // 5):
-        (columns,) = run(statement("load/find_entities"), keys=keys[part])
+    query = statement("load/find_entities")
+    for (columns,) in read_pages(
+        "Looking up entities", len(keys), lambda part: run(query, keys=keys[part]), readers
+    ):
         for key, node, stated in zip(*columns, strict=True):
             found[key] = Stored(node, [parse_description(text) for text in stated])
     return found

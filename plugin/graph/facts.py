@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.batches import batches
+from tiefinder.graph.batches import batches, read_pages
 from tiefinder.graph.fact_rows import FactRows, cells
 from tiefinder.graph.lock import Lock
-
-NODES_A_READ = 20_000
 
 
 def stored_facts(lock: Lock, source: str, nodes: Sequence[int]) -> pd.DataFrame:
     """The id, hash and row of each of the source's facts that starts at one of these nodes."""
-    pages = [np.empty((3, 0), dtype=np.int64)]
-    for part in batches("Comparing facts", len(nodes), NODES_A_READ):
+
+    def page(part: slice) -> np.ndarray:
         (columns,) = lock.store.read(statement("load/stored_facts"), source=source, nodes=nodes[part])
-        pages.append(np.array(list(columns), dtype=np.int64))
+        return np.array(list(columns), dtype=np.int64)
+
+    pages = [np.empty((3, 0), dtype=np.int64), *read_pages("Comparing facts", len(nodes), page)]
     return pd.DataFrame(np.hstack(pages).T, columns=["id", "hash", "row"])
 
 

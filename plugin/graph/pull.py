@@ -11,7 +11,7 @@ import pandas as pd
 
 from tiefinder.cypher import statement
 from tiefinder.errors import InputError
-from tiefinder.graph.batches import READ_BATCH, batches
+from tiefinder.graph.batches import read_pages
 from tiefinder.graph.group_sizes import large_groups
 from tiefinder.graph.kinds import GroupKind, Kind
 from tiefinder.graph.layout import Layout
@@ -167,8 +167,8 @@ def native(value: Any) -> Any:
 
 def _in_batches(store: Store, doing: str, query: str, nodes: list[int], width: int, **more: Any) -> list[Any]:
     columns: list[list[Any]] = [[] for _ in range(width)]
-    for part in batches(doing, len(nodes), READ_BATCH // 5):
-        for column, cells in zip(columns, store.read(query, nodes=nodes[part], **more)[0], strict=True):
+    for (page,) in read_pages(doing, len(nodes), lambda part: store.read(query, nodes=nodes[part], **more)):
+        for column, cells in zip(columns, page, strict=True):
             column += cells
     return columns
 

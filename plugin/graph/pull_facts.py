@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tiefinder.cypher import quoted, statement
+from tiefinder.graph.batches import READERS
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.store import Store
 from tiefinder.progress import track
 
 FACTS_A_PAGE = 400_000
-# While the server collects one page, the driver unpacks another.
-READERS = 2
 
 # `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot` (or NaN).
 Facts = dict[str, np.ndarray]

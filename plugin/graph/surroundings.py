@@ -21,4 +21,6 @@ def keys_named(store: Store, layout: Layout, texts: Collection[str]) -> dict[str
 
 def ties_around(store: Store, layout: Layout, keys: Collection[str], most: int) -> list[dict[str, Any]]:
     query = statement("leads/around", **identity(layout), **ends(layout))
-    return [row.data() for row in store.read(query, keys=list(keys), most=most)]
+    (columns,) = store.read(query, keys=list(keys), most=most)
+    names = columns.keys()
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

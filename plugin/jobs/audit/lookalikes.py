@@ -38,7 +38,7 @@ def _candidates(spellings: Sequence[Spelling]) -> np.ndarray:
 
 def _blocks(spellings: Sequence[Spelling]) -> tuple[np.ndarray, np.ndarray]:
     blocks, counts = [np.empty(0, np.uint64)], array("i")
-    for part in batches("Comparing names", len(spellings), READ_BATCH // 5):
+    for part in batches("Comparing names", len(spellings), READ_BATCH):
         keys = [set(_keys(each)) for each in spellings[part]]
         blocks.append(hashed([key for each in keys for key in each]))
         counts.extend(map(len, keys))

@@ -14,10 +14,7 @@ from tiefinder.progress import notice
 
 MOST_RECORDED = 500_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_COLOURS = {
-    "predicted": {"r": 213, "g": 94, "b": 0, "a": 1.0},
-    "recorded": {"r": 150, "g": 150, "b": 150, "a": 1.0},
-}
+_LEAD_COLOUR = {"r": 213, "g": 94, "b": 0, "a": 1.0}
 
 
 def write_graphml(context: Context, leads: pd.DataFrame, path: Path) -> None:
@@ -28,8 +25,9 @@ def write_gexf(context: Context, leads: pd.DataFrame, path: Path) -> None:
     graph = _graph(context, leads)
     for *_, edge in graph.edges(data=True):
         edge["id"] = edge.pop("number")
-        edge["viz"] = {"color": _COLOURS[edge["status"]]}
-    nx.write_gexf(graph, path)
+        if edge["status"] == "predicted":
+            edge["viz"] = {"color": _LEAD_COLOUR}
+    nx.write_gexf(graph, path, prettyprint=False)
 
 
 def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
@@ -38,7 +36,8 @@ def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
     def join(row: dict[Any, Any], **attributes: Any) -> None:
         for end in "ab":
             node = numbers.setdefault(row[f"{end}_key"], f"n{len(numbers)}")
-            graph.add_node(node, label=_clean(row[f"{end}_name"]), key=_clean(row[f"{end}_id"]))
+            if node not in graph:
+                graph.add_node(node, label=_clean(row[f"{end}_name"]), key=_clean(row[f"{end}_id"]))
             if f"{end}_person" in row:
                 graph.nodes[node]["type"] = "Person" if row[f"{end}_person"] else "Group"
         cleaned = {name: _clean(value) for name, value in attributes.items()}
