@@ -21,7 +21,7 @@ ARTIFACTS = ("proc", "opengds-extension", "open-write-services")
 CORES = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pipeline:
     name: str
     embedding: dict[str, Any]

@@ -14,6 +14,7 @@ from tiefinder.jobs.checkpoints import Watch, recipe_now, recipe_of
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.schedule.outcome import Round, cause_of
 from tiefinder.jobs.schedule.reloading import reload_changed
+from tiefinder.jobs.scoring.fingerprint import fingerprint
 from tiefinder.jobs.scoring.graph import Graph
 from tiefinder.jobs.scoring.job import Seconds, read_graph, score_graph, timed
 from tiefinder.jobs.scoring.options import ScoreOptions
@@ -53,10 +54,10 @@ def _rescore(
 
 def _standing_runs(context: Context, graph: Graph, options: ScoreOptions) -> list[RunRecord]:
     """The published runs that scoring would only repeat. Empty unless that goes for every job."""
-    fingerprint, recipe = graph.fingerprint(), recipe_now(context, options)
+    digest, recipe = fingerprint(graph), recipe_now(context, options)
     history = stored_runs(context.store.read)
     current = current_runs(history)
-    alike = [run for run in history if run.fingerprint == fingerprint and recipe_of(run) == recipe]
+    alike = [run for run in history if run.fingerprint == digest and recipe_of(run) == recipe]
     jobs = set(kind_targets(graph)) if options.all_kinds else {named_target(graph, options.kind)[0]}
     standing = [run for run in alike if run is current.get(run.job)]
     if jobs - {run.job for run in standing} - {run.job for run in alike if run.too_small}:

@@ -1,21 +1,20 @@
 """From what was pulled to the network that the model sees."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
-from tiefinder.graph.kinds import GroupKind, QueryKind
+from tiefinder.graph.kinds import QueryKind
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.pull import Nodes, Pulled
 from tiefinder.graph.pull_facts import Facts, joined
 from tiefinder.graph.verdicts import Pair, Verdict
-from tiefinder.jobs.scoring.matrices import incidence, latest, symmetric
+from tiefinder.jobs.scoring.columns import between_people, latest_times, weights, where
+from tiefinder.jobs.scoring.groups import relation_groups
+from tiefinder.jobs.scoring.matrices import symmetric
 from tiefinder.model.attributes import attribute_matrix, is_sensitive
-from tiefinder.model.network import Groups, Network
+from tiefinder.model.network import Network
 from tiefinder.settings import ModelSettings
 
 
@@ -31,24 +30,6 @@ class Graph:
     direct_relations: tuple[str, ...]
     verdicts: Mapping[Pair, Verdict]
     left_out: list[str]
-
-    def fingerprint(self) -> str:
-        """The same only if a run would be given the same."""
-        digest = hashlib.blake2b(digest_size=16)
-        judged = sorted(
-            (sorted(pair), each.verdict) for pair, each in self.verdicts.items() if each.verdict != "unsure"
-        )
-        parts = [
-            self.network,
-            self.people.keys,
-            self.others.keys,
-            self.direct_kinds,
-            self.direct_relations,
-            judged,
-        ]
-        for chunk in _chunks(parts):
-            digest.update(chunk)
-        return digest.hexdigest()
 
 
 def build_graph(
@@ -66,18 +47,20 @@ def build_graph(
     allowed = {name.casefold() for name in settings.sensitive}
     hidden = [name for name in stated if is_sensitive(name) and name.casefold() not in allowed]
     stated = dict(sorted(stated.items()))
-    between = {name: _between(people, facts) for name, facts in stated.items()}
+    between = {name: between_people(people, facts) for name, facts in stated.items()}
     # A negative weight records distrust, which is no tie.
     between = {
-        name: _where(facts, _weights(facts) > 0) for name, facts in between.items() if len(facts["starts"])
+        name: where(facts, weights(facts) > 0) for name, facts in between.items() if len(facts["starts"])
     }
     groups = {
         key: (found, columns)
         for name, facts in stated.items()
         if name not in hidden
-        for key, found, columns in _groups(pulled, layout, name, facts)
+        for key, found, columns in relation_groups(pulled, layout, name, facts)
     }
-    rejected = [_between(people, facts) for (verdict, _), facts in judged.items() if verdict == "rejected"]
+    rejected = [
+        between_people(people, facts) for (verdict, _), facts in judged.items() if verdict == "rejected"
+    ]
     nodes, names, values = pulled.properties
     attributes = attribute_matrix(
         size, people.positions(np.array(nodes)).tolist(), names, values, settings.sensitive
@@ -85,11 +68,11 @@ def build_graph(
     network = Network(
         names=people.names,
         ties={
-            name: symmetric(each["starts"], each["ends"], _weights(each), size)
+            name: symmetric(each["starts"], each["ends"], weights(each), size)
             for name, each in between.items()
         },
         groups={key: found for key, (found, _) in groups.items()},
-        times=_times(between.values(), size),
+        times=latest_times(between.values(), size),
         attributes=attributes.matrix if attributes.names else None,
         attribute_names=attributes.names,
     )
@@ -123,88 +106,3 @@ def _judged(pulled: Pulled, verdicts: Mapping[Pair, Verdict]) -> dict[tuple[str,
     return {
         key: dict(zip(("starts", "ends"), np.array(pairs).T, strict=True)) for key, pairs in found.items()
     }
-
-
-def _groups(
-    pulled: Pulled, layout: Layout, relation: str, facts: Facts
-) -> Iterator[tuple[str, Groups, np.ndarray]]:
-    """One relation's groups: those that derive each kind, then the rest as evidence."""
-    rows, places = pulled.people.positions(facts["starts"]), pulled.others.positions(facts["ends"])
-    rest = (places >= 0) & (rows >= 0)
-    rows, places, holds, rest = rows[rest], places[rest], _weights(facts)[rest] > 0, rest[rest]
-    keys = iter([relation, f"{relation} (other)"])
-
-    def part(chosen: np.ndarray, kind: GroupKind | None) -> tuple[Groups, np.ndarray]:
-        columns, inverse = np.unique(places[chosen], return_inverse=True)
-        members = incidence(
-            rows[chosen & holds], inverse[holds[chosen]], (len(pulled.people.keys), len(columns))
-        )
-        found = Groups(members, [pulled.others.names[column] for column in columns])
-        if kind is None:
-            return found, columns
-        expanded = ~np.isin(pulled.others.nodes[columns], list(pulled.large))
-        return replace(found, kind=kind.name, expanded=expanded, pairs=_derived(pulled, kind)), columns
-
-    named = False
-    for kind in layout.group_kinds:
-        if kind.through == relation and (chosen := pulled.labelled[kind.label][places]).any():
-            # The relation's own name goes to its first circumstantial kind: `--kind RELATION` means that.
-            key = f"{relation} ({kind.name})" if named or kind.direct else next(keys)
-            named |= not kind.direct
-            yield key, *part(chosen, kind)
-            rest = rest & ~chosen
-    if rest.any():
-        yield next(keys), *part(rest, None)
-
-
-def _derived(pulled: Pulled, kind: GroupKind) -> csr_array | None:
-    if kind not in pulled.derived:
-        return None
-    pairs = _between(pulled.people, pulled.derived[kind])
-    return symmetric(pairs["starts"], pairs["ends"], _weights(pairs), len(pulled.people.keys)).sign()
-
-
-def _between(people: Nodes, facts: Facts) -> Facts:
-    """The facts that join two different people, with positions in place of node ids."""
-    ends = {end: people.positions(facts[end]).astype(np.int32) for end in ("starts", "ends")}
-    return _where(
-        facts | ends, (ends["starts"] >= 0) & (ends["ends"] >= 0) & (ends["starts"] != ends["ends"])
-    )
-
-
-def _where(facts: Facts, kept: np.ndarray) -> Facts:
-    return facts if kept.all() else {name: column[kept] for name, column in facts.items()}
-
-
-def _weights(facts: Facts) -> np.ndarray:
-    if "weight" not in facts:
-        return np.ones(len(facts["starts"]), dtype=np.float32)
-    return np.nan_to_num(facts["weight"], nan=1).clip(-1, 1e30)
-
-
-def _times(ties: Iterable[Facts], size: int) -> csr_array | None:
-    """Dates where there are any, and else the order of snapshots."""
-    ties = list(ties)
-    for column in ("time", "snapshot"):
-        dated = [_where(facts, np.isfinite(facts[column])) for facts in ties if column in facts]
-        if any(len(facts["starts"]) for facts in dated):
-            facts = joined(dated)
-            return latest(facts["starts"], facts["ends"], facts[column], size)
-    return None
-
-
-def _chunks(value: Any) -> Iterator[Any]:
-    if issparse(value):
-        value.sort_indices()
-        yield from (value.indptr, value.indices, value.data)
-    elif isinstance(value, np.ndarray):
-        yield value.tobytes()
-    elif isinstance(value, Network | Groups):
-        yield from _chunks(vars(value))
-    elif isinstance(value, dict):
-        yield from _chunks([list(value), *value.values()])
-    elif isinstance(value, list) and not all(isinstance(each, str) for each in value):
-        for each in value:
-            yield from _chunks(each)
-    else:
-        yield repr(value).encode()

@@ -26,6 +26,7 @@ from tiefinder.graph.runs import (
 from tiefinder.jobs.checkpoints import Watch
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.project import refresh
+from tiefinder.jobs.scoring.fingerprint import fingerprint
 from tiefinder.jobs.scoring.fitted import Fitted
 from tiefinder.jobs.scoring.graph import Graph
 from tiefinder.jobs.scoring.model_files import old_models, remove_models, save_model
@@ -128,7 +129,7 @@ def _start(
         predicted=predicted_kinds(graph.network, target),
         left_out=graph.left_out,
         people=graph.network.size,
-        fingerprint=graph.fingerprint(),
+        fingerprint=fingerprint(graph),
         options=msgspec.to_builtins(options),
         settings=msgspec.to_builtins(context.settings),
         sources={name: source.digest for name, source in context.sources().items()},

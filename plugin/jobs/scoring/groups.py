@@ -1,0 +1,54 @@
+"""From one relation's facts to the groups that the model sees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from tiefinder.graph.kinds import GroupKind
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.pull import Pulled
+from tiefinder.graph.pull_facts import Facts
+from tiefinder.jobs.scoring.columns import between_people, weights
+from tiefinder.jobs.scoring.matrices import incidence, symmetric
+from tiefinder.model.network import Groups
+
+
+def relation_groups(
+    pulled: Pulled, layout: Layout, relation: str, facts: Facts
+) -> Iterator[tuple[str, Groups, np.ndarray]]:
+    """One relation's groups: those that derive each kind, then the rest as evidence."""
+    rows, places = pulled.people.positions(facts["starts"]), pulled.others.positions(facts["ends"])
+    rest = (places >= 0) & (rows >= 0)
+    rows, places, holds, rest = rows[rest], places[rest], weights(facts)[rest] > 0, rest[rest]
+    keys = iter([relation, f"{relation} (other)"])
+
+    def part(chosen: np.ndarray, kind: GroupKind | None) -> tuple[Groups, np.ndarray]:
+        columns, inverse = np.unique(places[chosen], return_inverse=True)
+        members = incidence(
+            rows[chosen & holds], inverse[holds[chosen]], (len(pulled.people.keys), len(columns))
+        )
+        found = Groups(members, [pulled.others.names[column] for column in columns])
+        if kind is None:
+            return found, columns
+        expanded = ~np.isin(pulled.others.nodes[columns], list(pulled.large))
+        return replace(found, kind=kind.name, expanded=expanded, pairs=_derived(pulled, kind)), columns
+
+    named = False
+    for kind in layout.group_kinds:
+        if kind.through == relation and (chosen := pulled.labelled[kind.label][places]).any():
+            # The relation's own name goes to its first circumstantial kind: `--kind RELATION` means that.
+            key = f"{relation} ({kind.name})" if named or kind.direct else next(keys)
+            named |= not kind.direct
+            yield key, *part(chosen, kind)
+            rest = rest & ~chosen
+    if rest.any():
+        yield next(keys), *part(rest, None)
+
+
+def _derived(pulled: Pulled, kind: GroupKind) -> csr_array | None:
+    if kind not in pulled.derived:
+        return None
+    pairs = between_people(pulled.people, pulled.derived[kind])
+    return symmetric(pairs["starts"], pairs["ends"], weights(pairs), len(pulled.people.keys)).sign()
