@@ -1,5 +1,6 @@
 """The command line: each command parses its options, calls one function, and shows the result."""
 
+import gc
 import logging
 import sys
 from typing import Annotated, Any
@@ -86,4 +87,9 @@ def _about(
 
 
 def main() -> None:
-    app(prog_name="tiefinder")
+    # Imports and large loads make millions of objects that all stay alive, so collecting seldom pays.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="tiefinder")
+    finally:
+        gc.freeze()  # spares the exit a last sweep of them

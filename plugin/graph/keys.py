@@ -10,6 +10,7 @@ import pandas as pd
 from tiefinder.loaders.tables import BLANK_SCOPE, IRI_SCOPE
 
 _encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(list[str]).decode
 
 
 def internal_key(scope: str, id_: str, source: str = "", namespace: str | None = None) -> str:
@@ -19,7 +20,7 @@ def internal_key(scope: str, id_: str, source: str = "", namespace: str | None =
 
 
 def key_parts(key: str) -> list[str]:
-    return msgspec.json.decode(key, type=list[str])
+    return _decode(key)
 
 
 def is_bare_number(id_: str) -> bool:
