@@ -1,9 +1,11 @@
 """From a path to its tables: finds the sources in a folder, and the format of each."""
 
+import gc
 import importlib
 import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -32,7 +34,8 @@ def known_formats() -> tuple[Format, ...]:
 def read_source(path: Path, options: ReadOptions = DEFAULT_OPTIONS, axioms: Sequence[Axiom] = ()) -> Tables:
     """Read one of the paths that `source_paths` gives."""
     format_ = _choose_format(path, options.format)
-    tables = format_.read(Request(path, options, axioms))
+    with _without_collecting():
+        tables = format_.read(Request(path, options, axioms))
     if tables.entities.empty and not tables.axioms and not tables.aliases:
         raise InputError(
             f"{path}: read as {format_.names[0]}, it holds no people, groups or ties;"
@@ -65,6 +68,18 @@ def format_name(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> str:
 
 def is_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
     return FALLBACK_FORMAT in _choose_format(path, options.format).names
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A reader's objects all stay alive, and scanning them again and again would outgrow the reading."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _require(path: Path) -> None:

@@ -24,8 +24,11 @@ def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) ->
         )
     show("\nEveryone and everything here is invented. Some true facts were withheld from the files.\n")
     leads = found.leads.assign(mark=found.leads["withheld"].map({True: "a withheld tie", False: "not a tie"}))
-    for kind, top, right, withheld in found.results.itertuples(index=False):
-        show(f"{kind}: {right} of the top {top} leads were withheld ties ({withheld} were withheld in all).")
+    for kind, top, right, further, further_right, withheld in found.results.itertuples(index=False):
+        show(
+            f"{kind}: {right} of the top {top} leads, and {further_right} of the top {further}, "
+            f"were among the {withheld} withheld ties."
+        )
         show_leads(leads[leads["job"] == kind].head(SHOWN_OF_A_KIND))
         show()
     best = leads.sort_values("score").iloc[-1]

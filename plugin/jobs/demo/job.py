@@ -8,14 +8,14 @@ from tiefinder.errors import InputError
 from tiefinder.jobs.demo.world import write_world
 from tiefinder.jobs.workspace import Workspace
 
-CHECKED = 10
+CHECKED, CHECKED_FURTHER = 10, 100
 
 
 @dataclass(frozen=True)
 class Demo:
     # The top leads of each kind, with `withheld` saying whether each is a true tie that the files leave out.
     leads: pd.DataFrame
-    # For each kind: how many of those leads were withheld ties, and how many ties were withheld in all.
+    # For each kind: how many of those, and of a longer list, were withheld ties, and how many were in all.
     results: pd.DataFrame
 
 
@@ -32,13 +32,17 @@ def run_demo(workspace: Workspace) -> Demo:
     workspace.ingest(*world.files)
     leads = workspace.score(all_kinds=True)
     leads.attrs.clear()
-    leads = leads[leads["job"].isin(world.withheld) & (leads["rank"] <= CHECKED)]
+    leads = leads[leads["job"].isin(world.withheld) & (leads["rank"] <= CHECKED_FURTHER)]
     pairs = zip(leads["job"], leads["a_id"], leads["b_id"], strict=True)
     leads = leads.assign(withheld=[frozenset((a, b)) in world.withheld[kind] for kind, a, b in pairs])
-    results = [
-        (kind, len(top), int(top["withheld"].sum()), len(world.withheld[str(kind)]))
-        for kind, top in leads.groupby("job")
-    ]
-    return Demo(
-        leads, pd.DataFrame(results, columns=["kind", "top_leads", "were_withheld", "withheld_in_all"])
+    best = leads[leads["rank"] <= CHECKED]
+    results = pd.DataFrame(
+        {
+            "top_leads": best.groupby("job").size(),
+            "were_withheld": best.groupby("job")["withheld"].sum(),
+            "further_leads": leads.groupby("job").size(),
+            "further_withheld": leads.groupby("job")["withheld"].sum(),
+            "withheld_in_all": pd.Series({kind: len(pairs) for kind, pairs in world.withheld.items()}),
+        }
     )
+    return Demo(best, results.sort_index().reset_index(names="kind"))
