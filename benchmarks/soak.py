@@ -80,8 +80,8 @@ class Soak:
     def strike(self, command: Command, fault: str) -> None:
         if fault == "pause":
             command.send(signal.SIGSTOP)
-            self.workspace.project()
-            command.send(signal.SIGCONT)
+            with self.workspace.context().locked("a takeover"):
+                command.send(signal.SIGCONT)
         elif fault == "kill -9 of Neo4j":
             os.kill(self.workspace.db_status()["pid"], signal.SIGKILL)
         else:
