@@ -20,6 +20,7 @@ from tiefinder.cli import (
     scoring,
     serving,
 )
+from tiefinder.cli.interrupts import repeating_lost_interrupts
 from tiefinder.cli.output import plain
 from tiefinder.errors import TiefinderError
 from tiefinder.progress import log
@@ -45,7 +46,8 @@ class _Commands(TyperGroup):
         # The driver logs each retry; the error that ends them says all that is needed.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())
         try:
-            return super().invoke(ctx)
+            with repeating_lost_interrupts():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (TiefinderError, OSError, MemoryError) as error:
