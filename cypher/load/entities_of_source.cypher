@@ -1,1 +1,1 @@
-MATCH (n:TiefinderEntity) WHERE $source IN n._sources RETURN collect(n._key) AS keys
+MATCH (n:TiefinderEntity) WHERE $source IN n._sources RETURN collect(id(n)) AS nodes

@@ -28,7 +28,7 @@ def node_dates(
     nodes: np.ndarray, statements: Statements, options: ReadOptions, notes: list[str]
 ) -> pd.DataFrame:
     """`time`, `start` and `end`, indexed by those of the nodes that have any."""
-    table = statements.table
+    table = statements.having(filter(_role, statements.predicates))
     roles = statements.per_predicate(_role, table, object)
     stated = {role: table.loc[roles == role, ["subject", "object"]] for role in WORDS}
     columns = {}

@@ -1,7 +1,10 @@
 """A file's distinct statements as columns of integers, so that the rest is array work."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain, count
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,8 @@ from pyoxigraph import BlankNode, NamedNode
 from tiefinder.errors import InputError
 from tiefinder.loaders.rdf.namespaces import BASE, canonical, local_name
 from tiefinder.loaders.rdf.parsing import quads
+
+PARTS = ["subject", "predicate", "object"]
 
 
 @dataclass(frozen=True)
@@ -44,22 +49,17 @@ class Statements:
 
 
 def read_statements(path: Path, named_syntax: str | None) -> Statements:
-    terms: dict[Any, int] = {}
-    predicates: dict[NamedNode, int] = {}
-    codes: list[int] = []
-    term, predicate = terms.setdefault, predicates.setdefault
+    numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     try:
-        for quad in quads(path, named_syntax):
-            codes += (
-                term(quad.subject, len(terms)),
-                predicate(quad.predicate, len(predicates)),
-                term(quad.object, len(terms)),
-            )
+        # Chained iterators, so that no Python code runs for each statement.
+        mentions = chain.from_iterable(map(attrgetter(*PARTS), quads(path, named_syntax)))
+        codes = np.fromiter(map(numbers.__getitem__, mentions), np.int64)
     except SyntaxError as error:
         cause = error.msg.removeprefix("Parser error ").replace(BASE, "")
         raise InputError(f"{path}: is not valid RDF, {cause}; mend it there and load it again") from error
-    table = pd.DataFrame(np.array(codes, int).reshape(-1, 3), columns=["subject", "predicate", "object"])
+    terms, table = list(numbers), pd.DataFrame(codes.reshape(-1, 3), columns=PARTS)
+    table["predicate"], predicates = pd.factorize(table["predicate"])
     table = table.assign(row=table.index + 1)[~table.duplicated()]
     is_iri = np.array([type(term) is NamedNode for term in terms], bool)
     is_blank = np.array([type(term) is BlankNode for term in terms], bool)
-    return Statements(list(terms), is_iri, is_iri | is_blank, [canonical(p.value) for p in predicates], table)
+    return Statements(terms, is_iri, is_iri | is_blank, [canonical(terms[at].value) for at in predicates], table)

@@ -33,7 +33,7 @@ def rehome(run: Run, old: Mapping[str, str], new: Mapping[str, str]) -> None:
     for entity in stored.values():
         for description in entity.descriptions:
             wanted[new.get(description.key, description.key)].append(description)
-    write_entities(run, wanted, stored)
+    write_entities(lambda writes: [run(query, **given) for query, given in writes], wanted, stored)
     moves = [
         {
             "id": id_,

@@ -8,7 +8,8 @@ from tiefinder.progress import track
 
 T = TypeVar("T")
 
-WRITE_BATCH = 20_000
+# Larger transactions outlive the server's young heap, and collecting them costs more than they save.
+WRITE_BATCH = 5_000
 READ_BATCH = 10_000
 # While the server collects one page, the driver unpacks another.
 READERS = 2

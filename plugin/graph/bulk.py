@@ -6,13 +6,12 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from tiefinder.graph.descriptions import Description, merged
-from tiefinder.graph.fact_rows import FactRows
+from tiefinder.graph.fact_rows import FactRows, is_text
 from tiefinder.graph.sources import Source
 
 # Below this, restarting the server costs more than the importer saves.
@@ -27,7 +26,7 @@ def suits_importer(facts: FactRows) -> bool:
     return len(facts.starts) >= FEWEST_FACTS and all(
         re.fullmatch(r"[\w -]+", str(name))
         and column.dtype.kind in _IMPORT_TYPES
-        and (column.dtype.kind != "O" or _is_text(column))
+        and (column.dtype.kind != "O" or is_text(column))
         for name, column in facts.properties.items()
     )
 
@@ -58,11 +57,6 @@ def write_import_files(
         f"--nodes=TiefinderSource={folder / 'sources.csv'}",
         f"--relationships={folder / 'facts.csv'}",
     ]
-
-
-def _is_text(column: pd.Series) -> bool:
-    cells = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
-    return bool(pd.api.types.infer_dtype(cells) == "string")
 
 
 def _entity_table(descriptions: Sequence[Description]) -> pa.Table:
@@ -113,5 +107,5 @@ def _fact_table(source: str, facts: FactRows) -> pa.Table:
 def _has_line_break(column: pa.ChunkedArray) -> bool:
     if pa.types.is_dictionary(column.type):
         column = column.chunk(0).dictionary
-    is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
-    return is_text and bool(pc.any(pc.match_substring_regex(column, r"[\r\n]")).as_py())
+    has_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
+    return has_text and bool(pc.any(pc.match_substring_regex(column, r"[\r\n]")).as_py())

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import msgspec
+import pandas as pd
 
 from tiefinder.graph.keys import internal_key, key_parts
 from tiefinder.loaders.tables import Tables
@@ -44,15 +46,15 @@ parse_description = msgspec.json.Decoder(Description).decode
 def describe(tables: Tables, source: str, namespace: str | None) -> list[Description]:
     """One description for each row of `tables.entities`, in order."""
     entities, values = tables.entities, tables.values
-    columns = [entities[name].tolist() for name in ("scope", "id", "name", "labels", "declared")]
-    descriptions = [
-        Description(source, internal_key(scope, id_, source, namespace), _or_none(name), labels, declared, [])
-        for scope, id_, name, labels, declared in zip(*columns, strict=True)
-    ]
-    columns = [values[name].tolist() for name in ("entity", "name", "value", "datatype")]
-    for entity, name, value, datatype in zip(*columns, strict=True):
-        descriptions[entity].values.append((name, *_json_form(value), _or_none(datatype)))
-    return descriptions
+    scopes, ids, labels, declared = (entities[name].tolist() for name in ("scope", "id", "labels", "declared"))
+    keys = map(internal_key, scopes, ids, repeat(source), repeat(namespace))
+    held: list[list[Value]] = [[] for _ in ids]
+    columns = [values[name].tolist() for name in ("entity", "name", "value")]
+    for entity, name, value, datatype in zip(*columns, _texts(values["datatype"]), strict=True):
+        held[entity].append(
+            (name, value, None, datatype) if type(value) is str else (name, *_json_form(value), datatype)
+        )
+    return list(map(Description, repeat(source), keys, _texts(entities["name"]), labels, declared, held))
 
 
 def merged(key: str, descriptions: Sequence[Description]) -> Node:
@@ -78,7 +80,11 @@ def merged(key: str, descriptions: Sequence[Description]) -> Node:
         value = values[0] if len(values) == 1 else as_property(values)
         if field not in ("id", "name") or value != properties[field]:
             properties[property_name(field, ("id", "name"))] = value
-    return Node(_stored_labels(tuple(each.labels for each in descriptions)), properties)
+    return Node(stored_labels(descriptions), properties)
+
+
+def stored_labels(descriptions: Iterable[Description]) -> tuple[str, ...]:
+    return _stored_labels(tuple([each.labels for each in descriptions]))
 
 
 def as_property(values: Iterable[Any]) -> Any:
@@ -123,5 +129,5 @@ def _json_form(value: Any) -> tuple[Any, str | None]:
     return value, None
 
 
-def _or_none(text: object) -> str | None:
-    return text if isinstance(text, str) else None
+def _texts(column: pd.Series) -> list[str | None]:
+    return list(column.to_numpy(object, na_value=None))

@@ -1,75 +1,87 @@
 """Reading and writing entity nodes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.batches import READERS, WRITE_BATCH, batches, read_pages
-from tiefinder.graph.descriptions import ENTITY_LABEL, Description, merged, parse_description
-from tiefinder.graph.store import Run
+from tiefinder.graph.descriptions import ENTITY_LABEL, Description, merged, parse_description, stored_labels
+from tiefinder.graph.store import Run, RunAll, Write
 from tiefinder.progress import track
 
 # Long biographies make a batch heavy well before it is long.
-BATCH_CHARACTERS = 8_000_000
+BATCH_CHARACTERS = 2_000_000
 
 
 class Stored(NamedTuple):
     node: int
-    descriptions: list[Description]
+    stated: list[str]
+
+    @property
+    def descriptions(self) -> list[Description]:
+        return [parse_description(text) for text in self.stated]
 
 
 def find_entities(run: Run, keys: Sequence[str], readers: int = READERS) -> dict[str, Stored]:
     """Within a transaction there can be only one reader."""
-    found: dict[str, Stored] = {}
-    if not run(statement("load/count_entities"))[0]["count"]:
-        return found
-    query = statement("load/find_entities")
-    for (columns,) in read_pages(
-        "Looking up entities", len(keys), lambda part: run(query, keys=keys[part]), readers
-    ):
-        for key, node, stated in zip(*columns, strict=True):
-            found[key] = Stored(node, [parse_description(text) for text in stated])
-    return found
+    if not keys or not run(statement("load/count_entities"))[0]["count"]:
+        return {}
+    return _read(run, statement("load/find_entities"), keys, readers)
 
 
-def keys_of_source(run: Run, source: str) -> list[str]:
-    return list(run(statement("load/entities_of_source"), source=source)[0]["keys"])
+def nodes_of_source(run: Run, source: str) -> list[int]:
+    return list(run(statement("load/entities_of_source"), source=source)[0]["nodes"])
+
+
+def entities_at(run: Run, nodes: Sequence[int]) -> dict[str, Stored]:
+    return _read(run, statement("load/entities_at"), nodes, READERS)
 
 
 def write_entities(
-    run: Run, wanted: Mapping[str, Sequence[Description]], stored: Mapping[str, Stored]
+    run_all: RunAll, wanted: Mapping[str, Sequence[Description]], stored: Mapping[str, Stored]
 ) -> dict[str, int]:
     """Give each key exactly these descriptions, and return the nodes that had to be created."""
-    new: dict[tuple[str, ...], list[dict[str, Any]]] = {}
-    updates = []
+    new: dict[tuple[str, ...], list[str]] = {}
     for key, descriptions in wanted.items():
-        if key in stored:
-            if _texts(descriptions) != _texts(stored[key].descriptions):
-                updates.append(_update(key, stored[key].descriptions, descriptions))
-        elif descriptions:
-            labels, properties = merged(key, descriptions)
-            new.setdefault(labels, []).append(properties)
-    created: dict[str, int] = {}
-    with track("Writing entities", len(updates) + sum(map(len, new.values()))) as advance:
-        for labels, rows in new.items():
+        if descriptions and key not in stored:
+            new.setdefault(stored_labels(descriptions), []).append(key)
+    changed = [key for key in wanted if key in stored and _texts(wanted[key]) != set(stored[key].stated)]
+
+    # Each batch is worked out while the server writes the ones before it.
+    def creations() -> Iterator[Write]:
+        for labels, keys in new.items():
             query = statement("load/create_entities", labels=":".join(map(quoted, labels)))
-            for part in _by_weight(rows):
-                nodes = run(query, rows=rows[part])[0]["nodes"]
-                created.update(zip((row["_key"] for row in rows[part]), nodes, strict=True))
-                advance(len(nodes))
-        for part in _by_weight([update["properties"] for update in updates]):
-            run(statement("load/update_entities"), rows=updates[part])
-            advance(len(updates[part]))
-    return created
+            for rows in _by_weight(({"properties": merged(key, wanted[key]).properties} for key in keys)):
+                yield query, {"rows": [row["properties"] for row in rows]}
+                advance(len(rows))
+
+    def updates() -> Iterator[Write]:
+        for rows in _by_weight(_update(key, stored[key].descriptions, wanted[key]) for key in changed):
+            yield statement("load/update_entities"), {"rows": rows}
+            advance(len(rows))
+
+    with track("Writing entities", len(changed) + sum(map(len, new.values()))) as advance:
+        nodes = [node for (record,) in run_all(creations()) for node in record["nodes"]]
+        run_all(updates())
+    return dict(zip(chain.from_iterable(new.values()), nodes, strict=True))
 
 
 def delete_entities(run: Run, keys: Sequence[str]) -> set[str]:
     """Return the keys of the nodes that were spared, because a user's own relationships touch them."""
     spared: set[str] = set()
     # Small batches, as each may take hundreds of derived ties with it.
-    for part in batches("Removing entities", len(keys), WRITE_BATCH // 40):
+    for part in batches("Removing entities", len(keys), WRITE_BATCH // 10):
         spared.update(key for (key,) in run(statement("load/delete_entities"), keys=keys[part]))
     return spared
+
+
+def _read(run: Run, query: str, wanted: Sequence[object], readers: int) -> dict[str, Stored]:
+    found: dict[str, Stored] = {}
+    pages = read_pages("Looking up entities", len(wanted), lambda part: run(query, wanted=wanted[part]), readers)
+    for ((keys, nodes, stated),) in pages:
+        found.update(zip(keys, map(Stored, nodes, stated), strict=True))
+    return found
 
 
 def _texts(descriptions: Sequence[Description]) -> set[str]:
@@ -85,10 +97,13 @@ def _update(key: str, old: Sequence[Description], new: Sequence[Description]) ->
     }
 
 
-def _by_weight(rows: Sequence[dict[str, Any]]) -> Iterator[slice]:
-    start = weight = 0
-    for stop, row in enumerate(rows, 1):
-        weight += sum(map(len, row["_stated"]))
-        if stop - start == WRITE_BATCH or weight > BATCH_CHARACTERS or stop == len(rows):
-            yield slice(start, stop)
-            start, weight = stop, 0
+def _by_weight(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    batch, weight = [], 0
+    for row in rows:
+        batch.append(row)
+        weight += sum(map(len, row["properties"]["_stated"]))
+        if len(batch) == WRITE_BATCH or weight > BATCH_CHARACTERS:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch

@@ -54,9 +54,14 @@ def cells(column: pd.Series) -> list[Any]:
     """Plain Python values, with None for null and times as microseconds since 1970."""
     if column.dtype.kind == "M":
         column = column.dt.as_unit("us").astype("int64").astype(object).where(column.notna())
-    elif column.dtype == object:
+    elif column.dtype == object and not is_text(column):
         column = pd.Series([_storable(cell) for cell in column], dtype=object)
     return list(column.astype(object).where(column.notna(), None) if column.hasnans else column.tolist())
+
+
+def is_text(column: pd.Series) -> bool:
+    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    return bool(pd.api.types.infer_dtype(values) == "string")
 
 
 def _storable(cell: Any) -> Any:

@@ -1,15 +1,15 @@
 """Making the stored relationships of one source match its file, by writing only what differs."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.batches import batches, read_pages
+from tiefinder.graph.batches import WRITE_BATCH, batches, read_pages
 from tiefinder.graph.fact_rows import FactRows, cells
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.store import Write
 
 
 def stored_facts(lock: Lock, source: str, nodes: Sequence[int]) -> pd.DataFrame:
@@ -32,11 +32,7 @@ def sync_facts(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, stor
     missing, gone = np.flatnonzero(~kept), np.delete(ids, matches[kept])
     moved = np.flatnonzero(kept)[stored["row"].to_numpy()[matches[kept]] != rows[kept]]
     lock.write_all(_creations(source, facts, nodes, missing))
-    for part in batches("Renumbering facts", len(moved), 50_000):
-        chosen = moved[part]
-        lock.write(
-            statement("load/renumber_facts"), ids=ids[matches[chosen]].tolist(), rows=rows[chosen].tolist()
-        )
+    _renumber(lock, ids[matches[moved]], rows[moved])
     delete_facts(lock, gone)
 
 
@@ -45,11 +41,28 @@ def delete_facts(lock: Lock, ids: np.ndarray) -> None:
         lock.write(statement("load/delete_facts"), ids=ids[part].tolist())
 
 
+def _renumber(lock: Lock, ids: np.ndarray, rows: np.ndarray) -> None:
+    order = np.argsort(ids)
+    # One at a time: a commit also locks the neighbours of what it changed, so two would deadlock.
+    for part in batches("Renumbering facts", len(ids), 4 * WRITE_BATCH):
+        lock.write(statement("load/renumber_facts"), ids=ids[order[part]].tolist(), rows=rows[order[part]].tolist())
+
+
 def _matches(hashes: np.ndarray, rows: np.ndarray, stored: pd.DataFrame) -> np.ndarray:
     """For each fact, its position in `stored` or -1. The nth repeat of a fact matches its nth stored copy."""
-    matches = np.full(len(hashes), -1)
     if stored.empty:
-        return matches
+        return np.full(len(hashes), -1)
+    have = _occurrences(stored["hash"].to_numpy(), stored["row"].to_numpy())
+    return np.asarray(have.get_indexer(_occurrences(hashes, rows)))
+
+
+def _occurrences(hashes: np.ndarray, rows: np.ndarray) -> pd.Index:
+    """Each fact's hash, plus the number of its copies in earlier rows."""
+    repeated = np.flatnonzero(pd.Index(hashes).duplicated(keep=False))
+    repeated = repeated[np.lexsort((rows[repeated], hashes[repeated]))]
+    numbered = hashes.copy()
+    numbered[repeated] += np.arange(len(repeated)) - np.searchsorted(hashes[repeated], hashes[repeated])
+    return pd.Index(numbered)
     order, stored_order = np.lexsort((rows, hashes)), np.lexsort((stored["row"], stored["hash"]))
     wanted, have = hashes[order], stored["hash"].to_numpy()[stored_order]
     repeat = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
@@ -61,7 +74,7 @@ def _matches(hashes: np.ndarray, rows: np.ndarray, stored: pd.DataFrame) -> np.n
 
 def _creations(
     source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray
-) -> Iterator[tuple[str, dict[str, Any]]]:
+) -> Iterator[Write]:
     # Facts that start at one node are written together, which touches far fewer records.
     chosen = chosen[np.argsort(nodes[facts.starts[chosen]], kind="stable")]
     for part in batches("Writing facts", len(chosen)):

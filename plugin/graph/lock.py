@@ -18,7 +18,7 @@ import neo4j
 from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
 from tiefinder.graph.holders import has_ended, this_process, work_done
-from tiefinder.graph.store import RefusedError, Run, Store
+from tiefinder.graph.store import RefusedError, Run, Store, Write
 from tiefinder.progress import notice
 
 T = TypeVar("T")
@@ -79,17 +79,17 @@ class Lock:
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.transaction(lambda run: run(query, **parameters))
 
-    def write_all(self, writes: Iterable[tuple[str, dict[str, Any]]]) -> None:
+    def write_all(self, writes: Iterable[Write]) -> list[list[neo4j.Record]]:
         """Run independent statements two at a time: the server prepares one while it commits another."""
+        results = []
         with ThreadPoolExecutor(LANES) as pool:
-            running: deque[Future[object]] = deque()
+            running: deque[Future[list[neo4j.Record]]] = deque()
             for number, (query, parameters) in enumerate(writes):
                 if len(running) == LANES:
-                    running.popleft().result()
+                    results.append(running.popleft().result())
                 work = methodcaller("__call__", query, **parameters)
                 running.append(pool.submit(self.transaction, work, lane=number % LANES))
-            for last in running:
-                last.result()
+            return results + [last.result() for last in running]
 
     def transaction(self, work: Callable[[Run], T], seconds: float | None = None, lane: int = 0) -> T:
         """Run `work` as one transaction that commits only if the lock is still held."""

@@ -3,7 +3,7 @@
 import ssl
 import threading
 from asyncio import CancelledError
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 from urllib.parse import urlsplit
@@ -31,6 +31,12 @@ class Run(Protocol):
     """Runs one statement, either as a transaction of its own or within a larger one."""
 
     def __call__(self, query: str, /, **parameters: Any) -> list[neo4j.Record]: ...
+
+
+# A statement and its parameters.
+Write = tuple[str, dict[str, Any]]
+# Runs statements that do not depend on each other, and gives each one's records in order.
+RunAll = Callable[[Iterable[Write]], list[list[neo4j.Record]]]
 
 
 class RefusedError(StoreError):
