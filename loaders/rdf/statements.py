@@ -62,4 +62,6 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
     table = table.assign(row=table.index + 1)[~table.duplicated()]
     is_iri = np.array([type(term) is NamedNode for term in terms], bool)
     is_blank = np.array([type(term) is BlankNode for term in terms], bool)
-    return Statements(terms, is_iri, is_iri | is_blank, [canonical(terms[at].value) for at in predicates], table)
+    return Statements(
+        terms, is_iri, is_iri | is_blank, [canonical(terms[at].value) for at in predicates], table
+    )

@@ -46,7 +46,9 @@ parse_description = msgspec.json.Decoder(Description).decode
 def describe(tables: Tables, source: str, namespace: str | None) -> list[Description]:
     """One description for each row of `tables.entities`, in order."""
     entities, values = tables.entities, tables.values
-    scopes, ids, labels, declared = (entities[name].tolist() for name in ("scope", "id", "labels", "declared"))
+    scopes, ids, labels, declared = (
+        entities[name].tolist() for name in ("scope", "id", "labels", "declared")
+    )
     keys = map(internal_key, scopes, ids, repeat(source), repeat(namespace))
     held: list[list[Value]] = [[] for _ in ids]
     columns = [values[name].tolist() for name in ("entity", "name", "value")]

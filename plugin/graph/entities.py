@@ -52,7 +52,7 @@ def write_entities(
     def creations() -> Iterator[Write]:
         for labels, keys in new.items():
             query = statement("load/create_entities", labels=":".join(map(quoted, labels)))
-            for rows in _by_weight(({"properties": merged(key, wanted[key]).properties} for key in keys)):
+            for rows in _by_weight({"properties": merged(key, wanted[key]).properties} for key in keys):
                 yield query, {"rows": [row["properties"] for row in rows]}
                 advance(len(rows))
 
@@ -78,7 +78,9 @@ def delete_entities(run: Run, keys: Sequence[str]) -> set[str]:
 
 def _read(run: Run, query: str, wanted: Sequence[object], readers: int) -> dict[str, Stored]:
     found: dict[str, Stored] = {}
-    pages = read_pages("Looking up entities", len(wanted), lambda part: run(query, wanted=wanted[part]), readers)
+    pages = read_pages(
+        "Looking up entities", len(wanted), lambda part: run(query, wanted=wanted[part]), readers
+    )
     for ((keys, nodes, stated),) in pages:
         found.update(zip(keys, map(Stored, nodes, stated), strict=True))
     return found

@@ -45,7 +45,9 @@ def _renumber(lock: Lock, ids: np.ndarray, rows: np.ndarray) -> None:
     order = np.argsort(ids)
     # One at a time: a commit also locks the neighbours of what it changed, so two would deadlock.
     for part in batches("Renumbering facts", len(ids), 4 * WRITE_BATCH):
-        lock.write(statement("load/renumber_facts"), ids=ids[order[part]].tolist(), rows=rows[order[part]].tolist())
+        lock.write(
+            statement("load/renumber_facts"), ids=ids[order[part]].tolist(), rows=rows[order[part]].tolist()
+        )
 
 
 def _matches(hashes: np.ndarray, rows: np.ndarray, stored: pd.DataFrame) -> np.ndarray:
@@ -63,18 +65,9 @@ def _occurrences(hashes: np.ndarray, rows: np.ndarray) -> pd.Index:
     numbered = hashes.copy()
     numbered[repeated] += np.arange(len(repeated)) - np.searchsorted(hashes[repeated], hashes[repeated])
     return pd.Index(numbered)
-    order, stored_order = np.lexsort((rows, hashes)), np.lexsort((stored["row"], stored["hash"]))
-    wanted, have = hashes[order], stored["hash"].to_numpy()[stored_order]
-    repeat = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
-    place = np.searchsorted(have, wanted) + repeat
-    found = place < np.searchsorted(have, wanted, side="right")
-    matches[order[found]] = stored_order[place[found]]
-    return matches
 
 
-def _creations(
-    source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray
-) -> Iterator[Write]:
+def _creations(source: str, facts: FactRows, nodes: np.ndarray, chosen: np.ndarray) -> Iterator[Write]:
     # Facts that start at one node are written together, which touches far fewer records.
     chosen = chosen[np.argsort(nodes[facts.starts[chosen]], kind="stable")]
     for part in batches("Writing facts", len(chosen)):

@@ -10,7 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from tiefinder.graph.descriptions import Description
-from tiefinder.graph.entities import Stored, delete_entities, entities_at, find_entities, nodes_of_source, write_entities
+from tiefinder.graph.entities import (
+    Stored,
+    delete_entities,
+    entities_at,
+    find_entities,
+    nodes_of_source,
+    write_entities,
+)
 from tiefinder.graph.fact_rows import FactRows
 from tiefinder.graph.facts import delete_facts, stored_facts, sync_facts
 from tiefinder.graph.lock import Lock
@@ -27,7 +34,9 @@ def load_source(
     homes = [aliases.get(each.key, each.key) for each in descriptions]
     old_nodes = nodes_of_source(lock.store.read, source) if reload else []
     earlier = entities_at(lock.store.read, old_nodes)
-    stored = earlier | find_entities(lock.store.read, [key for key in dict.fromkeys(homes) if key not in earlier])
+    stored = earlier | find_entities(
+        lock.store.read, [key for key in dict.fromkeys(homes) if key not in earlier]
+    )
     # The entities are compared while the server reads the old facts.
     with ThreadPoolExecutor(1) as pool:
         wanted = pool.submit(_wanted, source, homes, descriptions, stored)

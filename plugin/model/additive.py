@@ -1,12 +1,12 @@
 """Piecewise-linear terms: one curve for each measure, and the log-odds is their sum."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from tiefinder.model.evidence import Measures, stem
 from tiefinder.model.logistic import Examples, fit_logistic
+from tiefinder.model.ramps import Ramps, add_ramps
 from tiefinder.model.threads import in_threads, spans
 
 KNOT_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.92)
@@ -28,10 +28,16 @@ class Curve:
     heights: list[float]
 
     def position(self, measures: Measures) -> np.ndarray:
-        return np.arcsinh(measures[self.source, self.measure] * np.float32(1 / self.scale))
+        return np.arcsinh(measures[self.source, self.measure] * np.float32(1 / self.scale), dtype=np.float32)
+
+    def add_to(self, total: np.ndarray, measures: Measures) -> None:
+        total += self.heights[0]
+        add_ramps(self.position(measures), np.array(self.knots), np.diff(self.heights), total)
 
     def at(self, measures: Measures) -> np.ndarray:
-        return np.interp(self.position(measures), self.knots, self.heights)
+        heights = np.zeros(len(measures[self.source, self.measure]))
+        self.add_to(heights, measures)
+        return heights
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Additive:
             part = {key: values[span] for key, values in measures.items()}
             total = np.full(span.stop - span.start, self.baseline)
             for curve in self.curves_for(part):
-                total += curve.at(part)
+                curve.add_to(total, part)
             return total + self.levelling(total)
 
         count = len(next(iter(measures.values())))
@@ -76,7 +82,7 @@ class Additive:
 class Regression:
     """The curves' design, kept so that it can be fitted again under another ceiling.
 
-    Each stretch between two knots is a ramp from 0 to 1, whose coefficient is the curve's rise there.
+    A ramp's coefficient is its curve's rise between two knots.
     Curves are shrunk towards a straight line of their prior slope, which for most is level.
     """
 
@@ -85,22 +91,17 @@ class Regression:
         self._curves = [
             curve for key, values in examples.measures.items() if (curve := _flat_curve(key, values))
         ]
-        edges = np.cumsum([1, *(len(curve.knots) - 1 for curve in self._curves)])
-        self._blocks = [slice(*edge) for edge in pairwise(edges)]
-        self._design = np.ones((edges[-1], len(examples.tied)), np.float32)
-        self._penalty, self._prior = np.eye(edges[-1]) * 1e-4, np.zeros(edges[-1])
-        for curve, block in zip(self._curves, self._blocks, strict=True):
-            self._add(curve, block, prior_slopes.get((curve.source, curve.measure), 0))
-        # Centred terms keep single precision accurate enough.
-        self._means = np.append(np.float32(0), self._design[1:].mean(axis=1))
-        self._design -= self._means[:, None]
+        positions = [curve.position(examples.measures) for curve in self._curves]
+        self._design = Ramps(positions, [np.array(curve.knots) for curve in self._curves], len(examples.tied))
+        terms = len(self._design.means)
+        self._penalty, self._prior = np.eye(terms) * 1e-4, np.zeros(terms)
+        for curve, position, block in zip(self._curves, positions, self._design.blocks, strict=True):
+            self._believe(curve, position, block, prior_slopes.get((curve.source, curve.measure), 0))
         self._rises = self._prior.copy()
         self._rises[0] = -1 - examples.offsets.mean()
 
-    def _add(self, curve: Curve, block: slice, prior_slope: float) -> None:
-        widths, position = np.diff(curve.knots), curve.position(self._examples.measures)
-        for row, knot, width in zip(self._design[block], curve.knots, widths, strict=False):
-            np.clip((position - np.float32(knot)) * np.float32(1 / width), 0, 1, out=row)
+    def _believe(self, curve: Curve, position: np.ndarray, block: slice, prior_slope: float) -> None:
+        widths = np.diff(curve.knots)
         straight = widths / max(float(position.std()), 0.5)
         covariance = np.outer(straight, straight) / SLOPE_PENALTY + np.eye(len(widths)) / BEND_PENALTY
         stiffness = PERSONAL_PENALTY if stem(curve.measure) in PERSONAL_MEASURES else 1
@@ -112,15 +113,15 @@ class Regression:
         self._rises, _ = fit_logistic(
             self._design, self._examples, self._penalty, self._prior, ceiling, self._rises
         )
-        return self._rises.astype(np.float32) @ self._design
+        return self._design.times(self._rises)
 
     def model(self, slope: float, shift: float) -> Additive:
         rises = self._rises * slope
         curves = [
             replace(curve, heights=[0.0, *np.cumsum(rises[block]).tolist()])
-            for curve, block in zip(self._curves, self._blocks, strict=True)
+            for curve, block in zip(self._curves, self._design.blocks, strict=True)
         ]
-        return Additive(float(rises[0] - rises @ self._means + shift), curves)
+        return Additive(float(rises[0] - rises @ self._design.means + shift), curves)
 
 
 def _flat_curve(key: tuple[str, str], values: np.ndarray) -> Curve | None:

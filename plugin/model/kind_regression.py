@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.model.kind_evidence import KindEvidence, KindMeasures
-from tiefinder.model.logistic import Examples, fit_logistic
+from tiefinder.model.logistic import Dense, Examples, fit_logistic
 from tiefinder.model.threads import spans
 
 FOLDS = 10
@@ -81,6 +81,8 @@ def _fit_kind(terms: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.n
     design = np.vstack([np.ones(len(truth), np.float32), (terms - means[:, None]) / spreads[:, None]])
     penalty = np.diag([1e-4] + [PENALTY] * len(terms))
     examples = Examples({}, truth > 0, np.zeros(len(truth)), weights, certain=truth == 0)
-    fitted, _ = fit_logistic(design, examples, penalty, np.zeros(len(design)), ceiling=1, start=by_share)
+    fitted, _ = fit_logistic(
+        Dense(design), examples, penalty, np.zeros(len(design)), ceiling=1, start=by_share
+    )
     slopes = fitted[1:] / spreads
     return np.append(fitted[0] - slopes @ means, slopes)

@@ -8,7 +8,7 @@ from tiefinder.errors import TooLittleDataError
 from tiefinder.model.additive import Additive, Regression
 from tiefinder.model.evidence import ATTRIBUTES, TIES, WIDER, Measures
 from tiefinder.model.hiding import HIDDEN_SHARE
-from tiefinder.model.logistic import Examples, fit_logistic
+from tiefinder.model.logistic import Dense, Examples, fit_logistic
 from tiefinder.model.network import Target
 
 # What is believed before any data: resource allocation, and a little for whatever else is shared.
@@ -77,7 +77,7 @@ def _lacking_share(odds: np.ndarray, examples: Examples) -> float:
 def _fit_line(
     odds: np.ndarray, examples: Examples, lacking: float, slope_penalty: float
 ) -> tuple[np.ndarray, float]:
-    design, unchanged = np.array([np.ones(len(odds)), odds], np.float32), np.array([0, 1.0])
+    design, unchanged = Dense(np.array([np.ones(len(odds)), odds])), np.array([0, 1.0])
     return fit_logistic(
         design, examples, np.diag([1e-4, slope_penalty]), unchanged, _ceiling(lacking), unchanged
     )

@@ -6,14 +6,15 @@ ceiling is the hidden ties' share of all the absent ones.
 """
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 
 from tiefinder.model.evidence import Measures
-from tiefinder.model.threads import in_threads, spans
 
 MOST_STEPS, LEAST_GAIN = 30, 3e-4
+# The curvature only steers the steps, so this many examples are enough for it.
+MOST_FOR_CURVATURE = 12_000
 
 
 @dataclass(frozen=True)
@@ -27,32 +28,57 @@ class Examples:
     certain: np.ndarray
 
 
+class Design(Protocol):
+    """Terms by examples, with a constant term first."""
+
+    def times(self, coefficients: np.ndarray) -> np.ndarray: ...
+
+    def against(self, errors: np.ndarray) -> np.ndarray: ...
+
+    def columns(self, chosen: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class Dense:
+    rows: np.ndarray
+
+    def times(self, coefficients: np.ndarray) -> np.ndarray:
+        return (coefficients.astype(self.rows.dtype) @ self.rows).astype(float, copy=False)
+
+    def against(self, errors: np.ndarray) -> np.ndarray:
+        return self.rows @ errors.astype(self.rows.dtype, copy=False)
+
+    def columns(self, chosen: np.ndarray) -> np.ndarray:
+        return self.rows[:, chosen]
+
+
 def fit_logistic(
-    design: np.ndarray,
+    design: Design,
     examples: Examples,
     penalty: np.ndarray,
     prior: np.ndarray,
     ceiling: float,
     start: np.ndarray,
 ) -> tuple[np.ndarray, float]:
-    """The coefficients and their loss, by Fisher scoring. `design` is terms by examples, ones first."""
+    """The coefficients and their loss, by Fisher scoring."""
     tied, weights = examples.tied, examples.weights
     ceilings = np.where(examples.certain, 1, ceiling)
     offsets, bend = examples.offsets + np.log(ceilings), np.log(np.maximum(1 - ceilings, 1e-30))
 
     def assess(coefficients: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        odds = (coefficients.astype(np.float32) @ design).astype(float)
-        in_sample = odds + offsets - _softplus(odds + bend)
-        away = coefficients - prior
-        loss = weights @ (_softplus(in_sample) - tied * in_sample) + away @ penalty @ away / 2
-        return float(loss), expit(in_sample), expit(-odds - bend)
+        odds = design.times(coefficients)
+        levelled = _softplus(odds + bend)
+        in_sample = odds + offsets - levelled
+        surprise, away = _softplus(in_sample), coefficients - prior
+        loss = weights @ (surprise - tied * in_sample) + away @ penalty @ away / 2
+        return float(loss), np.exp(in_sample - surprise), np.exp(-levelled)
 
     coefficients = start.copy()
     loss, chances, slopes = assess(coefficients)
     for _ in range(MOST_STEPS):
-        errors = (weights * slopes * (chances - tied)).astype(np.float32)
+        gradient = design.against(weights * slopes * (chances - tied)) + penalty @ (coefficients - prior)
         curvature = _curvature(design, weights * (slopes**2 * chances * (1 - chances) + 1e-6))
-        step = np.linalg.solve(curvature + penalty, design @ errors + penalty @ (coefficients - prior))
+        step = np.linalg.solve(curvature + penalty, gradient)
         for length in 0.5 ** np.arange(20):
             new_loss, chances, slopes = assess(coefficients - length * step)
             if new_loss <= loss:
@@ -68,11 +94,13 @@ def _softplus(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))
 
 
-def _curvature(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    roots = np.sqrt(weights).astype(np.float32)
-
-    def part(span: slice) -> np.ndarray:
-        scaled = design[:, span] * roots[span]
-        return scaled @ scaled.T
-
-    return np.sum(in_threads(part, spans(len(roots), 4000, 64)), axis=0, dtype=float)
+def _curvature(design: Design, weights: np.ndarray) -> np.ndarray:
+    chosen = np.arange(len(weights))
+    if len(weights) > MOST_FOR_CURVATURE:
+        # Evenly through the examples by weight: each one chosen stands for those passed over before it.
+        share = weights.sum() / MOST_FOR_CURVATURE
+        counts = np.diff(np.floor(np.cumsum(weights) / share + 0.5), prepend=0)
+        chosen = np.flatnonzero(counts)
+        weights = counts[chosen] * share
+    scaled = design.columns(chosen) * np.sqrt(weights).astype(np.float32)
+    return (scaled @ scaled.T).astype(float)

@@ -15,6 +15,10 @@ def compact(matrix: sparray) -> csr_array:
         rows = rows.copy()
         rows.sum_duplicates()
         rows.eliminate_zeros()
+    return in_layout(rows)
+
+
+def in_layout(rows: csr_array) -> csr_array:
     parts = (rows.data, np.float32), (rows.indices, np.int32), (rows.indptr, np.int32)
     return csr_array(tuple(np.require(part, kind, ["C", "W"]) for part, kind in parts), shape=rows.shape)
 

@@ -1,6 +1,6 @@
 """How often leads were right, on hidden ties that the curves were not fitted to."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -15,27 +15,37 @@ CANDIDATES_PER_HIDDEN = 4
 MOST_PER_PERSON = 50
 
 
-def measure_quality(
-    test: Round, score: Callable[[np.ndarray], np.ndarray], rng: np.random.Generator
-) -> dict[str, Any]:
-    hidden = len(test.hidden)
-    pairs, weights = _thinned(
-        shortlist(test.evidence, max(CANDIDATES_PER_HIDDEN * hidden, 20_000), MOST_PER_PERSON), rng
-    )
-    scores = score(pairs)
-    order = np.lexsort((rng.random(len(pairs)), -scores))
-    scores, weights, right = scores[order], weights[order], test.was_hidden(pairs[order])
-    leads, hits = np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * right))
-    depths = {"10": 10, "50": 50, "100": 100, "N": hidden}
-    return {
-        "hidden_share": HIDDEN_SHARE,
-        "hidden": hidden,
-        "precision_at": {
-            name: float(np.interp(depth, leads, hits) / max(min(depth, leads[-1]), 1))
-            for name, depth in depths.items()
-        },
-        "bands": [_band(low, high, scores, weights, right) for low, high in pairwise(BAND_EDGES)],
-    }
+@dataclass(frozen=True)
+class Exam:
+    """The pairs that could be leads while some ties are hidden, in random order."""
+
+    pairs: np.ndarray
+    # How many pairs each stands for, and whether it is a hidden tie.
+    weights: np.ndarray
+    right: np.ndarray
+    hidden: int
+
+    @classmethod
+    def of(cls, test: Round, rng: np.random.Generator) -> "Exam":
+        size = max(CANDIDATES_PER_HIDDEN * len(test.hidden), 20_000)
+        pairs, weights = _thinned(shortlist(test.evidence, size, MOST_PER_PERSON), rng)
+        order = rng.permutation(len(pairs))
+        return cls(pairs[order], weights[order], test.was_hidden(pairs)[order], len(test.hidden))
+
+    def quality(self, scores: np.ndarray) -> dict[str, Any]:
+        order = np.argsort(-scores, kind="stable")
+        scores, weights, right = scores[order], self.weights[order], self.right[order]
+        leads, hits = np.cumsum(np.append(0, weights)), np.cumsum(np.append(0, weights * right))
+        depths = {"10": 10, "50": 50, "100": 100, "N": self.hidden}
+        return {
+            "hidden_share": HIDDEN_SHARE,
+            "hidden": self.hidden,
+            "precision_at": {
+                name: float(np.interp(depth, leads, hits) / max(min(depth, leads[-1]), 1))
+                for name, depth in depths.items()
+            },
+            "bands": [_band(low, high, scores, weights, right) for low, high in pairwise(BAND_EDGES)],
+        }
 
 
 def _thinned(pairs: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -45,14 +45,14 @@ class _Sources:
 
     def __iter__(self) -> Iterator[Source]:
         evidence = self._evidence
+        shared, similar = self._by_allocation(self._ties)
         if not evidence.two_sided:
-            yield MAJOR, self._best(_allocated(self._ties), self._ties)
-        yield self._ties_of_similar(self._ties)
+            yield MAJOR, shared
+        yield self._ties_of(similar)
         if evidence.wider is not None:
-            yield from self._also_for_newcomers(
-                MAJOR, self._best(_allocated(evidence.wider.ties), evidence.wider.ties)
-            )
-            yield self._ties_of_similar(evidence.wider.ties)
+            shared, similar = self._by_allocation(evidence.wider.ties)
+            yield from self._also_for_newcomers(MAJOR, shared)
+            yield self._ties_of(similar)
         if ATTRIBUTES in evidence.holdings:
             yield from self._also_for_newcomers(MINOR, self._alike_in_attributes())
         for other in evidence.other_ties.values():
@@ -60,18 +60,18 @@ class _Sources:
         yield SPARE, self._hubs()
 
     def _best(self, left: csr_array, right: csr_array) -> csr_array:
-        return best_of_product(left, right, self._quotas, self._ties, self._ends)
+        return best_of_product(left, right, self._quotas, self._ties, self._ends)[0]
+
+    def _by_allocation(self, graph: csr_array) -> tuple[csr_array, csr_array]:
+        """Each person's best candidates by resource allocation, and the people most like them by it."""
+        return best_of_product(_allocated(graph), graph, self._quotas, self._ties, self._ends, SIMILAR_PEOPLE)
 
     def _also_for_newcomers(self, share: float, candidates: csr_array) -> Iterator[Source]:
         """People with no ties have no other way in, so some places are theirs alone."""
         yield share, candidates
         yield SPARE, _only(candidates, self._degrees[matrices.entry_rows(candidates)] == 0)
 
-    def _ties_of_similar(self, graph: csr_array) -> Source:
-        people, nobody = self._evidence.people, csr_array(self._ties.shape, dtype=np.float32)
-        similar = best_of_product(
-            _allocated(graph), graph, np.full(people, SIMILAR_PEOPLE), nobody, (0, people)
-        )
+    def _ties_of(self, similar: csr_array) -> Source:
         damping = np.sqrt(np.maximum(self._degrees, 1), dtype=np.float32)[similar.indices]
         candidates = self._best(matrices.with_values(similar, similar.data / damping), self._ties)
         return MAJOR if self._evidence.two_sided else MINOR, candidates
@@ -121,7 +121,9 @@ def _first_of_each(pairs: np.ndarray) -> np.ndarray:
 def _best_first(evidence: Evidence, candidates: csr_array, count: int) -> np.ndarray:
     rows = matrices.entry_rows(candidates)
     # A person's own best candidates are promising even where their scores are modest.
-    scores = candidates.data * (candidates.data / candidates.max(axis=1).toarray().ravel()[rows])
+    highest = np.zeros(candidates.shape[0], np.float32)
+    np.maximum.at(highest, rows, candidates.data)
+    scores = candidates.data * (candidates.data / highest[rows])
     # Positive floats sort as their bits do. Twice the count, as both of its people may list a pair.
     best = matrices.stable_order(np.int32(2**31 - 1) - scores.view(np.int32))[: 2 * count]
     return _open(evidence, _first_of_each(np.column_stack([rows[best], candidates.indices[best]])))[:count]

@@ -154,9 +154,10 @@ def _see(
     for j in range(first, last):
         z = np.uint32(ends[np.uint32(j)])
         ring = rings[z]
-        if ring == 0 or (ring == 1 and tied):
+        if ring == 1 and tied:
             continue
-        distance = min(distance, ring)
+        # Someone who was not met adds nothing below, and that is quicker than a branch that is hard to guess.
+        distance = min(distance, ring + OUT_OF_REACH * (ring == 0))
         between = starts[z + 1] - starts[z]
         share, like, is_common = 1 / between, np.float64(notes[z, _LIKENESS]), ring == 2
         common += is_common

@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 # Plain threads around kernels that release the GIL: unlike numba's own parallel loops, these compile
 # quickly and may be entered from several threads at once.
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+# May add in any order, and so several numbers at a time.
+summing_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"})
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -1,6 +1,8 @@
 """The default model: fits itself to one network, then scores, ranks and explains its pairs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +18,19 @@ from tiefinder.model.explanation import Explanation
 from tiefinder.model.hiding import Facts
 from tiefinder.model.learning import learn
 from tiefinder.model.network import Network, Target
-from tiefinder.model.quality import measure_quality
+from tiefinder.model.quality import Exam
 from tiefinder.model.reasons import Reasons
 from tiefinder.model.shortlist import shortlist
 from tiefinder.model.terms import term_values, terms_of_pair
-from tiefinder.model.threads import spans
+from tiefinder.model.threads import in_threads, spans
 from tiefinder.model.training import Round, plan_rounds
 from tiefinder.model.witnesses import Witnesses
 from tiefinder.progress import track
 
 LEAST_FACTS = 10
 PAIRS_AT_ONCE = 1_000_000
+# Beyond this, each part keeps the cores busy by itself, and both at once would only take more memory.
+MOST_PAIRS_SIDE_BY_SIDE = 500_000
 CANDIDATES_PER_LEAD, LEAST_CANDIDATES, MOST_SPARE_CANDIDATES = 6, 30_000, 600_000
 
 
@@ -52,34 +56,43 @@ class TieModel:
             )
         rng = np.random.default_rng(seed)
         tested, rounds = plan_rounds(facts, rng)
-        # The last digits of a BLAS result depend on how many threads shared the work.
-        with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
+        # Each part has random numbers of its own, so the result is the same whichever runs first.
+        test_rng, whole_rng = rng.spawn(2)
+
+        def train() -> Additive:
             examples = []
             for numbers in rounds:
                 examples.append(Round.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
-            curves = learn(examples, len(np.unique(rounds)), facts.membership_share, target)
-            quality = _quality(Round.of(facts, tested, target, rng), curves, rng)
-            del facts, examples
+            return learn(examples, len(np.unique(rounds)), facts.membership_share, target)
+
+        def prepare() -> tuple[Exam, Measures, Evidence]:
+            test = Round.of(facts, tested, target, test_rng)
+            exam = Exam.of(test, test_rng)
+            measures = test.restored(test.evidence.measure(exam.pairs))
+            del test
             advance(1)
-            return cls(network, target, quality, Evidence.of(network, target, rng), curves)
+            return exam, measures, Evidence.of(network, target, whole_rng)
+
+        # The last digits of a BLAS result depend on how many threads shared the work.
+        with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
+            each = in_threads if facts.pair_count <= MOST_PAIRS_SIDE_BY_SIDE else map
+            done: list[Any] = list(each(call, (train, prepare)))
+        curves, (exam, measures, evidence) = done
+        return cls(network, target, exam.quality(expit(curves.log_odds(measures))), evidence, curves)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The chance that each pair is tied. A pair that already is gets the score it would have if not."""
-        return _scores(self.evidence, self.curves, self._nodes(pairs))
+        return np.concatenate([scores for scores, _ in self._scored(self._nodes(pairs))])
 
     def leads(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """The best `limit` open pairs that are among the best `top` of either person, and their scores."""
-        if top < 1 or limit < 1:
-            raise InputError(f"top and limit must be at least 1; got {top} and {limit}")
-        most = min(limit, top * self.network.size)
-        size = max(LEAST_CANDIDATES, min(CANDIDATES_PER_LEAD * most, most + MOST_SPARE_CANDIDATES))
-        pairs = matrices.distinct_pairs(shortlist(self.evidence, size, min(top, self.evidence.nodes)))
-        scores = _scores(self.evidence, self.curves, pairs)
-        order = np.argsort(-scores, kind="stable")
-        places = _places(pairs[order])
-        best = order[(places[:, 0] if self.evidence.two_sided else places.min(axis=1)) < top][:limit]
-        return pairs[best] - self._first_nodes, scores[best]
+        nodes, scores, _ = self._best(top, limit)
+        return nodes - self._first_nodes, scores
+
+    def leads_with_reasons(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        nodes, scores, measures = self._best(top, limit)
+        return nodes - self._first_nodes, scores, self._sentences(nodes, measures)
 
     def why(self, pairs: np.ndarray) -> list[str]:
         nodes, sentences = self._nodes(pairs), []
@@ -113,6 +126,28 @@ class TieModel:
     def load(cls, folder: Path) -> "TieModel":
         return storage.read(cls, folder)
 
+    def _best(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray, Measures]:
+        if top < 1 or limit < 1:
+            raise InputError(f"top and limit must be at least 1; got {top} and {limit}")
+        most = min(limit, top * self.network.size)
+        size = max(LEAST_CANDIDATES, min(CANDIDATES_PER_LEAD * most, most + MOST_SPARE_CANDIDATES))
+        nodes = matrices.distinct_pairs(shortlist(self.evidence, size, min(top, self.evidence.nodes)))
+        parts = list(self._scored(nodes))
+        scores = np.concatenate([scores for scores, _ in parts])
+        order = np.argsort(-scores, kind="stable")
+        places = _places(nodes[order])
+        best = order[(places[:, 0] if self.evidence.two_sided else places.min(axis=1)) < top][:limit]
+        measures = {key: np.concatenate([part[key] for _, part in parts])[best] for key in parts[0][1]}
+        return nodes[best], scores[best], measures
+
+    def _scored(self, nodes: np.ndarray) -> Iterator[tuple[np.ndarray, Measures]]:
+        with track("Scoring pairs", len(nodes)) as advance:
+            for span in spans(len(nodes), PAIRS_AT_ONCE):
+                measures, (a, b) = self.evidence.measure(nodes[span]), nodes[span].T
+                # Nobody has a tie with themselves.
+                yield np.where(a == b, 0, expit(self.curves.log_odds(measures))), measures
+                advance(len(a))
+
     def _sentences(self, nodes: np.ndarray, measures: Measures) -> list[str]:
         return Reasons(self._witnesses, nodes, measures).sentences(term_values(self.curves, measures))
 
@@ -135,23 +170,6 @@ class TieModel:
         if outside.any():
             raise InputError(f"the pair {pairs[outside.any(axis=1)][0].tolist()} is not in this network")
         return nodes
-
-
-def _quality(test: Round, curves: Additive, rng: np.random.Generator) -> dict[str, Any]:
-    def score(pairs: np.ndarray) -> np.ndarray:
-        return expit(curves.log_odds(test.restored(test.evidence.measure(pairs))))
-
-    return measure_quality(test, score, rng)
-
-
-def _scores(evidence: Evidence, curves: Additive, pairs: np.ndarray) -> np.ndarray:
-    scores = np.empty(len(pairs))
-    with track("Scoring pairs", len(pairs)) as advance:
-        for span in spans(len(pairs), PAIRS_AT_ONCE):
-            scores[span] = expit(curves.log_odds(evidence.measure(pairs[span])))
-            advance(span.stop - span.start)
-    # Nobody has a tie with themselves.
-    return np.where(pairs[:, 0] == pairs[:, 1], 0, scores)
 
 
 def _places(pairs: np.ndarray) -> np.ndarray:

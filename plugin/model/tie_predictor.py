@@ -65,10 +65,10 @@ class TiePredictor(BaseEstimator):
         check_is_fitted(self)
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"k must be a whole number, at least 1; got {k!r}")
-        pairs, scores = self.model_.leads(top=k, limit=k)
+        pairs, scores, why = self.model_.leads_with_reasons(top=k, limit=k)
         a, b = (self.labels_[ends] for ends in pairs.T)
         ranks = np.arange(1, len(pairs) + 1)
-        return pd.DataFrame({"a": a, "b": b, "score": scores, "rank": ranks, "why": self.model_.why(pairs)})
+        return pd.DataFrame({"a": a, "b": b, "score": scores, "rank": ranks, "why": why})
 
     def explain(self, a: Hashable, b: Hashable) -> Explanation:
         """The score of one pair, term by term. People in it are positions in `labels_`."""

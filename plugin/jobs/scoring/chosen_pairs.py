@@ -56,7 +56,7 @@ def score_pairs(
     if columns is None and (alone := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"{where}, row {rows['row'][alone].iloc[0]}: both ends are the same person.")
     fitted = Fitted.fit(graph, target, options.method, options.seed)
-    scored = fitted.describe(pairs, fitted.ties.score(pairs))
+    scored = fitted.describe(pairs, fitted.ties.score(pairs), fitted.ties.why(pairs))
     recorded = np.asarray(target_adjacency(graph.network, target)[pairs[:, 0], pairs[:, 1]]).ravel() != 0
     ids = {f"{end}_id": scored[f"{end}_key"].map(context.layout.id_in) for end in "ab"}
     rank = scored["score"].rank(method="first", ascending=False).astype(int)

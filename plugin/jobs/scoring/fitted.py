@@ -1,5 +1,6 @@
 """One job's fitted models, with the keys of the people and groups that their numbers stand for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -65,14 +66,14 @@ class Fitted:
             return self.keys["key"][: self.ties.network.size]
         return self.keys.filter(pc.field("relation") == relation)["key"]
 
-    def describe(self, pairs: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
+    def describe(self, pairs: np.ndarray, scores: np.ndarray, reasons: Sequence[str]) -> pd.DataFrame:
         """Keys, names, kind, score and reason for each pair."""
         network, target = self.ties.network, self.ties.target
         names = network.groups[target.membership].names if target.membership else network.names
         a_names = [network.names[at] for at in pairs[:, 0].tolist()]
         b_names = [names[at] for at in pairs[:, 1].tolist()]
         same = likely_same_person(a_names, b_names) & (target.membership is None)
-        why = self.ties.why(pairs)
+        why = list(reasons)
         for at in np.flatnonzero(same):
             why[at] = SAME_PERSON + why[at][0].lower() + why[at][1:]
         return pd.DataFrame(

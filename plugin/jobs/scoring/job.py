@@ -180,10 +180,9 @@ def _leads(graph: Graph, fitted: Fitted, options: ScoreOptions) -> pd.DataFrame:
     relation = fitted.ties.target.membership
     # The model knows rejected pairs of people, but not rejected memberships.
     rejected = {pair for pair, each in graph.verdicts.items() if relation and each.verdict == "rejected"}
-    pairs, scores = fitted.ties.leads(options.top, options.limit + len(rejected))
-    pairs = pairs if relation else np.sort(pairs, axis=1)
+    pairs, scores, reasons = fitted.ties.leads_with_reasons(options.top, options.limit + len(rejected))
     ends = graph.others.nodes[graph.columns[relation]] if relation else graph.people.nodes
-    leads = fitted.describe(pairs, scores).assign(
+    leads = fitted.describe(pairs, scores, reasons).assign(
         start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
     )
     if rejected:

@@ -15,7 +15,7 @@ from tiefinder.model.hiding import Facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import Trial, Tuning, tune
-from tiefinder.model.quality import measure_quality
+from tiefinder.model.quality import Exam
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.model.training import Round, plan_rounds
 from tiefinder.progress import track
@@ -83,8 +83,8 @@ def _tuned(facts: Facts, rounds: list[np.ndarray], target: Target, rng: np.rando
 
 
 def _quality(test: Round, tuning: Tuning, rng: np.random.Generator) -> dict:
-    scorer = tuning.fit(test.evidence, rng)
-    return measure_quality(test, lambda pairs: expit(scorer.log_odds(pairs)), rng)
+    scorer, exam = tuning.fit(test.evidence, rng), Exam.of(test, rng)
+    return exam.quality(expit(scorer.log_odds(exam.pairs)))
 
 
 def _added_up(scorer: Scorer) -> Additive:
