@@ -11,8 +11,8 @@ from tiefinder.model.sweep import window_of
 from tiefinder.model.threads import in_threads, kernel, spans
 
 
-class _Heaps(NamedTuple):
-    """A min-heap for each row, holding its best entries within a range of columns."""
+class _Kept(NamedTuple):
+    """Places for each row's best entries within a range of columns. `scores` holds the bits of floats."""
 
     starts: np.ndarray
     columns: np.ndarray
@@ -20,12 +20,14 @@ class _Heaps(NamedTuple):
     wanted: tuple[int, int]
 
     @classmethod
-    def of(cls, quotas: np.ndarray, wanted: tuple[int, int]) -> "_Heaps":
+    def of(cls, quotas: np.ndarray, wanted: tuple[int, int]) -> "_Kept":
         starts = np.concatenate([[0], np.cumsum(quotas, dtype=np.int64)])
-        return cls(starts, np.zeros(starts[-1], np.int32), np.zeros(starts[-1], np.float32), wanted)
+        return cls(starts, np.zeros(starts[-1], np.int32), np.zeros(starts[-1], np.int32), wanted)
 
     def matrix(self, width: int) -> csr_array:
-        best = csr_array((self.scores, self.columns, self.starts), shape=(len(self.starts) - 1, width))
+        best = csr_array(
+            (self.scores.view(np.float32), self.columns, self.starts), shape=(len(self.starts) - 1, width)
+        )
         best.eliminate_zeros()
         return matrices.in_layout(best)
 
@@ -44,14 +46,15 @@ def best_of_product(
     of a row come in no order.
     """
     window = widest_window(matrices.column_sizes(left), matrices.row_sizes(right))
-    best, near = _Heaps.of(quotas, wanted), _Heaps.of(np.full(len(quotas), nearest), (0, len(quotas)))
+    best, near = _Kept.of(quotas, wanted), _Kept.of(np.full(len(quotas), nearest), (0, len(quotas)))
     width = max(right.shape[1], barred.shape[1])
 
     def fill(rows: slice) -> None:
         _fill_best(
             (left.indptr, left.indices, left.data), (right.indptr, right.indices, right.data),
             (barred.indptr, barred.indices), window, rows.start, rows.stop,
-            np.zeros(width, np.float32), np.empty(width + 1, np.int32), tuple(best), tuple(near),
+            np.zeros(width, np.float32), np.empty(width + 1, np.int32), np.empty((2, width + 1), np.int32),
+            tuple(best), tuple(near),
         )  # fmt: skip
 
     in_threads(fill, spans(len(quotas), 500, 32))
@@ -61,10 +64,11 @@ def best_of_product(
 @kernel
 def _fill_best(
     left: tuple, right: tuple, barred: tuple, window: int, first_row: int, end_row: int,
-    sums: np.ndarray, met: np.ndarray, best: tuple, near: tuple,
+    sums: np.ndarray, met: np.ndarray, scratch: np.ndarray, best: tuple, near: tuple,
 ) -> None:  # fmt: skip
     left_starts, left_columns, left_values = left
     right_starts, right_columns, right_values = right
+    bits = sums.view(np.int32)
     for row in range(first_row, end_row):
         count = 0
         for k in range(left_starts[row], left_starts[row + 1]):
@@ -76,37 +80,47 @@ def _fill_best(
                 count += sums[column] == 0
                 sums[column] += value * right_values[j] + np.float32(1e-30)
         sums[row] = 0
-        _keep_best(near, row, met, count, sums)
+        _keep_best(near, row, met[:count], bits, scratch)
         for k in range(barred[0][row], barred[0][row + 1]):
             sums[barred[1][k]] = 0
-        _keep_best(best, row, met, count, sums)
+        _keep_best(best, row, met[:count], bits, scratch)
         for k in range(count):
             sums[np.uint32(met[k])] = 0
 
 
 @kernel
-def _keep_best(heaps: tuple, row: int, met: np.ndarray, count: int, sums: np.ndarray) -> None:
-    starts, columns, scores, (low, high) = heaps
-    start, quota = starts[row], starts[row + 1] - starts[row]
-    least = np.float32(0)
-    for k in range(count if quota else 0):
-        score = sums[np.uint32(met[k])]
-        if score > least and low <= met[k] < high:
-            _replace_least(scores, columns, start, quota, score, met[k])
-            least = scores[start]
+def _keep_best(kept: tuple, row: int, met: np.ndarray, bits: np.ndarray, scratch: np.ndarray) -> None:
+    """Positive floats sort as their bits do. Nothing here branches on a score, which a heap would."""
+    starts, columns, scores, (low, high) = kept
+    place, quota = starts[row], starts[row + 1] - starts[row]
+    if quota == 0:
+        return
+    found, ranks, count = scratch[0], scratch[1], np.uint32(0)
+    for column in met:
+        found[count], ranks[count] = column, bits[np.uint32(column)]
+        count += np.uint32((ranks[count] > 0) & (low <= column) & (column < high))
+    bar, above = _bar(ranks[:count], quota)
+    spare, taken = quota - above, np.uint32(0)
+    for k in range(count):
+        tied = (ranks[k] == bar) & (spare > 0)
+        found[taken], spare = found[k], spare - tied
+        taken += np.uint32((ranks[k] > bar) | tied)
+    for k in range(taken):
+        columns[place + k], scores[place + k] = found[k], bits[found[k]]
 
 
 @kernel
-def _replace_least(
-    scores: np.ndarray, columns: np.ndarray, start: int, size: int, score: float, column: int
-) -> None:
-    """Sift down in the min-heap that fills scores[start : start + size]."""
-    place = 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += child + 1 < size and scores[start + child + 1] < scores[start + child]
-        if scores[start + child] >= score:
-            break
-        scores[start + place], columns[start + place] = scores[start + child], columns[start + child]
-        place = child
-    scores[start + place], columns[start + place] = score, column
+def _bar(ranks: np.ndarray, quota: int) -> tuple[int, int]:
+    """By bisection, a rank that `quota` exceed, or else the lowest that fewer do; and how many do."""
+    if len(ranks) <= quota:
+        return 0, len(ranks)
+    low, high, above_high = 0, 2**31 - 1, 0
+    while high - low > 1 and above_high < quota:
+        middle, above = np.int32((low + high) >> 1), np.int32(0)
+        for k in range(len(ranks)):
+            above = np.int32(above + (ranks[k] > middle))
+        if above > quota:
+            low = middle
+        else:
+            high, above_high = middle, above
+    return high, above_high

@@ -206,6 +206,8 @@ def _named(
 ) -> list[tuple[int, str]]:
     """How many things each pair shares, and the names of the rarest two."""
     return [
-        (count, listing([f"{names[column]}" for column in rarest if column >= 0]))
-        for count, rarest in zip(overlap.count.astype(int).tolist(), overlap.rarest.tolist(), strict=True)
+        (count, listing([f"{names[first]}", f"{names[second]}"][:count]))
+        for count, first, second in zip(
+            overlap.count.astype(int).tolist(), *overlap.rarest.T.tolist(), strict=True
+        )
     ]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.leads import id_columns
 from tiefinder.jobs.scoring.fitted import Fitted
 from tiefinder.jobs.scoring.job import read_graph
 from tiefinder.jobs.scoring.options import ScoreOptions
@@ -58,7 +59,7 @@ def score_pairs(
     fitted = Fitted.fit(graph, target, options.method, options.seed)
     scored = fitted.describe(pairs, fitted.ties.score(pairs), fitted.ties.why(pairs))
     recorded = np.asarray(target_adjacency(graph.network, target)[pairs[:, 0], pairs[:, 1]]).ravel() != 0
-    ids = {f"{end}_id": scored[f"{end}_key"].map(context.layout.id_in) for end in "ab"}
+    ids = id_columns(context.layout, scored)
     rank = scored["score"].rank(method="first", ascending=False).astype(int)
     return scored.assign(job=job, rank=rank, recorded=recorded, **ids)
 

@@ -78,9 +78,9 @@ class Fitted:
             why[at] = SAME_PERSON + why[at][0].lower() + why[at][1:]
         return pd.DataFrame(
             {
-                "a_key": self.keys_of(None).take(pairs[:, 0]).to_pylist(),
+                "a_key": self.keys_of(None).take(pairs[:, 0]).to_pandas(),
                 "a_name": a_names,
-                "b_key": self.keys_of(target.membership).take(pairs[:, 1]).to_pylist(),
+                "b_key": self.keys_of(target.membership).take(pairs[:, 1]).to_pandas(),
                 "b_name": b_names,
                 "kind": self.kinds.likeliest(pairs)
                 if self.kinds

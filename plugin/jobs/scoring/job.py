@@ -25,6 +25,7 @@ from tiefinder.graph.runs import (
 )
 from tiefinder.jobs.checkpoints import Watch
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.leads import id_columns
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.fingerprint import fingerprint
 from tiefinder.jobs.scoring.fitted import Fitted
@@ -117,7 +118,7 @@ def _run(
         if lock:
             with timed(record.seconds, "publish"):
                 publish(lock, context.layout, record, leads)
-    ids = {f"{end}_id": [context.layout.id_in(key) for key in leads[f"{end}_key"]] for end in "ab"}
+    ids = id_columns(context.layout, leads)
     return Scored(record, leads.drop(columns=["start", "end"]).assign(job=job, run=record.id, **ids))
 
 
