@@ -23,23 +23,28 @@ _PROPERTIES = ["kind", "score", "rank", "why", "same_person"]
 
 def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) -> None:
     """`leads` has the node ids `start` and `end`, `a_key` and `b_key`, and a column for each property."""
-    names = {"predicted": quoted(layout.prediction_type), "a_key": layout.key("a"), "b_key": layout.key("b")}
+    names = {"predicted": quoted(layout.prediction_type)}
     ids, starts, ends = lock.store.read(statement("publish/existing", **names), job=record.job)[0]
     old = pd.DataFrame({"id": ids, "start": starts, "end": ends}, dtype=np.int64)
     staying = leads.merge(old.drop_duplicates(["start", "end"]), on=["start", "end"])
     new = leads[~leads["rank"].isin(staying["rank"])].sort_values("start")
-    # Creating and deleting may lock the people at both ends, so they come last.
-    steps = [
-        ("update", staying[["id", *_PROPERTIES]]),
-        ("delete", old.loc[~old["id"].isin(staying["id"]), ["id"]]),
-        ("create", new[["start", "end", "a_key", "b_key", *_PROPERTIES]]),
-    ]
     shared = {"job": record.job, "run": record.id, "now": datetime.now(UTC)}
     history = packed_leads(leads)
 
     def replace(run: Run) -> None:
         save_run(run, record, history)
-        for step, rows in steps:
+        changed = _changed_nodes(run, layout, new)
+        # Creating and deleting may lock the people at both ends, so they come last.
+        for step, rows in (
+            ("update", staying[["id", *_PROPERTIES]]),
+            ("delete", old.loc[~old["id"].isin(staying["id"]), ["id"]]),
+            (
+                "create",
+                new.loc[
+                    ~(new["start"].isin(changed) | new["end"].isin(changed)), ["start", "end", *_PROPERTIES]
+                ],
+            ),
+        ):
             for part in batches("Publishing", len(rows)):
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
                 run(statement(f"publish/{step}", **names), **columns, **shared)
@@ -55,6 +60,14 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
             "earlier leads stay. Ask for fewer with --limit, or use --no-write --output FILE."
         ) from error
     lock.flag(committing=False)
+
+
+def _changed_nodes(run: Run, layout: Layout, leads: pd.DataFrame) -> list[int]:
+    """The ends of these leads that are no longer who they were when the graph was pulled."""
+    nodes, first = np.unique(np.append(leads["start"], leads["end"]), return_index=True)
+    keys = pd.concat([leads["a_key"], leads["b_key"]]).iloc[first].tolist()
+    query = statement("publish/changed", key=layout.key("n"))
+    return list(run(query, nodes=nodes.tolist(), keys=keys)[0]["nodes"])
 
 
 def read_between_commits(store: Store, query: str, /, **parameters: Any) -> list[neo4j.Record]:

@@ -142,7 +142,6 @@ class Workspace:
         `options` are kind, all_kinds, top, limit, seed and method.
         """
         from tiefinder.jobs.exports.files import check_output, write_leads
-        from tiefinder.jobs.scoring.chosen_pairs import score_pairs
         from tiefinder.jobs.scoring.job import score
 
         chosen = ScoreOptions(**options)
@@ -154,6 +153,8 @@ class Workspace:
             leads = in_order(pd.concat([each.leads for each in scored], ignore_index=True))
             leads.attrs["runs"] = [each.run for each in scored]
         else:
+            from tiefinder.jobs.scoring.chosen_pairs import score_pairs
+
             given = pairs if isinstance(pairs, pd.DataFrame) else Path(pairs)
             leads = in_order(score_pairs(context, given, chosen, write))
         if output:

@@ -120,7 +120,7 @@ def _bar(ranks: np.ndarray, quota: int) -> tuple[int, int]:
         for k in range(len(ranks)):
             above = np.int32(above + (ranks[k] > middle))
         if above > quota:
-            low = middle
+            low = int(middle)
         else:
-            high, above_high = middle, above
+            high, above_high = int(middle), int(above)
     return high, above_high

@@ -13,8 +13,8 @@ import numpy as np
 from tiefinder.model.evidence import Measures
 
 MOST_STEPS, LEAST_GAIN = 30, 3e-4
-# The curvature only steers the steps, so this many examples are enough for it.
-MOST_FOR_CURVATURE = 12_000
+# The curvature only steers the steps, so it is taken from this many examples a term, or at least this many.
+EXAMPLES_A_TERM, LEAST_EXAMPLES = 25, 4000
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,11 @@ def fit_logistic(
         loss = weights @ (surprise - tied * in_sample) + away @ penalty @ away / 2
         return float(loss), np.exp(in_sample - surprise), np.exp(-levelled)
 
-    coefficients = start.copy()
+    coefficients, enough = start.copy(), max(EXAMPLES_A_TERM * len(start), LEAST_EXAMPLES)
     loss, chances, slopes = assess(coefficients)
     for _ in range(MOST_STEPS):
         gradient = design.against(weights * slopes * (chances - tied)) + penalty @ (coefficients - prior)
-        curvature = _curvature(design, weights * (slopes**2 * chances * (1 - chances) + 1e-6))
+        curvature = _curvature(design, weights * (slopes**2 * chances * (1 - chances) + 1e-6), enough)
         step = np.linalg.solve(curvature + penalty, gradient)
         for length in 0.5 ** np.arange(20):
             new_loss, chances, slopes = assess(coefficients - length * step)
@@ -94,11 +94,11 @@ def _softplus(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))
 
 
-def _curvature(design: Design, weights: np.ndarray) -> np.ndarray:
+def _curvature(design: Design, weights: np.ndarray, enough: int) -> np.ndarray:
     chosen = np.arange(len(weights))
-    if len(weights) > MOST_FOR_CURVATURE:
+    if len(weights) > enough:
         # Evenly through the examples by weight: each one chosen stands for those passed over before it.
-        share = weights.sum() / MOST_FOR_CURVATURE
+        share = weights.sum() / enough
         counts = np.diff(np.floor(np.cumsum(weights) / share + 0.5), prepend=0)
         chosen = np.flatnonzero(counts)
         weights = counts[chosen] * share

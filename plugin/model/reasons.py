@@ -131,9 +131,10 @@ class Reasons:
         ends, likest = (self._measures[ALIKE, part][rows].tolist() for part in ("end", "likest"))
         others, name = (self._pairs[rows].sum(axis=1) - ends).tolist(), self._witnesses.name
         if not self._to_groups:
+            names = self._names
             found = zip(ends, likest, others, strict=True)
             return [
-                f"the ties of {name(end)} resemble those of {name(like)}, who is tied to {name(other)}"
+                f"the ties of {names[end]} resemble those of {names[like]}, who is tied to {names[other]}"
                 for end, like, other in found
             ]
         return [

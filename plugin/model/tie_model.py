@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ from tiefinder.model.quality import Exam
 from tiefinder.model.reasons import Reasons
 from tiefinder.model.shortlist import shortlist
 from tiefinder.model.terms import term_values, terms_of_pair
-from tiefinder.model.threads import in_threads, spans
+from tiefinder.model.threads import side_by_side, spans
 from tiefinder.model.training import Round, plan_rounds
 from tiefinder.model.witnesses import Witnesses
 from tiefinder.progress import track
@@ -76,9 +75,10 @@ class TieModel:
 
         # The last digits of a BLAS result depend on how many threads shared the work.
         with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
-            each = in_threads if facts.pair_count <= MOST_PAIRS_SIDE_BY_SIDE else map
-            done: list[Any] = list(each(call, (train, prepare)))
-        curves, (exam, measures, evidence) = done
+            small = facts.pair_count <= MOST_PAIRS_SIDE_BY_SIDE
+            curves, (exam, measures, evidence) = (
+                side_by_side(train, prepare) if small else (train(), prepare())
+            )
         return cls(network, target, exam.quality(expit(curves.log_odds(measures))), evidence, curves)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
