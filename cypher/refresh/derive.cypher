@@ -5,3 +5,4 @@ CALL (a, i) {
 <<pairs>>
 }
 CREATE (person)-[:<<kind>> {through: through, _tiefinder: 'derived'}]->(other)
+RETURN collect(id(person)) AS starts

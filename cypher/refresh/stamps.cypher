@@ -1,5 +1,8 @@
-// A stamp is a digest of the facts behind a person's derived ties, and how many ties of the kind start there.
-// If that number has changed, someone edited the ties, and the stamp counts as void.
-MATCH (a:TiefinderEntity) WHERE a.<<stamp>> IS NOT NULL
+// A stamp holds a digest of the facts behind a person's derived ties, how many ties of the kind start there,
+// and how many of those are derived. If the first number has changed, someone edited the ties: the stamp is void.
+UNWIND $nodes AS node
+MATCH (a) WHERE id(a) = node
+WITH a, a.<<stamp>> AS stamp WHERE stamp IS NOT NULL
 RETURN collect(id(a)) AS people,
-       collect(CASE WHEN a.<<stamp>>[1] = COUNT { (a)-[:<<kind>>]->() } THEN a.<<stamp>>[0] ELSE 1 END) AS digests
+       collect(CASE WHEN stamp[1] = COUNT { (a)-[:<<kind>>]->() } THEN stamp[0] ELSE 1 END) AS digests,
+       collect(coalesce(stamp[2], 0)) AS ties

@@ -1,9 +1,10 @@
 """Cutting work into pieces that fit a transaction."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from tiefinder.graph.store import Run
 from tiefinder.progress import track
 
 T = TypeVar("T")
@@ -33,3 +34,14 @@ def read_pages(doing: str, total: int, read: Callable[[slice], T], readers: int 
             yield page
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_columns(
+    run: Run, doing: str, query: str, nodes: Sequence[Any], width: int, readers: int = READERS, **more: Any
+) -> list[list[Any]]:
+    """Ask a query that collects `width` columns about each page of `$nodes`, and join the columns."""
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    for (page,) in read_pages(doing, len(nodes), lambda part: run(query, nodes=nodes[part], **more), readers):
+        for column, cells in zip(columns, page, strict=True):
+            column += cells
+    return columns

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.batches import READERS, WRITE_BATCH, batches, read_pages
+from tiefinder.graph.batches import READERS, WRITE_BATCH, batches, read_columns
 from tiefinder.graph.descriptions import ENTITY_LABEL, Description, merged, parse_description, stored_labels
 from tiefinder.graph.store import Run, RunAll, Write
 from tiefinder.progress import track
@@ -77,13 +77,8 @@ def delete_entities(run: Run, keys: Sequence[str]) -> set[str]:
 
 
 def _read(run: Run, query: str, wanted: Sequence[object], readers: int) -> dict[str, Stored]:
-    found: dict[str, Stored] = {}
-    pages = read_pages(
-        "Looking up entities", len(wanted), lambda part: run(query, wanted=wanted[part]), readers
-    )
-    for ((keys, nodes, stated),) in pages:
-        found.update(zip(keys, map(Stored, nodes, stated), strict=True))
-    return found
+    keys, nodes, stated = read_columns(run, "Looking up entities", query, wanted, 3, readers)
+    return dict(zip(keys, map(Stored, nodes, stated), strict=True))
 
 
 def _texts(descriptions: Sequence[Description]) -> set[str]:

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from tiefinder.settings import TieSettings
 
 
 def member_counts(people: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each group, and how many different people are in it."""
-    order = np.lexsort((people, groups))
-    people, groups = people[order], groups[order]
-    first = np.ones(len(order), dtype=bool)
-    first[1:] = (people[1:] != people[:-1]) | (groups[1:] != groups[:-1])
-    return np.unique(groups[first], return_counts=True)
+    distinct = pd.DataFrame({"person": people, "group": groups}).drop_duplicates()
+    return np.unique(distinct["group"].to_numpy(), return_counts=True)
 
 
 def large_groups(

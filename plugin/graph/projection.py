@@ -4,32 +4,31 @@ Each person carries a digest of the facts behind their derived ties of each kind
 has changed are projected again, so a refresh is quick, sees edits made by hand, and resumes after a kill.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tiefinder.cypher import quoted, statement
+from tiefinder.graph.batches import read_columns
 from tiefinder.graph.group_sizes import large_groups
 from tiefinder.graph.keys import hashed
 from tiefinder.graph.kinds import GroupKind, QueryKind
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.memberships import Memberships, nodes_labelled, read_memberships
 from tiefinder.graph.pairs import read_pairs
+from tiefinder.graph.pull_facts import Catalogue
 from tiefinder.graph.store import Run, Store
 from tiefinder.loaders.vocabulary import FAMILY_GROUP, IN_FAMILY
 from tiefinder.progress import track
 from tiefinder.settings import TieSettings
 
-TIES_A_TRANSACTION = 100_000
-
-
-class Memberships(NamedTuple):
-    people: np.ndarray
-    groups: np.ndarray
-    hashes: np.ndarray
+TIES_A_TRANSACTION = 20_000
 
 
 @dataclass
@@ -41,18 +40,23 @@ class Plan:
     partners: dict[int, list[Any]] = field(default_factory=dict)
 
 
+class Refreshed(NamedTuple):
+    derived_ties: int = 0
+    # How many people's ties were derived again.
+    people_refreshed: int = 0
+
+
 class Projection(NamedTuple):
-    # By kind: how many people's ties were derived again.
-    refreshed: dict[str, int]
+    kinds: dict[str, Refreshed]
     # The name and size of each group that was not expanded.
     large: list[tuple[str, int]]
 
 
-def project(lock: Lock, layout: Layout, settings: TieSettings, types: Collection[str]) -> Projection:
-    """`types` are the relationship types in use, so that a kind with no facts costs nothing."""
-    store = lock.store
+def project(lock: Lock, layout: Layout, settings: TieSettings, catalogue: Catalogue) -> Projection:
+    """A kind whose facts are not in the catalogue costs nothing."""
+    store, (types, properties) = lock.store, catalogue
     bases = {(kind.through, kind.label) for kind in layout.group_kinds} | {(IN_FAMILY, FAMILY_GROUP)}
-    memberships = {base: _memberships(store, *base) for base in bases if base[0] in types}
+    memberships = {base: read_memberships(store, *base, properties) for base in bases if base[0] in types}
     large = large_groups([each[:2] for each in memberships.values()], settings)
     names = _mark_large(lock, large)
     plans = {
@@ -68,7 +72,8 @@ def project(lock: Lock, layout: Layout, settings: TieSettings, types: Collection
     touched = sorted({*earlier, *plans})
     if touched != earlier:
         lock.write(statement("refresh/record_kinds"), kinds=touched)
-    refreshed = {kind: _refresh(lock, kind, plans.get(kind, Plan())) for kind in touched}
+    entities = nodes_labelled(store, layout.entity) if touched else []
+    refreshed = {kind: _refresh(lock, kind, plans.get(kind, Plan()), entities) for kind in touched}
     if touched != sorted(plans):
         lock.write(statement("refresh/record_kinds"), kinds=sorted(plans))
     return Projection(refreshed, sorted(((names[node], large[node]) for node in names), key=lambda g: -g[1]))
@@ -77,16 +82,6 @@ def project(lock: Lock, layout: Layout, settings: TieSettings, types: Collection
 def projected_kinds(store: Store) -> list[str]:
     """The kinds that may have derived ties in the graph."""
     return [kind for row in store.read(statement("refresh/projected_kinds")) for kind in row["kinds"]]
-
-
-def count_derived(store: Store, kind: str) -> int:
-    return int(store.read(statement("refresh/count_derived", kind=quoted(kind)))[0]["ties"])
-
-
-def _memberships(store: Store, through: str, label: str) -> Memberships:
-    query = statement("refresh/memberships", through=quoted(through), label=quoted(label))
-    people, groups, facts = store.read(query)[0]
-    return Memberships(np.array(people, dtype=np.int64), np.array(groups, dtype=np.int64), hashed(facts))
 
 
 def _mark_large(lock: Lock, large: dict[int, int]) -> dict[int, str]:
@@ -123,26 +118,34 @@ def _per_person(people: Any, hashes: np.ndarray, work: Any) -> pd.DataFrame:
     return table.astype(np.int64).groupby("person").sum()
 
 
-def _refresh(lock: Lock, kind: str, plan: Plan) -> int:
+def _refresh(lock: Lock, kind: str, plan: Plan, entities: list[int]) -> Refreshed:
     names = {"kind": quoted(kind), "stamp": quoted(f"_projected_{kind}")}
-    people, digests = lock.store.read(statement("refresh/stamps", **names))[0]
-    stamped = pd.Series(digests, index=pd.Index(people, dtype=np.int64), dtype=np.int64)
-    everyone = plan.people.index.astype(np.int64).union(stamped.index)
+    columns = read_columns(
+        lock.store.read, "Reading stamps", statement("refresh/stamps", **names), entities, 3
+    )
+    people, digests, ties = np.array(columns, dtype=np.int64)
+    everyone = plan.people.index.astype(np.int64).union(pd.Index(people))
+    stamped = pd.DataFrame({"digest": digests, "ties": ties}, people).reindex(everyone, fill_value=0)
     wanted = plan.people.reindex(everyone, fill_value=0)
-    stale = wanted[wanted["digest"] != stamped.reindex(everyone, fill_value=0)]
-    # The ties to clear are not counted, so each person stands for a few.
-    work = (stale["work"].where(stale["digest"] != 0, 200) + 5).cumsum()
+    is_stale = wanted["digest"] != stamped["digest"]
+    stale, derived = wanted[is_stale], int(stamped["ties"][~is_stale].sum())
+    # Clearing a tie is work too.
+    work = (stale["work"] + stamped["ties"][is_stale] + 5).cumsum()
     with track(f"Deriving {kind}", len(stale)) as advance:
         for _, batch in stale.groupby(work // TIES_A_TRANSACTION):
-            lock.transaction(lambda run: _derive(run, names, plan, batch))  # noqa: B023 (called at once)
+            derived += lock.transaction(partial(_derive, names, plan, batch))
             advance(len(batch))
-    return len(stale)
+    return Refreshed(derived, len(stale))
 
 
-def _derive(run: Run, names: dict[str, str], plan: Plan, batch: pd.DataFrame) -> None:
-    people = batch.index.tolist()
+def _derive(names: dict[str, str], plan: Plan, batch: pd.DataFrame, run: Run) -> int:
+    people, starts = batch.index.tolist(), []
     run(statement("refresh/clear", **names), people=people)
     if plan.pairs:
         partners = [plan.partners.get(person, []) for person in people] if plan.partners else []
-        run(statement("refresh/derive", pairs=plan.pairs, **names), people=people, partners=partners)
-    run(statement("refresh/stamp", **names), people=people, digests=batch["digest"].tolist())
+        query = statement("refresh/derive", pairs=plan.pairs, **names)
+        starts = run(query, people=people, partners=partners)[0]["starts"]
+    counts = Counter(starts)
+    ties = [counts[person] for person in people]
+    run(statement("refresh/stamp", **names), people=people, digests=batch["digest"].tolist(), ties=ties)
+    return len(starts)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tiefinder.cypher import statement
 from tiefinder.errors import InputError
-from tiefinder.graph.batches import read_pages
+from tiefinder.graph.batches import read_columns
 from tiefinder.graph.group_sizes import large_groups
 from tiefinder.graph.kinds import GroupKind, Kind
 from tiefinder.graph.layout import Layout
@@ -144,7 +144,7 @@ def _others(
     nodes = np.unique(np.concatenate([np.empty(0, int), *ends])).tolist()
     wanted = sorted({kind.label for kind in layout.group_kinds})
     query = statement("pull/others", label=layout.entity, key=layout.key("n"), name=layout.name("n"))
-    *columns, labels = _in_batches(store, "Reading groups", query, nodes, 4, labels=wanted)
+    *columns, labels = read_columns(store.read, "Reading groups", query, nodes, 4, labels=wanted)
     others, order = sorted_nodes(*columns)
     return others, {label: np.array([label in labels[at] for at in order], dtype=bool) for label in wanted}
 
@@ -152,8 +152,13 @@ def _others(
 def _properties(store: Store, layout: Layout, catalogue: Catalogue, people: Nodes) -> Any:
     names = [name for name in catalogue.properties if layout.is_attribute(name)]
     query = statement("pull/properties")
-    nodes, names, values = _in_batches(
-        store, "Reading attributes", query, np.sort(people.nodes).tolist() if names else [], 3, names=names
+    nodes, names, values = read_columns(
+        store.read,
+        "Reading attributes",
+        query,
+        np.sort(people.nodes).tolist() if names else [],
+        3,
+        names=names,
     )
     return nodes, names, [native(value) for value in values]
 
@@ -163,14 +168,6 @@ def native(value: Any) -> Any:
     if isinstance(value, list):
         return [native(each) for each in value]
     return value.to_native() if hasattr(value, "to_native") else value
-
-
-def _in_batches(store: Store, doing: str, query: str, nodes: list[int], width: int, **more: Any) -> list[Any]:
-    columns: list[list[Any]] = [[] for _ in range(width)]
-    for (page,) in read_pages(doing, len(nodes), lambda part: store.read(query, nodes=nodes[part], **more)):
-        for column, cells in zip(columns, page, strict=True):
-            column += cells
-    return columns
 
 
 def sorted_nodes(nodes: list[int], keys: list[str], names: list[str]) -> tuple[Nodes, list[int]]:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from tiefinder.graph.lock import Lock
-from tiefinder.graph.projection import Projection, count_derived, project
+from tiefinder.graph.projection import Projection, Refreshed, project
 from tiefinder.graph.pull_facts import read_catalogue
 from tiefinder.graph.sources import require_complete
 from tiefinder.jobs.context import Context
@@ -13,18 +13,15 @@ from tiefinder.progress import notice
 def project_ties(context: Context) -> pd.DataFrame:
     context.require_own_graph("project")
     with context.locked("a projection") as lock:
-        refreshed = refresh(context, lock).refreshed
-        kinds = dict.fromkeys([*(kind.name for kind in context.layout.kinds), *refreshed])
-        rows = [
-            (kind, count_derived(context.store, kind) if kind in refreshed else 0, refreshed.get(kind, 0))
-            for kind in kinds
-        ]
-    return pd.DataFrame(rows, columns=["kind", "derived_ties", "people_refreshed"])
+        kinds = {kind.name: Refreshed() for kind in context.layout.kinds} | refresh(context, lock).kinds
+    return pd.DataFrame(
+        [(kind, *counts) for kind, counts in kinds.items()], columns=["kind", *Refreshed._fields]
+    )
 
 
 def refresh(context: Context, lock: Lock) -> Projection:
     require_complete(context.sources().values())
-    projection = project(lock, context.layout, context.settings.ties, read_catalogue(context.store).types)
+    projection = project(lock, context.layout, context.settings.ties, read_catalogue(context.store))
     if projection.large:
         named = ", ".join(f"{name} ({size:,})" for name, size in projection.large[:5])
         more = f" and {len(projection.large) - 5:,} more" if len(projection.large) > 5 else ""

@@ -1,1 +1,0 @@
-MATCH ()-[tie:<<kind>> {_tiefinder: 'derived'}]->() RETURN count(tie) AS ties
