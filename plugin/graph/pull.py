@@ -160,7 +160,7 @@ def _properties(store: Store, layout: Layout, catalogue: Catalogue, people: Node
         3,
         names=names,
     )
-    return nodes, names, [native(value) for value in values]
+    return nodes, names, [value if type(value) is str else native(value) for value in values]
 
 
 def native(value: Any) -> Any:

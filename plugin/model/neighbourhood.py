@@ -12,8 +12,9 @@ from tiefinder.model import matrices
 from tiefinder.model.sweep import MUTUAL, ONE_SIDED, look_from_each
 from tiefinder.model.threads import in_threads, spans
 
-# A sweep of everybody takes this many steps at most, or this many for each tie's end if that is more.
-SWEEP_STEPS, SWEEP_STEPS_PER_END = 400_000_000, 25
+# A sweep of everybody takes this many steps at most, though within these bounds for each tie's end. Without
+# the upper one, a hub would cost the square of its ties.
+SWEEP_STEPS, STEPS_PER_END = 400_000_000, (25, 1000)
 # Steps spent beyond the second ring: over everybody, and the most for one person.
 FAR_STEPS, FAR_STEPS_EACH = 20_000_000, 3000
 
@@ -21,7 +22,7 @@ FAR_STEPS, FAR_STEPS_EACH = 20_000_000, 3000
 @dataclass(frozen=True)
 class Graph:
     ties: csr_array
-    # The most ties of one go-between that a sweep follows. Only very large graphs have anyone above it.
+    # The most ties of one go-between that a sweep follows. Only great hubs are above it.
     window: int
 
     @classmethod
@@ -85,7 +86,8 @@ class Graph:
 
 def widest_window(visits: np.ndarray, lengths: np.ndarray) -> int:
     """How much of each list can be read within the budget, if each is visited so many times."""
-    budget = max(SWEEP_STEPS, SWEEP_STEPS_PER_END * int(visits.sum()))
+    least, most = (steps * int(visits.sum()) for steps in STEPS_PER_END)
+    budget = min(max(SWEEP_STEPS, least), most)
     visits_by_length = np.bincount(lengths, visits, minlength=2)
     cost_by_window = np.cumsum(np.cumsum(visits_by_length[::-1])[::-1][1:])
     return max(1, int(np.searchsorted(cost_by_window, budget, side="right")))

@@ -42,7 +42,9 @@ class Holdings:
         )
         return both[np.argsort(self.holders[both], kind="stable")]
 
-    def overlap(self, pairs: np.ndarray) -> Overlap:
+    def overlap(self, pairs: np.ndarray, weights: np.ndarray | None = None) -> Overlap:
+        """With `weights`, a shared column adds its weight to `allocation`."""
+        weights = 1 / np.maximum(self.holders, 1) if weights is None else np.array(weights, float)
         sizes = self.sizes(pairs)
         ends = np.where((sizes[:, 0] < sizes[:, 1])[:, None], pairs[:, ::-1], pairs).astype(
             np.int64, order="C"
@@ -53,7 +55,16 @@ class Holdings:
         def compare(span: slice) -> None:
             rows, held = self.rows, np.zeros(len(self.holders), np.float32)
             _compare(
-                rows.indptr, rows.indices, rows.data, self.holders, order[span], ends, held, sums, rarest
+                rows.indptr,
+                rows.indices,
+                rows.data,
+                self.holders,
+                weights,
+                order[span],
+                ends,
+                held,
+                sums,
+                rarest,
             )
 
         in_threads(compare, spans(len(pairs), 8000, 16))
@@ -62,7 +73,7 @@ class Holdings:
 
 @kernel
 def _compare(
-    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, holders: np.ndarray,
+    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, holders: np.ndarray, weights: np.ndarray,
     order: np.ndarray, pairs: np.ndarray, held: np.ndarray, sums: np.ndarray, rarest: np.ndarray,
 ) -> None:  # fmt: skip
     """Spread the longer row out once for all its pairs and read only the shorter, so hubs cost little."""
@@ -81,7 +92,7 @@ def _compare(
             column = columns[k]
             if held[column] != 0:
                 count += 1
-                allocation += 1 / holders[column]
+                allocation += weights[column]
                 product += held[column] * values[k]
                 if first < 0 or holders[column] < holders[first]:
                     first, second = column, first

@@ -1,7 +1,7 @@
 """Spreading work over the cores. Pieces are cut by size alone, so results never depend on their number."""
 
-from collections.abc import Callable, Iterable, Sized
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence, Sized
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -17,32 +17,46 @@ kernel = njit(cache=True, nogil=True, error_model="numpy")
 summing_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"})
 
 
-# In a task of `side_by_side`: all of its tasks that have not ended.
-_sharing: ContextVar[Sized] = ContextVar("sharing", default=())
+# On a larger network one task keeps the cores busy by itself, and two at once would only take more memory.
+MOST_TIES_SIDE_BY_SIDE, TASKS_AT_ONCE = 500_000, 2
+# In a task of `side_by_side`: the tasks that are still wanted and have not ended.
+_unfinished: ContextVar[Sized | None] = ContextVar("unfinished", default=None)
 
 
-def side_by_side(*tasks: Callable[[], Any]) -> list[Any]:
+def side_by_side(tasks: Sequence[Callable[[], Any]], ties: int) -> list[Any]:
     """Run tasks that also spread their own work. Each has its share of the cores until the others end."""
+    if ties > MOST_TIES_SIDE_BY_SIDE or _cores() < TASKS_AT_ONCE or _unfinished.get() is not None:
+        return [task() for task in tasks]
     unfinished = set(tasks)
 
     def run(task: Callable[[], Any]) -> Any:
-        token = _sharing.set(unfinished)
-        try:
-            return task()
-        finally:
-            unfinished.remove(task)
-            _sharing.reset(token)
+        _unfinished.set(unfinished)
+        result = task()
+        unfinished.discard(task)
+        return result
 
-    return in_threads(run, tasks)
+    with ThreadPoolExecutor(TASKS_AT_ONCE) as pool:
+        try:
+            return list(pool.map(run, tasks))
+        finally:
+            unfinished.clear()  # after an error or Ctrl-C, the others stop at their next piece of work
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     items = list(items)
-    workers = min(config.NUMBA_NUM_THREADS // max(len(_sharing.get()), 1), len(items))  # type: ignore[attr-defined]
+    workers = min(_cores(), len(items))
     if workers <= 1:
         return [work(item) for item in items]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, items))
+
+
+def _cores() -> int:
+    unfinished = _unfinished.get()
+    sharers = 1 if unfinished is None else min(len(unfinished), TASKS_AT_ONCE)
+    if not sharers:
+        raise CancelledError
+    return int(config.NUMBA_NUM_THREADS) // sharers  # type: ignore[attr-defined]
 
 
 def spans(total: int, size: int, most_pieces: int | None = None) -> list[slice]:

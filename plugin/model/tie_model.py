@@ -1,6 +1,6 @@
 """The default model: fits itself to one network, then scores, ranks and explains its pairs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,6 @@ from tiefinder.progress import track
 
 LEAST_FACTS = 10
 PAIRS_AT_ONCE = 1_000_000
-# Beyond this, each part keeps the cores busy by itself, and both at once would only take more memory.
-MOST_PAIRS_SIDE_BY_SIDE = 500_000
 CANDIDATES_PER_LEAD, LEAST_CANDIDATES, MOST_SPARE_CANDIDATES = 6, 30_000, 600_000
 
 
@@ -45,7 +43,8 @@ class TieModel:
     curves: Additive
 
     @classmethod
-    def fit(cls, network: Network, target: Target, seed: int = 0) -> "TieModel":
+    def fit(cls, network: Network, target: Target, seed: int = 0, *, examined: bool = True) -> "TieModel":
+        """Unless `examined`, `quality` is left empty. The scores are the same."""
         facts = Facts(network, target)
         if len(facts) < LEAST_FACTS:
             what = "memberships" if target.membership else "ties or memberships" if target.derived else "ties"
@@ -65,21 +64,21 @@ class TieModel:
                 advance(1)
             return learn(examples, len(np.unique(rounds)), facts.membership_share, target)
 
-        def prepare() -> tuple[Exam, Measures, Evidence]:
+        def examine() -> Callable[[Additive], dict[str, Any]]:
             test = Round.of(facts, tested, target, test_rng)
             exam = Exam.of(test, test_rng)
             measures = test.restored(test.evidence.measure(exam.pairs))
-            del test
+            return lambda curves: exam.quality(expit(curves.log_odds(measures)))
+
+        def prepare() -> tuple[Callable[[Additive], dict[str, Any]] | None, Evidence]:
+            quality_of = examine() if examined else None
             advance(1)
-            return exam, measures, Evidence.of(network, target, whole_rng)
+            return quality_of, Evidence.of(network, target, whole_rng)
 
         # The last digits of a BLAS result depend on how many threads shared the work.
         with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
-            small = facts.pair_count <= MOST_PAIRS_SIDE_BY_SIDE
-            curves, (exam, measures, evidence) = (
-                side_by_side(train, prepare) if small else (train(), prepare())
-            )
-        return cls(network, target, exam.quality(expit(curves.log_odds(measures))), evidence, curves)
+            curves, (quality_of, evidence) = side_by_side([train, prepare], facts.pair_count)
+        return cls(network, target, quality_of(curves) if quality_of else {}, evidence, curves)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The chance that each pair is tied. A pair that already is gets the score it would have if not."""

@@ -70,12 +70,11 @@ def test_ties_in_common_stay_exact_where_hubs_are_read_in_part():
     assert found["common"].tolist() == (adjacency @ adjacency).toarray()[*pairs.T].tolist()
 
 
-def test_one_huge_hub_cannot_make_a_sweep_quadratic():
-    degrees = np.array([999_999, *[1] * 999_999])
-    assert (
-        degrees @ np.minimum(degrees, neighbourhood.widest_window(degrees, degrees))
-        <= neighbourhood.SWEEP_STEPS
-    )
+@pytest.mark.parametrize("spokes", [5_000, 20_000, 999_999])
+def test_one_huge_hub_cannot_make_a_sweep_quadratic(spokes):
+    degrees = np.array([spokes, *[1] * spokes])
+    steps = degrees @ np.minimum(degrees, neighbourhood.widest_window(degrees, degrees))
+    assert steps <= min(neighbourhood.SWEEP_STEPS, 2000 * spokes)
 
 
 def test_the_svd_restores_a_matrix_of_low_rank():

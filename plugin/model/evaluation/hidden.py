@@ -1,15 +1,19 @@
 """Hide a tenth of the facts, learn from the rest, and see how many of the lost ties come back."""
 
+from functools import partial
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.model.evaluation.restating import giveaways, restatements
 from tiefinder.model.evaluation.result import Evaluation
 from tiefinder.model.evaluation.summary import summarise
-from tiefinder.model.evaluation.trial import Truth, run_trial
+from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import HIDDEN_SHARE, Facts
 from tiefinder.model.kind_model import targets_by_kind
 from tiefinder.model.network import Network, Target
+from tiefinder.model.threads import side_by_side
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.progress import track
 
@@ -27,15 +31,18 @@ def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int 
             f" {LEAST_FACTS + 2} are needed; load more data, or evaluate another kind of tie"
         )
     parts = np.array_split(rng.permutation(len(facts)), PARTS)[:folds]
-    restated, trials = restatements(network, rng), []
-    with track("Testing on hidden ties", folds) as advance:
-        for fold, numbers in enumerate(parts):
-            visible, pairs, weights = facts.hide(numbers)
-            model = TieModel.fit(visible, target, seed + fold)
-            trials.append(
-                run_trial(model, Truth(pairs, weights, network), giveaways(restated, target), seed + fold)
-            )
-            advance(1)
+    restated = restatements(network, rng)
+
+    def test(fold: int) -> Trial:
+        visible, pairs, weights = facts.hide(parts[fold])
+        model = TieModel.fit(visible, target, seed + fold, examined=False)
+        trial = run_trial(model, Truth(pairs, weights, network), giveaways(restated, target), seed + fold)
+        advance(1)
+        return trial
+
+    # The limit holds for the whole process, so a fit that ends must not lift it under another.
+    with threadpool_limits(1, "blas"), track("Testing on hidden ties", folds) as advance:
+        trials = side_by_side([partial(test, fold) for fold in range(folds)], facts.pair_count)
     return summarise(trials, target, restated, _method(network, target, len(facts), folds))
 
 

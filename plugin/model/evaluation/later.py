@@ -54,7 +54,7 @@ def evaluate_later(past: Network, later: Network, target: Target, seed: int = 0)
         raise InputError(
             "no tie appeared or vanished between the two states; choose another date or snapshot"
         )
-    rng, model = np.random.default_rng(seed), TieModel.fit(past, target, seed)
+    rng, model = np.random.default_rng(seed), TieModel.fit(past, target, seed, examined=False)
     new, restated = _pairs_of(matrices.without(after, before), target), restatements(past, rng)
     trial = run_trial(model, Truth(new, np.ones(len(new)), later), giveaways(restated, target), seed)
     summary = summarise([trial], target, restated, _method(past, target))

@@ -24,10 +24,12 @@ def fit_methods(model: TieModel, giveaways: Collection[Layer], seed: int) -> dic
     network, target = model.network, model.target
     methods: dict[str, Score] = {TIEFINDER: model.score}
     if giveaways:
-        methods[ABLATED] = TieModel.fit(without_layers(network, giveaways), target, seed).score
+        methods[ABLATED] = TieModel.fit(
+            without_layers(network, giveaways), target, seed, examined=False
+        ).score
     methods[ALLOCATION] = resource_allocation(network, target)
     with suppress(TooLittleDataError):
-        methods[PAPERS] = PaperModel.fit(network, target, seed).score
+        methods[PAPERS] = PaperModel.fit(network, target, seed, examined=False).score
     return methods
 
 

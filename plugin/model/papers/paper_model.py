@@ -44,7 +44,7 @@ class PaperModel(TieModel):
     evidence: PaperEvidence
 
     @classmethod
-    def fit(cls, network: Network, target: Target, seed: int = 0) -> "PaperModel":
+    def fit(cls, network: Network, target: Target, seed: int = 0, *, examined: bool = True) -> "PaperModel":
         facts, rng = Facts(network, target), np.random.default_rng(seed)
         if len(facts) < LEAST_FACTS:
             raise TooLittleDataError(
@@ -54,7 +54,10 @@ class PaperModel(TieModel):
         tested, rounds = plan_rounds(facts, rng)
         with threadpool_limits(1, "blas"):
             tuning = _tuned(facts, rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(tested)))], target, rng)
-            quality = _quality(Round.of(facts, tested, target, rng), tuning, rng)
+            (test_rng,) = rng.spawn(1)
+            quality = (
+                _quality(Round.of(facts, tested, target, test_rng), tuning, test_rng) if examined else {}
+            )
             evidence = Evidence.of(network, target, rng)
             scorer = tuning.fit(evidence, rng)
         shared = {field.name: getattr(evidence, field.name) for field in fields(evidence)}

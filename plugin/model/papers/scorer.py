@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model import matrices
 from tiefinder.model.evidence import ATTRIBUTES, POSITION, Evidence
+from tiefinder.model.overlap import Holdings
 from tiefinder.model.papers.features import TPT, LowRank, decompose, pair_features
 from tiefinder.model.papers.imputation import impute_hidden
 from tiefinder.model.papers.regression import fit_costs
@@ -37,8 +38,7 @@ class Scorer:
         pieces = [pairs[span] for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1)]
         terms = {POSITION: np.concatenate([_svd_pt(self.low_rank, piece) @ of_svd for piece in pieces])}
         if ATTRIBUTES in self.sources:
-            products = (pair_features([TPT], piece, self.low_rank, self.attributes) for piece in pieces)
-            terms[ATTRIBUTES] = np.concatenate([product @ of_attributes for product in products])
+            terms[ATTRIBUTES] = Holdings.of(self.attributes).overlap(pairs, of_attributes).allocation
         return terms
 
     def log_odds(self, pairs: np.ndarray) -> np.ndarray:
