@@ -97,8 +97,9 @@ def _keep_best(kept: tuple, row: int, met: np.ndarray, bits: np.ndarray, scratch
         return
     found, ranks, count = scratch[0], scratch[1], np.uint32(0)
     for column in met:
-        found[count], ranks[count] = column, bits[np.uint32(column)]
-        count += np.uint32((ranks[count] > 0) & (low <= column) & (column < high))
+        rank = bits[np.uint32(column)]
+        found[count], ranks[count] = column, rank
+        count += np.uint32((rank > 0) & (low <= column) & (column < high))
     bar, above = _bar(ranks[:count], quota)
     spare, taken = quota - above, np.uint32(0)
     for k in range(count):
@@ -111,16 +112,20 @@ def _keep_best(kept: tuple, row: int, met: np.ndarray, bits: np.ndarray, scratch
 
 @kernel
 def _bar(ranks: np.ndarray, quota: int) -> tuple[int, int]:
-    """By bisection, a rank that `quota` exceed, or else the lowest that fewer do; and how many do."""
+    """By bisection, the rank in place `quota`, and how many are above it."""
     if len(ranks) <= quota:
         return 0, len(ranks)
     low, high, above_high = 0, 2**31 - 1, 0
-    while high - low > 1 and above_high < quota:
+    while low < high:
         middle, above = np.int32((low + high) >> 1), np.int32(0)
+        next_up, next_down = np.int32(high), np.int32(low)
         for k in range(len(ranks)):
-            above = np.int32(above + (ranks[k] > middle))
-        if above > quota:
-            low = int(middle)
+            rank = ranks[k]
+            above = np.int32(above + (rank > middle))
+            next_up = min(next_up, rank if rank > middle else np.int32(high))
+            next_down = max(next_down, rank if rank <= middle else np.int32(low))
+        if above >= quota:
+            low = int(next_up)
         else:
-            high, above_high = int(middle), int(above)
+            high, above_high = int(next_down), int(above)
     return high, above_high

@@ -129,13 +129,15 @@ def _go_further(
         steps -= starts[z + 1] - starts[z]
         if steps < 0 or rings[z] >= OUT_OF_REACH - 1:
             break
-        for j in range(starts[z], starts[z + 1]):
-            y = ends[j]
-            if rings[y] == 0:
-                met[count], rings[y] = y, rings[z] + 1
-                count += 1
-            if rings[y] > rings[z]:
-                notes[y, _FLOW] += notes[z, _FLOW] / (starts[y + 1] - starts[y])
+        further, flow = rings[z] + 1, notes[z, _FLOW]
+        for j in range(np.uint32(starts[z]), np.uint32(starts[z + 1])):
+            y = np.uint32(ends[j])
+            ring = rings[y]
+            met[np.uint32(count)] = y
+            count += ring == 0
+            rings[y] = ring + further * (ring == 0)
+            outwards = np.float32((ring == 0) | (ring == further))
+            notes[y, _FLOW] += outwards * flow / np.float32(starts[y + 1] - starts[y])
     return count
 
 
