@@ -14,14 +14,14 @@ LIST_ITEM = re.compile(r"""(?:^|,)\s*+(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^,]++
 REFERENCE = re.compile(r"&#?\w{1,32};")
 
 
-def real(text: str) -> float | None:
+def finite_number(text: str) -> float | None:
     return number if REAL.fullmatch(text) and math.isfinite(number := float(text)) else None
 
 
 def number_or_text(text: str) -> int | float | str:
     if INTEGER.fullmatch(text):
         return integer(text)
-    return text if (number := real(text)) is None else number
+    return text if (number := finite_number(text)) is None else number
 
 
 def typed(text: str | None, type_: str) -> Any:

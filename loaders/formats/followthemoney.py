@@ -23,7 +23,7 @@ from tiefinder.loaders.ftm.types import edge_schema, entity_types
 from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import parse_times
-from tiefinder.loaders.typed_values import by_name, one_line, real
+from tiefinder.loaders.typed_values import by_name, finite_number, one_line
 from tiefinder.loaders.vocabulary import EVENT, LOCATED_AT, LOCATION, PARTICIPATED_IN, kind_name
 
 SIGNS = (
@@ -174,7 +174,7 @@ def _edge_values(entity: Entity, ends: tuple[str, str]) -> dict[str, Any]:
 
 def _typed(name: str, texts: list[str]) -> list[Any]:
     """Every value is text in the file. A date that gives only its year or month stays so."""
-    if name in ftm.NUMBERS and None not in (numbers := list(map(real, texts))):
+    if name in ftm.NUMBERS and None not in (numbers := list(map(finite_number, texts))):
         return numbers
     if name.endswith(("Date", "date")) and all(
         len(text) == len("2024-01-31") and text[4] == "-" for text in texts

@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 from tiefinder.errors import InputError
 from tiefinder.loaders import scalars
 from tiefinder.loaders.safe_xml import local_name
-from tiefinder.loaders.typed_values import number_or_text, real
+from tiefinder.loaders.typed_values import finite_number, number_or_text
 from tiefinder.loaders.vocabulary import FACT_TO, ORGANIZATION, PERSON
 
 PERIODS = ("metanetwork", "metamatrix")
@@ -84,7 +84,7 @@ def tie_strength(tie: Element, path: Path) -> dict[str, object] | None:
     text = tie.get("value", "").strip()
     if text.lower() in ("", "true", "false"):
         return None if text.lower() == "false" else {}
-    if (weight := real(text)) is not None:
+    if (weight := finite_number(text)) is not None:
         return {"weight": weight} if weight else None
     if tie.get("type", "").lower() in NUMERIC_TYPES or re.fullmatch(r"[+-]?\d[\d.]*,[\d,.]+", text):
         raise InputError(

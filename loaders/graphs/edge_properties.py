@@ -13,7 +13,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import NotTimesError, parse_times
-from tiefinder.loaders.typed_values import NO_NUMBER, real
+from tiefinder.loaders.typed_values import NO_NUMBER, finite_number
 
 if TYPE_CHECKING:
     from tiefinder.loaders.graphs.node_link import Edge, NodeLink
@@ -99,7 +99,7 @@ class EdgeProperties:
         for position, edge in enumerate(edges):
             if name in edge.values and weights[position] is None:
                 value = edge.values[name]
-                weights[position] = value if isinstance(value, float) else real(str(value))
+                weights[position] = value if isinstance(value, float) else finite_number(str(value))
                 if weights[position] is not None or str(value).lower() in NO_NUMBER:
                     del edge.values[name]
                 else:

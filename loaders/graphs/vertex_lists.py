@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tiefinder.loaders.graphs.node_link import NodeLink
-from tiefinder.loaders.typed_values import real
+from tiefinder.loaders.typed_values import finite_number
 
 # A vertex that is declared and never mentioned costs memory but no text, so the count is bounded.
 FREE_VERTICES = 250_000
@@ -44,7 +44,7 @@ def vertex_keys(labels: list[str | None], first: int) -> list[str]:
 
 def weight_of(graph: NodeLink, word: str, line: int) -> float:
     """Zero for no tie, and for a missing value."""
-    weight = 0.0 if word in NO_VALUE else real(word)
+    weight = 0.0 if word in NO_VALUE else finite_number(word)
     if weight is None:
         raise graph.error(
             line, f"expected a number such as 1 or 0.5, not {word[:60]!r}; put a label with spaces in quotes"

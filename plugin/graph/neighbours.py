@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.lookup import Entity, identity
-from tiefinder.graph.pull import native
+from tiefinder.graph.pull_attributes import native
 from tiefinder.graph.store import Store
 
 

@@ -17,6 +17,7 @@ from tiefinder.graph.kinds import GroupKind, Kind
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.pairs import read_pairs
 from tiefinder.graph.projection import projected_kinds
+from tiefinder.graph.pull_attributes import pull_attributes
 from tiefinder.graph.pull_facts import Catalogue, Facts, joined, pull_facts
 from tiefinder.graph.store import Store
 from tiefinder.settings import TieSettings
@@ -101,7 +102,7 @@ def pull(
             for kind in layout.kinds
             if kind in memberships or kind in layout.query_kinds
         }
-    properties = _properties(store, layout, catalogue, people)
+    properties = pull_attributes(store, layout, catalogue, people.nodes)
     return Pulled(people, stated.others, stated.labelled, stated.facts, derived, large, properties)
 
 
@@ -147,27 +148,6 @@ def _others(
     *columns, labels = read_columns(store.read, "Reading groups", query, nodes, 4, labels=wanted)
     others, order = sorted_nodes(*columns)
     return others, {label: np.array([label in labels[at] for at in order], dtype=bool) for label in wanted}
-
-
-def _properties(store: Store, layout: Layout, catalogue: Catalogue, people: Nodes) -> Any:
-    names = [name for name in catalogue.properties if layout.is_attribute(name)]
-    query = statement("pull/properties")
-    nodes, names, values = read_columns(
-        store.read,
-        "Reading attributes",
-        query,
-        np.sort(people.nodes).tolist() if names else [],
-        3,
-        names=names,
-    )
-    return nodes, names, [value if type(value) is str else native(value) for value in values]
-
-
-def native(value: Any) -> Any:
-    """The driver's times as Python's own."""
-    if isinstance(value, list):
-        return [native(each) for each in value]
-    return value.to_native() if hasattr(value, "to_native") else value
 
 
 def sorted_nodes(nodes: list[int], keys: list[str], names: list[str]) -> tuple[Nodes, list[int]]:

@@ -251,7 +251,7 @@ class Workspace:
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
-        from tiefinder.graph.pull import native
+        from tiefinder.graph.pull_attributes import native
         from tiefinder.jobs.query import run_query
 
         columns, rows = run_query(self.context(), cypher, parameters or {}, write)

@@ -66,6 +66,12 @@ class Facts:
         return self._ties.nnz // 2 if self._target.derived else len(self)
 
     @property
+    def bulk(self) -> int:
+        """The size of the network in tied pairs, with attributes counted by the memory that they take."""
+        attributes = self._network.attributes
+        return self.pair_count + (0 if attributes is None else attributes.nnz // 20)
+
+    @property
     def membership_share(self) -> float:
         """The share of those pairs that rest on memberships alone."""
         return 1 - len(self._stated) / max(self.pair_count, 1)

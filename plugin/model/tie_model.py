@@ -77,7 +77,7 @@ class TieModel:
 
         # The last digits of a BLAS result depend on how many threads shared the work.
         with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
-            curves, (quality_of, evidence) = side_by_side([train, prepare], facts.pair_count)
+            curves, (quality_of, evidence) = side_by_side([train, prepare], facts.bulk)
         return cls(network, target, quality_of(curves) if quality_of else {}, evidence, curves)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:

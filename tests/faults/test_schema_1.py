@@ -39,6 +39,8 @@ def test_a_backup_of_schema_1_is_read_explained_and_rescored(restored):
     before = whole_run(restored)
     assert len(restored.leads()) == 12
 
+    colleagues = pairs(restored, "COLLEAGUE")
+    assert restored.project()["derived_ties"].sum() == 18 and pairs(restored, "COLLEAGUE") == colleagues
     assert restored.project()["people_refreshed"].sum() == 0
     assert restored.score()["run"][0] == whole_run(restored) != before
     assert not {("p01", "p02"), ("p03", "p06")} & set(pairs(restored, "PREDICTED"))

@@ -41,7 +41,8 @@ MEMBERSHIPS = st.lists(st.tuples(st.sampled_from("abcdef"), st.sampled_from(["G1
 @examples(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(rows=MEMBERSHIPS)
 def test_a_refresh_leaves_one_tie_for_each_pair_that_shares_a_group(workspace, tmp_path, rows):
-    members(workspace, tmp_path, rows)
+    reported = members(workspace, tmp_path, rows).loc["COLLEAGUE", "derived_ties"]
+    assert reported == len(pairs(workspace, "COLLEAGUE"))
     groups = [sorted({person for person, each in rows if each == group}) for group in ("G1", "G2", "G3")]
     assert pairs(workspace, "COLLEAGUE") == sorted(
         {pair for group in groups for pair in combinations(group, 2)}
@@ -62,6 +63,24 @@ def test_a_refresh_touches_only_what_changed_and_never_a_stated_tie(workspace, t
     workspace.query("MATCH ({id: 'c'})-[t:COLLEAGUE]-() DELETE t", write=True)
     workspace.project()
     assert pairs(workspace, "COLLEAGUE") == [("a", "b"), ("c", "d")]
+
+
+@pytest.mark.parametrize(
+    ("edit", "through"),
+    [
+        ("MATCH (g:Organization) SET g.name = 'Renamed'", [["Renamed"]]),
+        (
+            "MATCH ({id: 'a'})-[m:MEMBER_OF]->()<-[n:MEMBER_OF]-() SET m.end = 1, n.start = 2",
+            [],
+        ),
+        ("MATCH (p {id: 'a'}) REMOVE p:Person", []),
+    ],
+)
+def test_a_refresh_sees_edits_made_by_hand(workspace, tmp_path, edit, through):
+    members(workspace, tmp_path, [("a", "G1"), ("b", "G1")])
+    workspace.query(edit, write=True)
+    assert workspace.project()["derived_ties"].sum() == len(through)
+    assert one(workspace, "MATCH ()-[t:COLLEAGUE]->() RETURN collect(t.through)") == through
 
 
 def test_only_members_who_overlapped_are_colleagues(workspace, tmp_path):

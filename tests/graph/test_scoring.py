@@ -10,6 +10,7 @@ from support.graphs import circles, contents, one, pairs, settings, table
 
 from tiefinder import InputError, TooLittleDataError
 from tiefinder.cypher import ready_made
+from tiefinder.jobs.scoring import job
 
 COMPARED = ["rank", "a_id", "b_id", "kind", "score", "why"]
 
@@ -205,3 +206,18 @@ def test_working_notes_never_reach_a_reason_and_small_slips_get_help(workspace, 
     assert len(workspace.score(pairs=table(tmp_path, "pairs.csv", [("p000", "p059")], "a,b"))) == 1
     with pytest.raises(InputError, match="parameter cannot be sent"):
         workspace.query("RETURN $x", {"x": object()})
+
+
+def test_a_node_that_became_someone_else_during_the_run_gets_no_lead(workspace, tmp_path, monkeypatch):
+    workspace.ingest(table(tmp_path, "ties.csv", clubs(), "person,organization"), to_type="Organization")
+    leads = workspace.score(write=False)
+    gone = leads["a_id"][0]
+    publish = job.publish
+
+    def replace_and_publish(*arguments):
+        workspace.query("MATCH (p:Person {id: $id}) SET p._key = 'another'", {"id": gone}, write=True)
+        publish(*arguments)
+
+    monkeypatch.setattr(job, "publish", replace_and_publish)
+    workspace.score()
+    assert pairs(workspace, "PREDICTED") == sorted(pair for pair in ends(leads) if gone not in pair)

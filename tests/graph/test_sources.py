@@ -199,3 +199,14 @@ def test_a_dry_run_loads_nothing_and_drafts_a_mapping_that_loads(workspace, cli,
     assert workspace.sources().empty
     cli("loaders", "ingest", ties, "--mapping", mapping)
     assert pairs(workspace, "KNOWS") == [("a", "b")]
+
+
+def test_batches_that_are_written_together_never_deadlock(workspace, tmp_path, caplog):
+    """The driver would try again a second later, so the only sign is its warning."""
+    rows = [(f"p{at * at % 701}", f"q{at % 997}") for at in range(45_000)]
+    with caplog.at_level("WARNING", "neo4j"):
+        for version in (rows, [("new", "first"), *rows[2:], *rows[:1]]):
+            workspace.ingest(table(tmp_path, "ties.csv", version))
+    assert not [record.message for record in caplog.records if "retried" in record.message]
+    stored = one(workspace, "MATCH (a)-[r:KNOWS]->(b) WITH a, b ORDER BY r.row RETURN collect([a.id, b.id])")
+    assert list(map(tuple, stored)) == version

@@ -135,3 +135,15 @@ def test_the_memory_estimate_covers_what_a_model_holds(town, model, tmp_path):
     model.save(tmp_path)
     held = sum(path.stat().st_size for path in tmp_path.iterdir())
     assert needed_bytes(town.size, town.ties["KNOWS"].nnz // 2) - needed_bytes(0, 0) > held
+
+
+def test_reasons_found_with_the_leads_are_those_of_the_pairs(model):
+    pairs, scores, reasons = model.leads_with_reasons(5, 300)
+    assert (pairs == model.leads(5, 300)[0]).all() and scores.tolist() == model.score(pairs).tolist()
+    assert reasons == model.why(pairs)
+
+
+def test_leaving_out_the_test_of_quality_changes_no_score(town, model):
+    pairs, scores = model.leads(5, 300)
+    unexamined = TieModel.fit(town, KNOWS, examined=False)
+    assert unexamined.quality == {} and unexamined.score(pairs).tolist() == scores.tolist()

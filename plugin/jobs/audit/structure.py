@@ -10,8 +10,8 @@ from tiefinder.graph.group_sizes import member_counts
 from tiefinder.graph.inspection import Outline
 from tiefinder.jobs.audit.findings import DOMINANT_GROUP, LARGE_GROUP, NO_TIES, Finding
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.scoring.matrices import symmetric
 from tiefinder.loaders.tabular.grid import counted
+from tiefinder.model.matrices import symmetric
 
 SMALLEST_DOMINANT = 10
 LEAST_SHARE = 0.1
@@ -39,8 +39,8 @@ def ties_between_people(context: Context, outline: Outline) -> csr_array:
         *((facts["starts"], facts["ends"]) for facts in outline.stated.facts.values()),
     ]
     starts, ends = (people.positions(np.concatenate([each[end] for each in nodes])) for end in (0, 1))
-    kept = (starts >= 0) & (ends >= 0)
-    return symmetric(starts[kept], ends[kept], np.ones(kept.sum(), np.float32), len(people.keys)).sign()
+    kept = (starts >= 0) & (ends >= 0) & (starts != ends)
+    return symmetric(np.column_stack([starts, ends])[kept], len(people.keys))
 
 
 def misleading_groups(context: Context, outline: Outline, ties: csr_array) -> Iterator[Finding]:

@@ -7,9 +7,16 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.jobs.ingest.endings import file_ending
+from tiefinder.jobs.memory import require_memory
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.tables import IRI_SCOPE, Axiom, Tables
+
+# No format is read in less than this many times its size. Most take more, by how short their cells are.
+LEAST_GROWTH = 4
+# Beside the tables that were read: the form in which each is written to Neo4j.
+BYTES_AN_ENTITY, BYTES_A_VALUE, BYTES_A_FACT = 400, 150, 40
+SPLIT_IT = "split the file and load one part at a time"
 
 
 @dataclass
@@ -27,8 +34,12 @@ class Incoming:
 
 def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Incoming:
     before = file_stamps(path, options)
+    size = sum(file.stat().st_size for file in _files(path, None))
+    require_memory(LEAST_GROWTH * size, f"{path}: reading it", SPLIT_IT)
     tables = read_source(path, options)
-    digest, size = file_digest(path, options), sum(file.stat().st_size for file in _files(path, None))
+    held = BYTES_AN_ENTITY * len(tables.entities) + BYTES_A_VALUE * len(tables.values)
+    require_memory(held + BYTES_A_FACT * len(tables.relationships), f"{path}: loading it", SPLIT_IT)
+    digest = file_digest(path, options)
     ending = file_ending(path)
     if file_stamps(path, options) != before:
         raise InputError(f"{path}: changed while it was being read. Load it again once it is complete.")

@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 
 from tiefinder.graph.pull import Nodes
 from tiefinder.graph.pull_facts import Facts, joined
-from tiefinder.jobs.scoring.matrices import latest
 
 
 def between_people(people: Nodes, facts: Facts) -> Facts:
@@ -33,5 +32,25 @@ def latest_times(ties: Iterable[Facts], size: int) -> csr_array | None:
         dated = [where(facts, np.isfinite(facts[column])) for facts in ties if column in facts]
         if any(len(facts["starts"]) for facts in dated):
             facts = joined(dated)
-            return latest(facts["starts"], facts["ends"], facts[column], size)
+            return _latest(facts, facts[column], size)
     return None
+
+
+def pair_sums(facts: Facts, values: np.ndarray, size: int) -> csr_array:
+    """Each pair's sum, in whichever order it is given, on both sides of the diagonal."""
+    ends = facts["starts"], facts["ends"]
+    positions = np.minimum(*ends), np.maximum(*ends)
+    # Summed in double and then rounded, so that the order of the terms does not show.
+    upper = csr_array((values.astype(np.float64), positions), shape=(size, size)).astype(np.float32)
+    return csr_array(upper + upper.T)
+
+
+def _latest(facts: Facts, times: np.ndarray, size: int) -> csr_array:
+    """Each pair's last time, counted from just before the earliest of all so that none is zero."""
+    ends = facts["starts"], facts["ends"]
+    pairs = np.minimum(*ends).astype(np.int64) * size + np.maximum(*ends)
+    order = np.lexsort((times, pairs))
+    last = order[np.append(pairs[order][1:] != pairs[order][:-1], True)]
+    return pair_sums(
+        {end: facts[end][last] for end in ("starts", "ends")}, times[last] - times.min() + 1, size
+    )

@@ -10,9 +10,8 @@ from tiefinder.graph.layout import Layout
 from tiefinder.graph.pull import Nodes, Pulled
 from tiefinder.graph.pull_facts import Facts, joined
 from tiefinder.graph.verdicts import Pair, Verdict
-from tiefinder.jobs.scoring.columns import between_people, latest_times, weights, where
+from tiefinder.jobs.scoring.columns import between_people, latest_times, pair_sums, weights, where
 from tiefinder.jobs.scoring.groups import relation_groups
-from tiefinder.jobs.scoring.matrices import symmetric
 from tiefinder.model.attributes import attribute_matrix, is_sensitive
 from tiefinder.model.network import Network
 from tiefinder.settings import ModelSettings
@@ -67,10 +66,7 @@ def build_graph(
     )
     network = Network(
         names=people.names,
-        ties={
-            name: symmetric(each["starts"], each["ends"], weights(each), size)
-            for name, each in between.items()
-        },
+        ties={name: pair_sums(each, weights(each), size) for name, each in between.items()},
         groups={key: found for key, (found, _) in groups.items()},
         times=latest_times(between.values(), size),
         attributes=attributes.matrix if attributes.names else None,

@@ -10,8 +10,8 @@ from tiefinder.graph.kinds import GroupKind
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.pull import Pulled
 from tiefinder.graph.pull_facts import Facts
-from tiefinder.jobs.scoring.columns import between_people, weights
-from tiefinder.jobs.scoring.matrices import incidence, symmetric
+from tiefinder.jobs.scoring.columns import between_people, pair_sums, weights
+from tiefinder.model import matrices
 from tiefinder.model.network import Groups
 
 
@@ -26,8 +26,9 @@ def relation_groups(
 
     def part(chosen: np.ndarray, kind: GroupKind | None) -> tuple[Groups, np.ndarray]:
         columns, inverse = np.unique(places[chosen], return_inverse=True)
-        members = incidence(
-            rows[chosen & holds], inverse[holds[chosen]], (len(pulled.people.keys), len(columns))
+        members = matrices.from_pairs(
+            np.column_stack([rows[chosen & holds], inverse[holds[chosen]]]),
+            (len(pulled.people.keys), len(columns)),
         )
         found = Groups(members, [pulled.others.names[column] for column in columns])
         if kind is None:
@@ -51,4 +52,4 @@ def _derived(pulled: Pulled, kind: GroupKind) -> csr_array | None:
     if kind not in pulled.derived:
         return None
     pairs = between_people(pulled.people, pulled.derived[kind])
-    return symmetric(pairs["starts"], pairs["ends"], weights(pairs), len(pulled.people.keys)).sign()
+    return pair_sums(pairs, weights(pairs), len(pulled.people.keys)).sign()

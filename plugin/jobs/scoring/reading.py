@@ -6,20 +6,23 @@ from contextlib import contextmanager
 import psutil
 
 from tiefinder.errors import InputError, TooLittleDataError
-from tiefinder.graph.local.memory import machine_megabytes
 from tiefinder.graph.lock import Lock
 from tiefinder.graph.pull import Pulled, pull
+from tiefinder.graph.pull_attributes import estimate_attributes
 from tiefinder.graph.pull_facts import Counts, count_facts, read_catalogue
 from tiefinder.graph.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.mismatches import check_names, report_keyless
 from tiefinder.jobs.ingest.naming import snapshot_places
+from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.scoring.graph import Graph, build_graph
 from tiefinder.model.memory import needed_bytes
 
 # Beside the model's own: the pulled columns, and the keys and names.
 BYTES_A_FACT = 60
 BYTES_A_PERSON = 300
+# Attributes, from their pull to the model's tokens.
+BYTES_A_VALUE, BYTES_A_CHARACTER = 220, 8
 
 
 @contextmanager
@@ -37,7 +40,7 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
     catalogue = read_catalogue(context.store)
     check_names(context, catalogue)
     counts = count_facts(context.store, context.layout, catalogue)
-    _require_memory(counts)
+    _require_memory(counts, *estimate_attributes(context.store, context.layout, catalogue, counts.people))
     places = snapshot_places(sources.values()) if snapshots is None else snapshots
     pulled = pull(context.store, context.layout, catalogue, context.settings.ties, projected, places)
     # Without the lock, a load may have begun or even ended meanwhile.
@@ -58,16 +61,11 @@ def as_graph(context: Context, pulled: Pulled) -> Graph:
     return build_graph(pulled, context.layout, context.settings.model, context.verdicts())
 
 
-def _require_memory(counts: Counts) -> None:
+def _require_memory(counts: Counts, values: int, characters: int) -> None:
     facts = counts.outgoing
     needed = needed_bytes(counts.people, facts) + BYTES_A_FACT * facts + BYTES_A_PERSON * counts.people
-    free = min(
-        psutil.virtual_memory().available + psutil.Process().memory_info().rss, machine_megabytes() << 20
+    require_memory(
+        needed + BYTES_A_VALUE * values + BYTES_A_CHARACTER * characters - psutil.Process().memory_info().rss,
+        f"{counts.people:,} people with {facts:,} relationships and about {values:,} attribute values",
+        "load fewer attributes, lower [ties] max_pairs in tiefinder.toml",
     )
-    if needed > free:
-        raise InputError(
-            f"{counts.people:,} people and {facts:,} relationships need about "
-            f"{needed / 2**30:.1f} GB of memory, "
-            f"and {free / 2**30:.1f} GB is free. Close other programs, lower [ties] max_pairs in "
-            "tiefinder.toml, or use a larger machine."
-        )

@@ -42,7 +42,7 @@ def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int 
 
     # The limit holds for the whole process, so a fit that ends must not lift it under another.
     with threadpool_limits(1, "blas"), track("Testing on hidden ties", folds) as advance:
-        trials = side_by_side([partial(test, fold) for fold in range(folds)], facts.pair_count)
+        trials = side_by_side([partial(test, fold) for fold in range(folds)], facts.bulk)
     return summarise(trials, target, restated, _method(network, target, len(facts), folds))
 
 

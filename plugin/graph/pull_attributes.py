@@ -1,0 +1,44 @@
+"""Pulling people's attributes."""
+
+from typing import Any
+
+import numpy as np
+
+from tiefinder.cypher import statement
+from tiefinder.graph.batches import read_columns
+from tiefinder.graph.layout import Layout
+from tiefinder.graph.pull_facts import Catalogue
+from tiefinder.graph.store import Store
+
+PEOPLE_SAMPLED = 300
+
+
+def pull_attributes(
+    store: Store, layout: Layout, catalogue: Catalogue, people: np.ndarray
+) -> tuple[list[int], list[str], list[Any]]:
+    """For each property of each of these nodes: the node, the name and the value."""
+    wanted = _names(layout, catalogue)
+    nodes = np.sort(people).tolist() if wanted else []
+    query = statement("pull/properties")
+    nodes, names, values = read_columns(store.read, "Reading attributes", query, nodes, 3, names=wanted)
+    return nodes, names, [value if type(value) is str else native(value) for value in values]
+
+
+def estimate_attributes(store: Store, layout: Layout, catalogue: Catalogue, people: int) -> tuple[int, int]:
+    """About how many values that pull would give, and how many characters of text."""
+    # Odd, in case people alternate with other nodes.
+    step = people // PEOPLE_SAMPLED | 1
+    query = statement("pull/attribute_sizes", person=layout.person)
+    values, characters = store.read(query, step=step, names=_names(layout, catalogue))[0]
+    return values * step, characters * step
+
+
+def native(value: Any) -> Any:
+    """The driver's times as Python's own."""
+    if isinstance(value, list):
+        return [native(each) for each in value]
+    return value.to_native() if hasattr(value, "to_native") else value
+
+
+def _names(layout: Layout, catalogue: Catalogue) -> list[str]:
+    return [name for name in catalogue.properties if layout.is_attribute(name)]
