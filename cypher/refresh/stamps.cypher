@@ -1,6 +1,6 @@
 // A stamp holds a digest of the facts behind a person's derived ties, how many ties of the kind start there,
-// and how many of those are derived. If the first number has changed, someone edited the ties: the stamp is void.
-UNWIND $nodes AS node
+// and how many of those are derived. It is void once more or fewer start there, as someone has edited them.
+UNWIND $page AS node
 MATCH (a) WHERE id(a) = node
 WITH a, a.<<stamp>> AS stamp WHERE stamp IS NOT NULL
 RETURN collect(id(a)) AS people,

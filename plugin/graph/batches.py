@@ -37,11 +37,11 @@ def read_pages(doing: str, total: int, read: Callable[[slice], T], readers: int 
 
 
 def read_columns(
-    run: Run, doing: str, query: str, nodes: Sequence[Any], width: int, readers: int = READERS, **more: Any
+    run: Run, doing: str, query: str, items: Sequence[Any], width: int, readers: int = READERS, **more: Any
 ) -> list[list[Any]]:
-    """Ask a query that collects `width` columns about each page of `$nodes`, and join the columns."""
+    """Ask a query that collects `width` columns about each `$page` of the items, and join the columns."""
     columns: list[list[Any]] = [[] for _ in range(width)]
-    for (page,) in read_pages(doing, len(nodes), lambda part: run(query, nodes=nodes[part], **more), readers):
+    for (page,) in read_pages(doing, len(items), lambda part: run(query, page=items[part], **more), readers):
         for column, cells in zip(columns, page, strict=True):
             column += cells
     return columns

@@ -10,7 +10,7 @@ from tiefinder.graph.layout import Layout
 from tiefinder.graph.pull_facts import Catalogue
 from tiefinder.graph.store import Store
 
-PEOPLE_SAMPLED = 300
+PEOPLE_SAMPLED, OUTLIERS = 300, 3
 
 
 def pull_attributes(
@@ -29,8 +29,10 @@ def estimate_attributes(store: Store, layout: Layout, catalogue: Catalogue, peop
     # Odd, in case people alternate with other nodes.
     step = people // PEOPLE_SAMPLED | 1
     query = statement("pull/attribute_sizes", person=layout.person)
-    values, characters = store.read(query, step=step, names=_names(layout, catalogue))[0]
-    return values * step, characters * step
+    sample = store.read(query, step=step, names=_names(layout, catalogue))[0]
+    # The very largest may be alone of their kind, and must not stand for thousands.
+    values, characters = (sum(sizes) + (step - 1) * sum(sorted(sizes)[:-OUTLIERS]) for sizes in sample)
+    return values, characters
 
 
 def native(value: Any) -> Any:

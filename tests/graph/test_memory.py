@@ -43,6 +43,12 @@ def test_long_texts_count_towards_the_memory_that_a_run_needs(workspace, tmp_pat
     workspace.ingest(ring(tmp_path))
     workspace.query("MATCH (p:Person) SET p.towns = ['Here', 'There']", write=True)
     leave_free(40)
+    # One long text, which the sample is sure to hold, says little of the others.
+    workspace.query(
+        "MATCH (p:Person) WHERE id(p) % 5 = 0 WITH p LIMIT 1 SET p.biography = $text",
+        {"text": "word " * 400_000},
+        write=True,
+    )
     assert len(workspace.score(limit=5)) == 5
     workspace.query("MATCH (p:Person) SET p.biography = $text", {"text": "word " * 2000}, write=True)
     with pytest.raises(InputError, match=r"1,200 people with 2,400 relationships and about [\d,]+ attribute"):
