@@ -5,14 +5,15 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
-from harness import Plan, command, empty, fresh_workspace, report, seconds
+import psutil
+from harness import Plan, command, empty, fresh_workspace, report, report_alone, seconds
 from inputs import heavy_tailed, memberships, write_memberships, write_ties, write_triples
 
 from tiefinder import Workspace
 
 
 def triples(plan: Plan) -> None:
-    ours, theirs = [], []
+    ours, theirs, served = [], [], []
     with fresh_workspace(plan) as workspace:
         workspace.query(
             "CREATE CONSTRAINT n10s_unique_uri FOR (r:Resource) REQUIRE r.uri IS UNIQUE", write=True
@@ -20,13 +21,20 @@ def triples(plan: Plan) -> None:
         # The first, smaller round warms both up.
         for count in (plan.sized(200_000), *[plan.sized(1_000_000)] * plan.repeats):
             file = write_triples(plan.scratch / "people.nt", count)
+            before = _server_seconds(workspace)
             ours.append(command(workspace, "loaders", "ingest", file).seconds)
+            served.append(_server_seconds(workspace) - before)
             empty(workspace)
             theirs.append(seconds(_rdflib_neo4j, workspace, file))
             empty(workspace)
     report(
         f"loaders ingest, {plan.sized(1_000_000):,} triples", ours[1:], "rdflib-neo4j, batched", theirs[1:]
     )
+    report_alone("Neo4j's own processor time in that load, over all cores", served[1:])
+
+
+def _server_seconds(workspace: Workspace) -> float:
+    return sum(psutil.Process(workspace.db_status()["pid"]).cpu_times()[:2])
 
 
 def _rdflib_neo4j(workspace: Workspace, file: Path) -> None:

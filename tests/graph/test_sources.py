@@ -1,5 +1,7 @@
+import random
 from datetime import UTC, date, datetime
 
+import networkx as nx
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -203,11 +205,8 @@ def test_a_dry_run_loads_nothing_and_drafts_a_mapping_that_loads(workspace, cli,
 
 def test_batches_that_are_written_together_never_deadlock(workspace, tmp_path, caplog):
     """The driver would try again a second later, so the only sign is its warning."""
-    rows = [
-        (f"p{at % 7001}", f"p{(at * at + 1) % 6997}")
-        for at in range(45_000)
-        if at % 7001 != (at * at + 1) % 6997
-    ]
+    rows = [(f"p{a}", f"p{b}") for a, b in nx.barabasi_albert_graph(4000, 11, seed=0).edges]
+    random.Random(0).shuffle(rows)
     with caplog.at_level("WARNING", "neo4j"):
         for version in (rows, [("new", "first"), *rows[2:], *rows[:1]]):
             workspace.ingest(table(tmp_path, "ties.csv", version))
