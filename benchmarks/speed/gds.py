@@ -19,6 +19,8 @@ from tiefinder.graph.local.download import repository
 VERSION = "2.13.9"
 ARTIFACTS = ("proc", "opengds-extension", "open-write-services")
 CORES = 2
+# GDS's precision varies by less than this from run to run.
+AS_PRECISE = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +101,10 @@ def _compare(plan: Plan, workspace: Workspace, name: str) -> None:
 
 
 def _best_of(results: dict[tuple[Pipeline, bool], tuple[float, float]]) -> list[tuple[Pipeline, bool]]:
-    """The fastest, and the most precise."""
-    return [min(results, key=lambda each: results[each][0]), max(results, key=lambda each: results[each][1])]
+    """The fastest; and the most precise, which of two all but equally precise ones is the faster."""
+    best = max(precision for _, precision in results.values())
+    precise = [each for each, (_, precision) in results.items() if precision >= best - AS_PRECISE]
+    return [min(among, key=lambda each: results[each][0]) for among in (results, precise)]
 
 
 def _ours(workspace: Workspace, hidden: set[frozenset[str]]) -> dict[str, float]:
