@@ -34,16 +34,12 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
     def replace(run: Run) -> None:
         save_run(run, record, history)
         changed = _changed_nodes(run, layout, new)
+        created = new[~(new["start"].isin(changed) | new["end"].isin(changed))]
         # Creating and deleting may lock the people at both ends, so they come last.
         for step, rows in (
             ("update", staying[["id", *_PROPERTIES]]),
             ("delete", old.loc[~old["id"].isin(staying["id"]), ["id"]]),
-            (
-                "create",
-                new.loc[
-                    ~(new["start"].isin(changed) | new["end"].isin(changed)), ["start", "end", *_PROPERTIES]
-                ],
-            ),
+            ("create", created[["start", "end", *_PROPERTIES]]),
         ):
             for part in batches("Publishing", len(rows)):
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
