@@ -90,7 +90,7 @@ def _about(
 
 def main() -> None:
     # Imports and large loads make millions of objects that all stay alive, so collecting seldom pays.
-    gc.set_threshold(200_000)
+    gc.set_threshold(600_000)
     try:
         app(prog_name="tiefinder")
     finally:

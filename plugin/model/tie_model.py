@@ -1,6 +1,6 @@
 """The default model: fits itself to one network, then scores, ranks and explains its pairs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError, TooLittleDataError
-from tiefinder.model import matrices, storage
+from tiefinder.model import storage
 from tiefinder.model.additive import Additive
 from tiefinder.model.evidence import Evidence, Measures
 from tiefinder.model.explanation import Explanation
@@ -19,7 +19,7 @@ from tiefinder.model.learning import learn
 from tiefinder.model.network import Network, Target
 from tiefinder.model.quality import Exam
 from tiefinder.model.reasons import Reasons
-from tiefinder.model.shortlist import shortlist
+from tiefinder.model.search import PAIRS_AT_ONCE, Search, measured
 from tiefinder.model.terms import term_values, terms_of_pair
 from tiefinder.model.threads import side_by_side, spans
 from tiefinder.model.training import Round, plan_rounds
@@ -27,8 +27,6 @@ from tiefinder.model.witnesses import Witnesses
 from tiefinder.progress import track
 
 LEAST_FACTS = 10
-PAIRS_AT_ONCE = 1_000_000
-CANDIDATES_PER_LEAD, LEAST_CANDIDATES, MOST_SPARE_CANDIDATES = 6, 30_000, 600_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,8 +41,16 @@ class TieModel:
     curves: Additive
 
     @classmethod
-    def fit(cls, network: Network, target: Target, seed: int = 0, *, examined: bool = True) -> "TieModel":
-        """Unless `examined`, `quality` is left empty. The scores are the same."""
+    def fit(
+        cls,
+        network: Network,
+        target: Target,
+        seed: int = 0,
+        *,
+        examined: bool = True,
+        search: Search | None = None,
+    ) -> "TieModel":
+        """Without `examined`, `quality` is empty. A `search` is begun meanwhile. No score changes."""
         facts = Facts(network, target)
         if len(facts) < LEAST_FACTS:
             what = "memberships" if target.membership else "ties or memberships" if target.derived else "ties"
@@ -73,7 +79,10 @@ class TieModel:
         def prepare() -> tuple[Callable[[Additive], dict[str, Any]] | None, Evidence]:
             quality_of = examine() if examined else None
             advance(1)
-            return quality_of, Evidence.of(network, target, whole_rng)
+            evidence = Evidence.of(network, target, whole_rng)
+            if search:
+                search.prepare(evidence)
+            return quality_of, evidence
 
         # The last digits of a BLAS result depend on how many threads shared the work.
         with threadpool_limits(1, "blas"), track("Learning from hidden ties", len(rounds) + 2) as advance:
@@ -82,15 +91,18 @@ class TieModel:
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The chance that each pair is tied. A pair that already is gets the score it would have if not."""
-        return np.concatenate([scores for scores, _ in self._scored(self._nodes(pairs))])
+        nodes = self._nodes(pairs)
+        log_odds = np.concatenate([self.curves.log_odds(part) for part in measured(self.evidence, nodes)])
+        # Nobody has a tie with themselves.
+        return np.where(nodes[:, 0] == nodes[:, 1], 0, expit(log_odds))
 
     def leads(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """The best `limit` open pairs that are among the best `top` of either person, and their scores."""
-        nodes, scores, _ = self._best(top, limit)
+        """The pairs that `Search(top, limit)` finds, and their scores."""
+        nodes, scores, _ = Search(top, limit).best(self.evidence, self.curves)
         return nodes - self._first_nodes, scores
 
-    def leads_with_reasons(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        nodes, scores, measures = self._best(top, limit)
+    def leads_with_reasons(self, search: Search) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        nodes, scores, measures = search.best(self.evidence, self.curves)
         return nodes - self._first_nodes, scores, self._sentences(nodes, measures)
 
     def why(self, pairs: np.ndarray) -> list[str]:
@@ -125,28 +137,6 @@ class TieModel:
     def load(cls, folder: Path) -> "TieModel":
         return storage.read(cls, folder)
 
-    def _best(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray, Measures]:
-        if top < 1 or limit < 1:
-            raise InputError(f"top and limit must be at least 1; got {top} and {limit}")
-        most = min(limit, top * self.network.size)
-        size = max(LEAST_CANDIDATES, min(CANDIDATES_PER_LEAD * most, most + MOST_SPARE_CANDIDATES))
-        nodes = matrices.distinct_pairs(shortlist(self.evidence, size, min(top, self.evidence.nodes)))
-        parts = list(self._scored(nodes))
-        scores = np.concatenate([scores for scores, _ in parts])
-        order = np.argsort(-scores, kind="stable")
-        places = _places(nodes[order])
-        best = order[(places[:, 0] if self.evidence.two_sided else places.min(axis=1)) < top][:limit]
-        measures = {key: np.concatenate([part[key] for _, part in parts])[best] for key in parts[0][1]}
-        return nodes[best], scores[best], measures
-
-    def _scored(self, nodes: np.ndarray) -> Iterator[tuple[np.ndarray, Measures]]:
-        with track("Scoring pairs", len(nodes)) as advance:
-            for span in spans(len(nodes), PAIRS_AT_ONCE):
-                measures, (a, b) = self.evidence.measure(nodes[span]), nodes[span].T
-                # Nobody has a tie with themselves.
-                yield np.where(a == b, 0, expit(self.curves.log_odds(measures))), measures
-                advance(len(a))
-
     def _sentences(self, nodes: np.ndarray, measures: Measures) -> list[str]:
         return Reasons(self._witnesses, nodes, measures).sentences(term_values(self.curves, measures))
 
@@ -169,12 +159,3 @@ class TieModel:
         if outside.any():
             raise InputError(f"the pair {pairs[outside.any(axis=1)][0].tolist()} is not in this network")
         return nodes
-
-
-def _places(pairs: np.ndarray) -> np.ndarray:
-    """For each end of each pair, how many earlier pairs that person is in."""
-    ends = pairs.ravel()
-    order, counts = matrices.stable_order(ends), np.bincount(ends)
-    places = np.empty(len(ends), np.int64)
-    places[order] = np.arange(len(ends)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return places.reshape(-1, 2)

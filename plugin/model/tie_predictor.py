@@ -13,6 +13,7 @@ from tiefinder.errors import InputError
 from tiefinder.model.explanation import Explanation
 from tiefinder.model.inputs import PREDICTED_KIND, build_network, labels_of, numbered_pairs
 from tiefinder.model.network import Target
+from tiefinder.model.search import Search
 from tiefinder.model.tie_model import TieModel
 
 
@@ -65,7 +66,7 @@ class TiePredictor(BaseEstimator):
         check_is_fitted(self)
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"k must be a whole number, at least 1; got {k!r}")
-        pairs, scores, why = self.model_.leads_with_reasons(top=k, limit=k)
+        pairs, scores, why = self.model_.leads_with_reasons(Search(top=k, limit=k))
         a, b = (self.labels_[ends] for ends in pairs.T)
         ranks = np.arange(1, len(pairs) + 1)
         return pd.DataFrame({"a": a, "b": b, "score": scores, "rank": ranks, "why": why})

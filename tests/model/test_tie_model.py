@@ -15,6 +15,7 @@ from tiefinder.model import matrices
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.memory import needed_bytes
 from tiefinder.model.network import Target
+from tiefinder.model.search import Search
 from tiefinder.model.tie_model import TieModel
 
 
@@ -138,9 +139,18 @@ def test_the_memory_estimate_covers_what_a_model_holds(town, model, tmp_path):
 
 
 def test_reasons_found_with_the_leads_are_those_of_the_pairs(model):
-    pairs, scores, reasons = model.leads_with_reasons(5, 300)
+    pairs, scores, reasons = model.leads_with_reasons(Search(5, 300))
     assert (pairs == model.leads(5, 300)[0]).all() and scores.tolist() == model.score(pairs).tolist()
     assert reasons == model.why(pairs)
+
+
+def test_a_search_begun_during_the_fit_finds_the_same_leads_and_serves_no_other_model(town, model):
+    search = Search(5, 300)
+    pairs, scores, reasons = TieModel.fit(town, KNOWS, search=search).leads_with_reasons(search)
+    assert (pairs == model.leads(5, 300)[0]).all() and scores.tolist() == model.score(pairs).tolist()
+    assert reasons == model.why(pairs)
+    TieModel.fit(from_graph(nx.karate_club_graph()), KNOWS, search=search)
+    assert (model.leads_with_reasons(search)[0] == pairs).all()
 
 
 def test_leaving_out_the_test_of_quality_changes_no_score(town, model):

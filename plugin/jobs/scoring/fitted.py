@@ -15,6 +15,7 @@ from tiefinder.jobs.scoring.targets import predicted_kinds
 from tiefinder.jobs.spellings import likely_same_person
 from tiefinder.model.kind_model import KindModel
 from tiefinder.model.network import Target
+from tiefinder.model.search import Search
 from tiefinder.model.tie_model import TieModel
 
 SAME_PERSON = "These may be two spellings of one person; otherwise, "
@@ -37,8 +38,8 @@ class Fitted:
     keys: pa.Table
 
     @classmethod
-    def fit(cls, graph: Graph, target: Target, method: str, seed: int) -> Self:
-        ties = model_class(method).fit(graph.network, target, seed)
+    def fit(cls, graph: Graph, target: Target, method: str, seed: int, search: Search | None = None) -> Self:
+        ties = model_class(method).fit(graph.network, target, seed, search=search)
         keys, relations = list(graph.people.keys), [None] * len(graph.people.keys)
         for relation, columns in graph.columns.items():
             keys += [graph.others.keys[column] for column in columns]

@@ -35,6 +35,7 @@ from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
 from tiefinder.jobs.scoring.targets import kind_targets, named_target, predicted_kinds
 from tiefinder.model.network import Target
+from tiefinder.model.search import Search
 from tiefinder.progress import notice
 
 Seconds = dict[str, float]
@@ -107,10 +108,12 @@ def _run(
     record = _start(context, graph, job, target, options, seconds)
     notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
     with _recorded(context, lock, record):
+        rejected = _rejected_memberships(graph, target)
+        search = Search(options.top, options.limit + len(rejected))
         with timed(record.seconds, "train"):
-            fitted = Fitted.fit(graph, target, options.method, options.seed)
+            fitted = Fitted.fit(graph, target, options.method, options.seed, search)
         with timed(record.seconds, "predict"):
-            leads = _leads(graph, fitted, options)
+            leads = _leads(graph, fitted, search, rejected, options.limit)
         record.leads, record.quality = len(leads), fitted.ties.quality
         record.outcome, record.finished = "published" if lock else "previewed", datetime.now(UTC)
         context.home.create()
@@ -177,16 +180,22 @@ def _close(context: Context, lock: Lock, record: RunRecord) -> None:
     prune_runs(lock.write, context.settings.runs.keep)
 
 
-def _leads(graph: Graph, fitted: Fitted, options: ScoreOptions) -> pd.DataFrame:
+def _rejected_memberships(graph: Graph, target: Target) -> set[frozenset[str]]:
+    """The model knows rejected pairs of people, but not these."""
+    verdicts = graph.verdicts if target.membership else {}
+    return {pair for pair, each in verdicts.items() if each.verdict == "rejected"}
+
+
+def _leads(
+    graph: Graph, fitted: Fitted, search: Search, rejected: set[frozenset[str]], limit: int
+) -> pd.DataFrame:
     relation = fitted.ties.target.membership
-    # The model knows rejected pairs of people, but not rejected memberships.
-    rejected = {pair for pair, each in graph.verdicts.items() if relation and each.verdict == "rejected"}
-    pairs, scores, reasons = fitted.ties.leads_with_reasons(options.top, options.limit + len(rejected))
+    pairs, scores, reasons = fitted.ties.leads_with_reasons(search)
     ends = graph.others.nodes[graph.columns[relation]] if relation else graph.people.nodes
     leads = fitted.describe(pairs, scores, reasons).assign(
         start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
     )
     if rejected:
         kept = [frozenset(pair) not in rejected for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
-        leads = leads[kept].head(options.limit).reset_index(drop=True)
+        leads = leads[kept].head(limit).reset_index(drop=True)
     return leads.assign(rank=np.arange(1, len(leads) + 1))

@@ -16,6 +16,7 @@ from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import Trial, Tuning, tune
 from tiefinder.model.quality import Exam
+from tiefinder.model.search import Search
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.model.training import Round, plan_rounds
 from tiefinder.progress import track
@@ -44,7 +45,16 @@ class PaperModel(TieModel):
     evidence: PaperEvidence
 
     @classmethod
-    def fit(cls, network: Network, target: Target, seed: int = 0, *, examined: bool = True) -> "PaperModel":
+    def fit(
+        cls,
+        network: Network,
+        target: Target,
+        seed: int = 0,
+        *,
+        examined: bool = True,
+        search: Search | None = None,
+    ) -> "PaperModel":
+        """A `search` cannot be begun meanwhile, as the fitted terms are among its measures."""
         facts, rng = Facts(network, target), np.random.default_rng(seed)
         if len(facts) < LEAST_FACTS:
             raise TooLittleDataError(
