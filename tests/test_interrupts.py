@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -21,3 +23,14 @@ def test_an_interrupt_that_lands_in_a_destructor_still_ends_the_command():
                 time.sleep(0.01)
     finally:
         signal.signal(signal.SIGINT, earlier)
+
+
+def test_an_interrupt_while_the_commands_are_being_built_ends_quietly():
+    program = (
+        "import typer.main, tiefinder.cli\n"
+        "def interrupt(app): raise KeyboardInterrupt\n"
+        "typer.main.get_command = interrupt\n"
+        "tiefinder.cli.main()"
+    )
+    ended = subprocess.run([sys.executable, "-c", program, "--help"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (130, "", "")

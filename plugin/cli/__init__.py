@@ -93,5 +93,7 @@ def main() -> None:
     gc.set_threshold(600_000)
     try:
         app(prog_name="tiefinder")
+    except KeyboardInterrupt:  # typer does the same, but only once it has built the commands
+        sys.exit(130)
     finally:
         gc.freeze()  # spares the exit a last sweep of them
