@@ -17,7 +17,7 @@ import pandas as pd
 import psutil
 
 from support.local import wait_for
-from tiefinder.cli import app
+from tiefinder.cli import main
 from tiefinder.cypher import statement
 from tiefinder.graph.publishing import publish
 from tiefinder.graph.runs import current_runs, leads_of_run, new_run, stored_runs
@@ -96,7 +96,8 @@ def _main(log, arguments, environment, points, then, constants):
         setattr(import_module(module), constant, value)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     _act_after(points, then if callable(then) else lambda: signal.raise_signal(then))
-    app(arguments, prog_name="tiefinder")
+    sys.argv = ["tiefinder", *arguments]
+    main()
 
 
 def _act_after(points, act):
