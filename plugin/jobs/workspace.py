@@ -94,20 +94,16 @@ class Workspace:
         **options: Any,
     ) -> pd.DataFrame:
         """Load files, folders or a DataFrame, and return counts by type. `options` are as in ReadOptions."""
-        from tiefinder.jobs.ingest.command import draft_mappings, read_all, summary
-        from tiefinder.jobs.ingest.job import ingest
+        from tiefinder.jobs.ingest.command import load, preview
         from tiefinder.jobs.ingest.plan import Joining
 
         how = ReadOptions(**options)
-        drafts = draft_mappings(paths, how, self.home.folder) if dry_run else []
-        incoming = read_all(paths, how, source)
         if dry_run:
-            counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
-            counts.attrs["mappings"] = [str(draft) for draft in drafts]
-            return counts
+            self.home.create()
+            return preview(self.context(connect=False), paths, how, source)
         # A large first load has no need of the local server until it is imported.
         context = self.context(connect=self.home.local is None)
-        return summary(incoming, ingest(context, incoming, Joining(join, namespace, snapshots)))
+        return load(context, paths, how, source, Joining(join, namespace, snapshots))
 
     @checked()
     def sources(self) -> pd.DataFrame:

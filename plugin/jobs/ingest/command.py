@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
+from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.incoming import Incoming, read_file
-from tiefinder.jobs.ingest.job import count_types
+from tiefinder.jobs.ingest.job import count_types, ingest
+from tiefinder.jobs.ingest.plan import Joining
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, source_paths
 from tiefinder.loaders.tabular.frames import read_frame
@@ -18,6 +20,23 @@ from tiefinder.loaders.tabular.mapping_draft import draft_mapping
 from tiefinder.progress import notice
 
 Given: TypeAlias = str | Path | pd.DataFrame
+
+
+def load(
+    context: Context, given: Sequence[Given], options: ReadOptions, source: str | None, joining: Joining
+) -> pd.DataFrame:
+    incoming = read_all(given, options, source)
+    return summary(incoming, ingest(context, incoming, joining))
+
+
+def preview(
+    context: Context, given: Sequence[Given], options: ReadOptions, source: str | None
+) -> pd.DataFrame:
+    drafts = draft_mappings(given, options, context.home.folder)
+    incoming = read_all(given, options, source)
+    counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
+    counts.attrs["mappings"] = [str(draft) for draft in drafts]
+    return counts
 
 
 def read_all(given: Sequence[Given], options: ReadOptions, source: str | None) -> list[Incoming]:
