@@ -76,7 +76,7 @@ def everything(connection):
 
 
 def fill(connection):
-    """Each value has secrets written before it, in the very records that it takes over, and a value after it."""
+    """Values of every type, with secrets in deleted records and in the unused ends of live ones."""
     draw = random.Random(0)
     texts = ["".join(draw.choices(letters, k=size)) for letters in ALPHABETS for size in range(60)]
     labels = "".join(f":L{number}" for number in range(20))
@@ -90,7 +90,8 @@ def fill(connection):
             "MATCH (n:Thing {b: $number}) REMOVE n.b",
             f"CREATE (n:Person{labels} {{name: 'Secret~ Source'}}) WITH n MATCH (other:Thing) "
             "CREATE (n)-[:KNOWS {note: 'Secret~', number: $number}]->(other)",
-            f"MATCH (n {{name: 'Ada'}}), (other:Thing) SET n{labels} CREATE (n)-[:KNOWS {{note: 'kept'}}]->(other)",
+            f"MATCH (n {{name: 'Ada'}}), (other:Thing) SET n{labels} "
+            "CREATE (n)-[:KNOWS {note: 'kept'}]->(other)",
             "MATCH (n:Person {name: 'Secret~ Source'}) DETACH DELETE n",
         ]:
             driver.execute_query(query, texts=texts, number=SECRET_NUMBER, long="x" * 300)
