@@ -85,6 +85,10 @@ def merged(key: str, descriptions: Sequence[Description]) -> Node:
     return Node(stored_labels(descriptions), properties)
 
 
+def name_of(key: str, descriptions: Sequence[Description]) -> str:
+    return str(merged(key, descriptions).properties["name"])
+
+
 def stored_labels(descriptions: Iterable[Description]) -> tuple[str, ...]:
     return _stored_labels(tuple([each.labels for each in descriptions]))
 

@@ -30,12 +30,16 @@ def find_entities(run: Run, keys: Sequence[str], readers: int = READERS) -> dict
     return _read(run, statement("load/find_entities"), keys, readers)
 
 
-def nodes_of_source(run: Run, source: str) -> list[int]:
-    return list(run(statement("load/entities_of_source"), source=source)[0]["nodes"])
-
-
-def entities_at(run: Run, nodes: Sequence[int]) -> dict[str, Stored]:
+def entities_of_source(run: Run, source: str) -> dict[str, Stored]:
+    nodes = run(statement("load/entities_of_source"), source=source)[0]["nodes"]
     return _read(run, statement("load/entities_at"), nodes, READERS)
+
+
+def with_additions(run: Run, stored: Mapping[str, Stored]) -> list[str]:
+    """The keys of the nodes to which a user has added a label, property or relationship."""
+    own = ((key, merged(key, entity.descriptions)) for key, entity in stored.items())
+    rows = [{"key": key, "labels": list(node.labels), "names": list(node.properties)} for key, node in own]
+    return read_columns(run, "Looking for additions", statement("load/with_additions"), rows, 1)[0]
 
 
 def write_entities(

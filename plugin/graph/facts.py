@@ -1,39 +1,64 @@
 """Making the stored relationships of one source match its file, by writing only what differs."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.batches import WRITE_BATCH, batches, read_pages
+from tiefinder.graph.batches import WRITE_BATCH, batches, read_columns, read_pages
 from tiefinder.graph.fact_rows import FactRows, cells
 from tiefinder.graph.lock import Lock
-from tiefinder.graph.store import Write
+from tiefinder.graph.store import Run, Write
 
 
-def stored_facts(lock: Lock, source: str, nodes: Sequence[int]) -> pd.DataFrame:
+def stored_facts(run: Run, source: str, nodes: Sequence[int]) -> pd.DataFrame:
     """The id, hash and row of each of the source's facts that starts at one of these nodes."""
 
     def page(part: slice) -> np.ndarray:
-        (columns,) = lock.store.read(statement("load/stored_facts"), source=source, nodes=nodes[part])
+        (columns,) = run(statement("load/stored_facts"), source=source, nodes=nodes[part])
         return np.array(list(columns), dtype=np.int64)
 
     pages = [np.empty((3, 0), dtype=np.int64), *read_pages("Comparing facts", len(nodes), page)]
     return pd.DataFrame(np.hstack(pages).T, columns=["id", "hash", "row"])
 
 
-def sync_facts(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, stored: pd.DataFrame) -> None:
-    """`nodes` has the node of each entity."""
+class FactChanges(NamedTuple):
+    # Positions among the file's facts.
+    missing: np.ndarray
+    # Ids of stored facts: those to delete, and those that now stand in other `rows`.
+    gone: np.ndarray
+    moved: np.ndarray
+    rows: np.ndarray
+
+
+def compare_facts(facts: FactRows, stored: pd.DataFrame) -> FactChanges:
     rows = facts.properties["row"].to_numpy()
     matches = _matches(facts.properties["_tiefinder"].to_numpy(), rows, stored)
-    kept = matches >= 0
-    ids = stored["id"].to_numpy()
-    missing, gone = np.flatnonzero(~kept), np.delete(ids, matches[kept])
+    kept, ids = matches >= 0, stored["id"].to_numpy()
     moved = np.flatnonzero(kept)[stored["row"].to_numpy()[matches[kept]] != rows[kept]]
-    lock.write_all(_creations(source, facts, nodes, missing))
-    _renumber(lock, ids[matches[moved]], rows[moved])
-    delete_facts(lock, gone)
+    return FactChanges(np.flatnonzero(~kept), np.delete(ids, matches[kept]), ids[matches[moved]], rows[moved])
+
+
+def parted_pairs(run: Run, gone: np.ndarray, facts: FactRows, homes: Sequence[str]) -> set[tuple[str, str]]:
+    """The ends of the `gone` facts that none of `facts` replaces. A changed weight or date parts nobody."""
+    query = statement("load/fact_ends")
+    lost = set(zip(*read_columns(run, "Reading removed facts", query, gone.tolist(), 3), strict=True))
+    starts = {start for start, _, _ in lost}
+    holding = np.array([key in starts for key in homes], dtype=bool)[facts.starts]
+    if "weight" in facts.properties:
+        holding &= ~(facts.properties["weight"] <= 0).to_numpy(bool, na_value=False)
+    rows = zip(facts.starts[holding], facts.types[holding], facts.ends[holding], strict=True)
+    lost -= {(homes[start], type_, homes[end]) for start, type_, end in rows}
+    return {(start, end) for start, _, end in lost}
+
+
+def sync_facts(lock: Lock, source: str, facts: FactRows, nodes: np.ndarray, changes: FactChanges) -> None:
+    """`nodes` has the node of each entity."""
+    lock.write_all(_creations(source, facts, nodes, changes.missing))
+    _renumber(lock, changes.moved, changes.rows)
+    delete_facts(lock, changes.gone)
 
 
 def delete_facts(lock: Lock, ids: np.ndarray) -> None:

@@ -8,19 +8,21 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 
-from tiefinder.graph.descriptions import Description
+from tiefinder.graph.descriptions import Description, name_of
 from tiefinder.graph.entities import (
     Stored,
     delete_entities,
-    entities_at,
+    entities_of_source,
     find_entities,
-    nodes_of_source,
     write_entities,
 )
-from tiefinder.graph.fact_rows import FactRows
-from tiefinder.graph.facts import delete_facts, stored_facts, sync_facts
+from tiefinder.graph.fact_rows import FactRows, fact_rows
+from tiefinder.graph.facts import compare_facts, parted_pairs, stored_facts, sync_facts
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.withdrawal import Losses, has_leads, withdraw_leads
+from tiefinder.loaders.vocabulary import PERSON
 
 
 def load_source(
@@ -29,22 +31,27 @@ def load_source(
     descriptions: Sequence[Description],
     facts: FactRows,
     aliases: Mapping[str, str],
-    reload: bool,
+    earlier: Mapping[str, Stored],
 ) -> None:
+    """`earlier` are the nodes that the source has now."""
     homes = [aliases.get(each.key, each.key) for each in descriptions]
-    old_nodes = nodes_of_source(lock.store.read, source) if reload else []
-    earlier = entities_at(lock.store.read, old_nodes)
-    stored = earlier | find_entities(
+    stored = {**earlier} | find_entities(
         lock.store.read, [key for key in dict.fromkeys(homes) if key not in earlier]
     )
     # The entities are compared while the server reads the old facts.
     with ThreadPoolExecutor(1) as pool:
-        wanted = pool.submit(_wanted, source, homes, descriptions, stored)
-        old_facts = stored_facts(lock, source, old_nodes)
+        comparing = pool.submit(_wanted, source, homes, descriptions, stored)
+        old_facts = stored_facts(lock.store.read, source, [each.node for each in earlier.values()])
+        changes = compare_facts(facts, old_facts)
+    wanted, leaving = comparing.result(), sorted(earlier.keys() - set(homes))
+    if earlier and has_leads(lock.store.read):
+        parted = parted_pairs(lock.store.read, changes.gone, facts, homes)
+        after = wanted | {key: _others(earlier[key], source) for key in leaving}
+        withdraw_leads(lock, _losses(stored, after, parted))
     nodes = {key: entity.node for key, entity in stored.items()}
-    nodes |= write_entities(lock.write_all, wanted.result(), stored)
-    sync_facts(lock, source, facts, np.array([nodes[key] for key in homes], dtype=np.int64), old_facts)
-    _forget(lock, source, {key: earlier[key] for key in sorted(earlier.keys() - set(homes))})
+    nodes |= write_entities(lock.write_all, wanted, stored)
+    sync_facts(lock, source, facts, np.array([nodes[key] for key in homes], dtype=np.int64), changes)
+    _forget(lock, source, {key: earlier[key] for key in leaving})
 
 
 def fill_in_values(lock: Lock, descriptions: Sequence[Description]) -> None:
@@ -54,9 +61,23 @@ def fill_in_values(lock: Lock, descriptions: Sequence[Description]) -> None:
 
 
 def unload_source(lock: Lock, source: str) -> None:
-    nodes = nodes_of_source(lock.store.read, source)
-    delete_facts(lock, stored_facts(lock, source, nodes)["id"].to_numpy())
-    _forget(lock, source, entities_at(lock.store.read, nodes))
+    nothing = pd.DataFrame(columns=["from_entity", "to_entity", "type", "row"])
+    load_source(lock, source, [], fact_rows(nothing, [], {}), {}, entities_of_source(lock.store.read, source))
+
+
+def _losses(
+    stored: Mapping[str, Stored], after: Mapping[str, list[Description]], parted: set[tuple[str, str]]
+) -> Losses:
+    """`after` has the descriptions of the nodes that will change."""
+    losses = Losses({key for pair in parted for key in pair})
+    for key in after.keys() & stored.keys():
+        losses.add(key, stored[key].descriptions, after[key])
+    said = {key: stored[key].descriptions for key in losses.keys & stored.keys()}
+    people = {key for key in said if any(PERSON in each.labels for each in said[key])}
+    for pair in parted:
+        if len(members := people.intersection(pair)) == 1:
+            losses.names |= {key: name_of(key, said[key]) for key in members - losses.names.keys()}
+    return losses
 
 
 def _wanted(

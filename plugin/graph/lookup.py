@@ -13,6 +13,10 @@ from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
 
 
+class NobodyError(InputError):
+    """No person or group in the graph has the id or name."""
+
+
 class Entity(NamedTuple):
     node: int
     key: str
@@ -32,7 +36,7 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
         matches = [entity for entity, exact in similar.items() if exact]
         if not matches:
             near = ", ".join(map(repr, _suggestions(store, layout, text, similar)))
-            raise InputError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
+            raise NobodyError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
     matches = [each for each in matches if each.is_person] or matches
     matches = [each for each in matches if each.id == text] or matches
     if len(matches) > 1:

@@ -16,6 +16,7 @@ from tiefinder.graph.layout import Layout
 from tiefinder.graph.lock import POLL_SECONDS, Lock
 from tiefinder.graph.runs import RunRecord, packed_leads, save_run
 from tiefinder.graph.store import RefusedError, Run, Store
+from tiefinder.graph.withdrawal import restore_ages
 from tiefinder.progress import notice
 
 _PROPERTIES = ["kind", "score", "rank", "why", "same_person"]
@@ -44,6 +45,7 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
             for part in batches("Publishing", len(rows)):
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
                 run(statement(f"publish/{step}", **names), **columns, **shared)
+        restore_ages(run, layout, record, created)
         lock.flag(committing=True)
 
     try:

@@ -6,19 +6,24 @@ from tiefinder.graph.store import Store
 from tiefinder.graph.version import SCHEMA_VERSION
 
 
-def check_version(store: Store) -> bool:
-    """Whether tiefinder has set this database up. One from a newer release is refused."""
+def check_version(store: Store) -> int:
+    """The database's schema, or 0 if tiefinder has not set it up. One from a newer release is refused."""
     versions = [row["version"] for row in store.read(statement("schema/version"))]
     if versions and max(versions) > SCHEMA_VERSION:
         raise StoreError(
             f"This database has schema {max(versions)}, from a newer tiefinder; this one knows schema "
             f"{SCHEMA_VERSION}. Nothing was changed. Upgrade tiefinder."
         )
-    return bool(versions)
+    return int(max(versions, default=0))
 
 
 def set_up(store: Store) -> None:
-    if check_version(store):
+    """Before any write. Reading needs no migration, so a read-only server of an older schema still opens."""
+    if stored := check_version(store):
+        if stored < SCHEMA_VERSION:
+            from tiefinder.graph.migrations import migrate
+
+            store.transaction(migrate)
         return
     constraints = statement("schema/constraints").split(";")
     store.transaction(lambda run: [run(constraint) for constraint in constraints])

@@ -24,6 +24,8 @@ class Source(msgspec.Struct, frozen=True):
     ending: str = ""
     loaded: str = ""
     namespace: str | None = None
+    # Whether the user said that its keys mean the same people as other sources' do.
+    joined: bool = False
     # Its place among the files loaded with --snapshots, from 1.
     snapshot: int | None = None
     entities: int = 0

@@ -1,6 +1,6 @@
 """The analyst's verdicts. They refer to keys, not nodes, so they outlive reloads, removals and merges."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -33,16 +33,46 @@ def stored_verdicts(run: Run, aliases: Mapping[str, str]) -> dict[Pair, Verdict]
 
 def replace_verdict(run: Run, aliases: Mapping[str, str], pair: Pair, verdict: Verdict | None) -> None:
     replaced = [name for name, other, _ in _all(run, aliases) if other == pair]
-    properties = verdict and msgspec.structs.asdict(verdict) | {
-        "pair": msgspec.json.encode(sorted(pair)).decode()
+    run(statement("verdicts/replace"), replaced=replaced, verdict=verdict and _properties(verdict))
+
+
+def judged_names(run: Run) -> dict[str, str]:
+    """The key of everyone who has a verdict, as it is stored, and their name in the latest."""
+    verdicts = [verdict for _, _, verdict in _all(run, {})]
+    return {
+        key: name for each in verdicts for key, name in ((each.a_key, each.a_name), (each.b_key, each.b_name))
     }
-    run(statement("verdicts/replace"), replaced=replaced, verdict=properties)
+
+
+def rewrite_verdicts(run: Run, change: Callable[[Verdict], Verdict | None]) -> None:
+    """None deletes one. All that change go before any comes back, as keys may be swapped."""
+    changed = {name: new for name, _, old in _all(run, {}) if (new := change(old)) != old}
+    run(statement("verdicts/replace"), replaced=list(changed), verdict=None)
+    for each in filter(None, changed.values()):
+        run(statement("verdicts/replace"), replaced=[], verdict=_properties(each))
+
+
+def move_verdicts(run: Run, moves: Mapping[str, str]) -> None:
+    """Give verdicts the new keys of their people."""
+
+    def moved(each: Verdict) -> Verdict:
+        return msgspec.structs.replace(
+            each, a_key=moves.get(each.a_key, each.a_key), b_key=moves.get(each.b_key, each.b_key)
+        )
+
+    if moves:
+        rewrite_verdicts(run, moved)
 
 
 def mirror_verdicts(run: Run, aliases: Mapping[str, str]) -> None:
     """Make the CONFIRMED relationships match the verdicts."""
     confirmed = [each for each in stored_verdicts(run, aliases).values() if each.verdict == "confirmed"]
     run(statement("verdicts/mirror"), confirmed=[msgspec.structs.asdict(each) for each in confirmed])
+
+
+def _properties(verdict: Verdict) -> dict[str, object]:
+    pair = msgspec.json.encode(sorted((verdict.a_key, verdict.b_key))).decode()
+    return msgspec.structs.asdict(verdict) | {"pair": pair}
 
 
 def _all(run: Run, aliases: Mapping[str, str]) -> list[tuple[str, Pair, Verdict]]:

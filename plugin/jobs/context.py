@@ -28,6 +28,11 @@ class Context:
         """A user's own graph is written to only once the settings say so."""
         return self.settings.graph is None or self.settings.graph.write
 
+    @property
+    def has_database(self) -> bool:
+        """A local server that has never run holds nothing, and need not be started to say so."""
+        return self.home.local is None or self.home.local.home.has_database()
+
     def prepare_to_write(self) -> None:
         if not self.writable:
             raise InputError(

@@ -9,11 +9,12 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.leads import read_leads
-from tiefinder.graph.lookup import Entity, find_entity
+from tiefinder.graph.lookup import Entity, NobodyError, find_entity
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.vocabulary import KNOWS
+from tiefinder.phrases import folded
 
 ACTIONS: dict[str, Any] = {"confirm": "confirmed", "reject": "rejected", "unsure": "unsure", "undo": None}
 
@@ -31,7 +32,12 @@ def review(
     if action not in ACTIONS:
         raise InputError(f"A review is one of {', '.join(ACTIONS)}, not {action!r}.")
     context.prepare_to_write()
-    first, second = find_pair(context, a, b)
+    try:
+        first, second = find_pair(context, a, b)
+    except NobodyError:
+        if action != "undo" or not _undo_as_listed(context, a, b):
+            raise
+        return None
     pair = frozenset((first.key, second.key))
     earlier, verdict = context.verdicts().get(pair), None
     if ACTIONS[action]:
@@ -40,7 +46,7 @@ def review(
         verdict = Verdict(
             first.key, second.key, first.name, second.name, ACTIONS[action], kind, who, now, note
         )
-    elif earlier is None:
+    elif earlier is None and not _undo_as_listed(context, a, b):
         raise InputError(f"There is no verdict on {first.name} and {second.name} to undo.")
     keep_verdict(context, pair, verdict)
     return verdict
@@ -79,6 +85,29 @@ def find_pair(context: Context, a: str, b: str) -> tuple[Entity, Entity]:
 def leads_of_pair(context: Context, first: Entity, second: Entity) -> pd.DataFrame:
     leads = read_leads(context.store, context.layout, node=first.node, kind=None, job=None, limit=None)
     return leads[(leads["a_key"] == second.key) | (leads["b_key"] == second.key)]
+
+
+def _undo_as_listed(context: Context, a: str, b: str) -> bool:
+    """Go by the names and ids in the verdict itself, whose people may have left the graph."""
+
+    def fits(text: str, key: str, name: str) -> bool:
+        return text in (key, context.layout.id_in(key)) or folded(text) == folded(name)
+
+    pairs = [
+        pair
+        for pair, each in context.verdicts().items()
+        if any(
+            fits(first, each.a_key, each.a_name) and fits(second, each.b_key, each.b_name)
+            for first, second in ((a, b), (b, a))
+        )
+    ]
+    if len(pairs) > 1:
+        raise InputError(
+            f"{a!r} and {b!r} fit several verdicts. Give keys from `tiefinder review list --json`."
+        )
+    for pair in pairs:
+        keep_verdict(context, pair, None)
+    return bool(pairs)
 
 
 def _proposed_kind(context: Context, first: Entity, second: Entity, earlier: Verdict | None) -> str:

@@ -47,6 +47,12 @@ def likely_same_person(first: Sequence[str], second: Sequence[str]) -> np.ndarra
     return np.array([reason is not None for reason in likenesses(spellings, *pairs)], dtype=bool)
 
 
+def likely_corrected(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
+    """Looser, for two names that one source gave to one id: each word mended, spelt out or added."""
+    pairs = zip(read_spellings(first), read_spellings(second), strict=True)
+    return likely_same_person(first, second) | np.array([_corrected(*pair) for pair in pairs], dtype=bool)
+
+
 def read_spellings(names: Sequence[str]) -> list[Spelling]:
     text = pc.utf8_lower(pc.utf8_normalize(pa.array(names, pa.large_string()), "NFKD"))
     text = pc.replace_substring_regex(text, _ACCENTS, "")
@@ -105,6 +111,21 @@ def _likeness(a: Spelling, b: Spelling) -> str | None:
     if without_initials(one) == other or without_initials(other) == one:
         return "one adds a middle initial"
     return "a small difference in spelling" if _respelled(one, other) else None
+
+
+def _corrected(a: Spelling, b: Spelling) -> bool:
+    fewer, more = sorted((a.core.split(), b.core.split()), key=len)
+    for word in fewer[:_MOST_WORDS]:
+        if (partner := next((other for other in more if _is_mended(word, other)), None)) is None:
+            return False
+        more.remove(partner)
+    return a.marks == b.marks and bool(fewer)
+
+
+def _is_mended(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    slips = 0 if len(short) < 3 else 1 if len(long) < 6 else 2
+    return long.startswith(short) or OSA.distance(a, b) <= slips or sounded(a) == sounded(b)
 
 
 def _aside(spelling: Spelling) -> set[str]:

@@ -95,7 +95,7 @@ class Workspace:
     ) -> pd.DataFrame:
         """Load files, folders or a DataFrame, and return counts by type. `options` are as in ReadOptions."""
         from tiefinder.jobs.ingest.command import load, preview
-        from tiefinder.jobs.ingest.plan import Joining
+        from tiefinder.jobs.ingest.loads import Joining
 
         how = ReadOptions(**options)
         if dry_run:

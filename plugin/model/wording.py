@@ -24,6 +24,8 @@ _BUILT_IN = {
 }
 # A relation whose groups are of several sorts is split, under keys that end in " (KIND)" or " (other)".
 _GROUP_KEY = re.compile(r"(.*?)(?: \(([^()]+)\))?", re.DOTALL)
+# A reason that rests on a chain of ties without naming who is on it.
+UNNAMED_CHAIN = re.compile(r"(?i)a chain of \d+ |join them in \d+ steps")
 _ATTRIBUTE = re.compile(r"(.*?)(?:: (.+)| mentions (\S+))?", re.DOTALL)
 
 
@@ -57,6 +59,11 @@ def shared_attributes(names: list[str]) -> str:
     if len(parsed) == 2 and first == last and word and other_word:
         return f'the words "{word}" and "{other_word}" in their {first}'
     return " and ".join([phrase for _, phrase, _ in parsed])
+
+
+def speaks_of(text: str, field: str) -> bool:
+    """Whether a reason, or an attribute's name, may be about this property."""
+    return plain(field) in plain(text)
 
 
 @lru_cache(maxsize=1 << 16)

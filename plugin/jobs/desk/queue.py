@@ -1,6 +1,5 @@
 """The queue of leads: filtered, searched and cut into pages."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -11,6 +10,7 @@ import pandas as pd
 
 from tiefinder.graph.verdicts import Pair, Verdict
 from tiefinder.jobs.desk.spreading import PAGE, spread
+from tiefinder.phrases import folded
 
 _SHOWN = ["a_key", "a_name", "b_key", "b_name", "kind", "score", "job", "new", "same_person"]
 
@@ -57,7 +57,7 @@ def as_table(leads: pd.DataFrame) -> pd.DataFrame:
     return leads[_SHOWN].assign(
         pair=pd.array(list(pairs), dtype="string[pyarrow]"),
         words=pd.array(
-            [_folded(" ".join(each)) for each in zip(*texts, strict=True)], dtype="string[pyarrow]"
+            [folded(" ".join(each)) for each in zip(*texts, strict=True)], dtype="string[pyarrow]"
         ),
     )
 
@@ -74,7 +74,7 @@ def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: F
 
 
 def _matching(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> np.ndarray:
-    tests = [table["words"].str.contains(word, regex=False) for word in _folded(filters.search).split()]
+    tests = [table["words"].str.contains(word, regex=False) for word in folded(filters.search).split()]
     if filters.kind:
         tests.append(table["kind"] == filters.kind)
     if filters.person:
@@ -110,11 +110,3 @@ def _as_judged(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> tuple[p
 
 def _pair_name(keys: Pair | tuple[str, str]) -> str:
     return "\0".join(sorted(keys))
-
-
-def _folded(text: str) -> str:
-    """Without letter case or accents, which nobody types the same way twice."""
-    if text.isascii():
-        return text.lower()
-    parts = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(part for part in parts if not unicodedata.combining(part))

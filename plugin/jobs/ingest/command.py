@@ -9,10 +9,13 @@ from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
+from tiefinder.graph.series import numbered_series
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.incoming import Incoming, read_file
 from tiefinder.jobs.ingest.job import count_types, ingest
-from tiefinder.jobs.ingest.plan import Joining
+from tiefinder.jobs.ingest.loads import Joining
+from tiefinder.jobs.ingest.naming import stored_source
+from tiefinder.jobs.ingest.options import with_kept
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, source_paths
 from tiefinder.loaders.tabular.frames import read_frame
@@ -25,33 +28,40 @@ Given: TypeAlias = str | Path | pd.DataFrame
 def load(
     context: Context, given: Sequence[Given], options: ReadOptions, source: str | None, joining: Joining
 ) -> pd.DataFrame:
-    incoming = read_all(given, options, source)
-    return summary(incoming, ingest(context, incoming, joining))
+    incoming = _read_all(context, _expanded(given), options, source)
+    names = ingest(context, incoming, joining)
+    _report_numbered(context, names)
+    return summary(incoming, names)
 
 
 def preview(
     context: Context, given: Sequence[Given], options: ReadOptions, source: str | None
 ) -> pd.DataFrame:
-    drafts = draft_mappings(given, options, context.home.folder)
-    incoming = read_all(given, options, source)
+    items = _expanded(given)
+    drafts = draft_mappings(items, options, context.home.folder)
+    incoming = _read_all(context, items, options, source)
     counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
     counts.attrs["mappings"] = [str(draft) for draft in drafts]
     return counts
 
 
-def read_all(given: Sequence[Given], options: ReadOptions, source: str | None) -> list[Incoming]:
+def _read_all(
+    context: Context, items: Sequence[Path | pd.DataFrame], options: ReadOptions, source: str | None
+) -> list[Incoming]:
     if options.mapping:
         options = replace(options, mapping=str(Path(options.mapping).expanduser().resolve()))
-    items = _expanded(given)
+    unclaimed = context.sources() if context.has_database else {}
     incoming = []
     for item in items:
         if isinstance(item, pd.DataFrame):
-            incoming.append(_read_frame(item, options, source, alone=len(items) == 1))
+            how = with_kept(options, unclaimed.get(source or ""), None)
+            incoming.append(_read_frame(item, how, source, alone=len(items) == 1))
         else:
             notice(f"Reading {item}")
-            incoming.append(
-                read_file(item, options, f"{source}/{item.name}" if source and len(items) > 1 else source)
-            )
+            name = f"{source}/{item.name}" if source and len(items) > 1 else source
+            old = unclaimed.get(name) if name else stored_source(item.resolve(), unclaimed)
+            name = unclaimed.pop(old.name).name if old else name
+            incoming.append(read_file(item, with_kept(options, old, item), name))
         for note in incoming[-1].tables.notes:
             notice(f"  {note}")
     if len({each.name for each in incoming}) < len(incoming) and source:
@@ -59,6 +69,14 @@ def read_all(given: Sequence[Given], options: ReadOptions, source: str | None) -
             "Two of these files have one name, so --source cannot tell them apart. Leave it out."
         )
     return incoming
+
+
+def _report_numbered(context: Context, names: Sequence[str]) -> None:
+    for series in numbered_series(context.sources().values()):
+        if set(series.names) & set(names):
+            parts = "parts of one record. If they are periods, load them with --snapshots"
+            taken = "periods, in that order" if series.timed else parts
+            notice(f"{series.names[0]} to {series.names[-1]} are taken as {taken}.")
 
 
 def summary(incoming: Sequence[Incoming], names: Sequence[str]) -> pd.DataFrame:
@@ -69,10 +87,10 @@ def summary(incoming: Sequence[Incoming], names: Sequence[str]) -> pd.DataFrame:
     return counts
 
 
-def draft_mappings(given: Sequence[Given], options: ReadOptions, folder: Path) -> list[Path]:
+def draft_mappings(items: Sequence[Path | pd.DataFrame], options: ReadOptions, folder: Path) -> list[Path]:
     """Draft a mapping file for each table, in `folder`. One that is there already is left alone."""
     drafts = []
-    for path in _expanded(given):
+    for path in items:
         if isinstance(path, Path) and not options.mapping and is_table(path, options):
             drafts.append(folder / f"{path.name}.mapping.toml")
             if drafts[-1].exists():

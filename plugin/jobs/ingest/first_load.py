@@ -11,7 +11,8 @@ from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.schema import is_untouched
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.incoming import Incoming
-from tiefinder.jobs.ingest.plan import Joining, Load, plan_loads
+from tiefinder.jobs.ingest.loads import Joining, Load
+from tiefinder.jobs.ingest.plan import plan_loads
 from tiefinder.jobs.ingest.writing import write_loads
 from tiefinder.progress import notice
 
@@ -30,8 +31,8 @@ def import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Join
         # A server that has never run holds nothing, and need not be started to say so.
         if server.home.has_database() and not is_untouched(context.store):
             return []
-        planned = plan_loads(context, {}, incoming, joining)
-        loads = sorted(planned, key=lambda load: -load.source.facts)
+        plan = plan_loads(context, {}, incoming, joining)
+        loads = sorted(plan.loads, key=lambda load: -load.source.facts)
         try:
             if not _replace_database(context, server, staging, loads):
                 return []
@@ -39,8 +40,8 @@ def import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Join
             shutil.rmtree(staging, ignore_errors=True)
         with context.locked("a load") as lock:
             control.close()
-            write_loads(lock, loads, imported=loads[0])
-    return [load.source.name for load in planned]
+            write_loads(lock, plan, imported=loads[0])
+    return [load.source.name for load in plan.loads]
 
 
 def _replace_database(context: Context, server: LocalServer, staging: Path, loads: Sequence[Load]) -> bool:

@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from tiefinder.graph.loading import unload_source
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.series import snapshot_places
 from tiefinder.graph.sources import Source, delete_source
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.first_load import import_in_bulk
+from tiefinder.jobs.ingest.following import hand_over
 from tiefinder.jobs.ingest.incoming import Incoming
-from tiefinder.jobs.ingest.naming import find_source, snapshot_places
-from tiefinder.jobs.ingest.plan import Joining, plan_loads
+from tiefinder.jobs.ingest.loads import Joining
+from tiefinder.jobs.ingest.naming import find_source
+from tiefinder.jobs.ingest.plan import plan_loads
 from tiefinder.jobs.ingest.writing import record_sources, write_loads
 
 
@@ -23,24 +26,25 @@ def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> 
     if names := import_in_bulk(context, incoming, joining):
         return names
     with context.locked("a load") as lock:
-        loads = plan_loads(context, context.sources(), incoming, joining)
-        write_loads(lock, loads)
-    return [load.source.name for load in loads]
+        plan = plan_loads(context, context.sources(), incoming, joining)
+        write_loads(lock, plan)
+    return [load.source.name for load in plan.loads]
 
 
 def reload(context: Context, lock: Lock, incoming: Sequence[Incoming], vet: Callable[[Source], None]) -> None:
     """Load stored sources again, unless `vet` raises on what one of them would become."""
-    loads = plan_loads(context, context.sources(), incoming, Joining())
-    for load in loads:
+    plan = plan_loads(context, context.sources(), incoming, Joining())
+    for load in plan.loads:
         vet(load.source)
-    write_loads(lock, loads)
+    write_loads(lock, plan)
 
 
 def remove(context: Context, name: str) -> str:
     context.require_own_graph("loaders remove")
     with context.locked("a removal") as lock:
-        source = find_source(name, context.sources())
-        record_sources(lock, [replace(source, complete=False, digest="", aliases=[])])
+        sources = context.sources()
+        source, handover = find_source(name, sources), hand_over(context.store.read, sources, [], join=False)
+        record_sources(lock, [replace(source, complete=False, digest="", aliases=[])], handover)
         unload_source(lock, source.name)
         delete_source(lock.write, source.name)
     return source.name

@@ -1,28 +1,67 @@
 """Which source a file is, and what it is called."""
 
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+from msgspec.structs import replace
+
 from tiefinder.errors import InputError
 from tiefinder.graph.descriptions import token_name
+from tiefinder.graph.entities import entities_of_source
+from tiefinder.graph.facts import stored_facts
+from tiefinder.graph.series import snapshot_places as snapshot_places
 from tiefinder.graph.sources import Source
-from tiefinder.jobs.ingest.incoming import Incoming
+from tiefinder.graph.store import Run
+from tiefinder.jobs.ingest.endings import NO_LINE, file_ending
+from tiefinder.jobs.ingest.incoming import Incoming, file_digest
+from tiefinder.jobs.ingest.loads import Load
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.progress import notice
+
+
+def stored_source(path: Path, sources: Mapping[str, Source]) -> Source | None:
+    """A file replaces only itself: the source with its path, or one whose file has moved here."""
+    for source in sources.values():
+        if source.path == str(path):
+            return source
+    gone = [_as_moved(source, path) for source in sources.values() if _is_gone(source)]
+    for source in gone:
+        if source.digest == file_digest(path, source.options):
+            return source
+    edited = [each for each in gone if Path(each.path).name == path.name and _ends_alike(each, path)]
+    if len(edited) != 1:
+        return None
+    notice(f"{edited[0].path} is gone, and {path} has its name and most of its rows, so it takes its place.")
+    return edited[0]
 
 
 def source_name(incoming: Incoming, sources: Mapping[str, Source]) -> str:
-    """A file replaces only itself: the source with its path, or with its contents if that file has moved."""
     if incoming.name or incoming.path is None:
         return token_name(str(incoming.name))
-    for source in sources.values():
-        if source.path == str(incoming.path):
-            return source.name
-    for source in sources.values():
-        if source.digest == incoming.digest and source.path and not Path(source.path).exists():
-            return source.name
     parts = incoming.path.parts
     names = [token_name("/".join(parts[-depth:])) for depth in range(1, len(parts) + 1)]
     return next(name for name in [*names, f"{names[-1]} ({len(sources)})"] if name not in sources)
+
+
+def refuse_doubling(run: Run, load: Load, others: Iterable[Source]) -> None:
+    """A new file that says much the same as one that is gone may be that one, renamed and corrected."""
+    for source in filter(_is_gone, others):
+        if load.source.name in snapshot_places([source, load.source]):
+            continue
+        nodes = entities_of_source(run, source.name)
+        if source.facts:
+            old = stored_facts(run, source.name, [each.node for each in nodes.values()])["hash"]
+            shared = np.isin(old, load.facts({}).properties["_tiefinder"]).sum() / source.facts
+        else:
+            keys = nodes.keys() & {each.key for each in load.descriptions if not load.source.facts}
+            shared = len(keys) / max(len(nodes), 1) * (Path(source.path).name == Path(load.source.path).name)
+        if shared > 1 / 2:
+            raise InputError(
+                f"{load.source.path}: repeats most of {source.path}, which was loaded and is no longer "
+                f"there. Nothing was loaded. Load it with --source {source.name!r} if it replaces that file, "
+                f"or with --source {load.source.name!r} to keep both."
+            )
 
 
 def find_source(text: str, sources: Mapping[str, Source]) -> Source:
@@ -38,28 +77,20 @@ def find_source(text: str, sources: Mapping[str, Source]) -> Source:
     raise InputError(f"No source is called {text!r}. Those loaded are: {', '.join(sources) or 'none'}.")
 
 
-def snapshot_places(sources: Iterable[Source]) -> dict[str, int]:
-    """The place, from 1, of each source in its series.
-
-    A series is the files loaded with --snapshots, or else files in one folder whose names differ only in a
-    number or in a date that starts with its year.
-    """
-    places: dict[str, int] = {}
-    series: dict[tuple[Path, str], list[tuple[list[int], str]]] = {}
-    for source in sources:
-        path = Path(source.path)
-        if source.snapshot:
-            places[source.name] = source.snapshot
-        elif source.facts and (numbers := re.findall(r"\d+", path.stem)):
-            pattern = (path.parent, re.sub(r"\d+", "0", path.name))
-            series.setdefault(pattern, []).append((list(map(int, numbers)), source.name))
-    for members in series.values():
-        if len(members) > 1 and _have_an_order([numbers for numbers, _ in members]):
-            places |= {name: place for place, (_, name) in enumerate(sorted(members), 1)}
-    return places
+def _is_gone(source: Source) -> bool:
+    return bool(source.path) and not Path(source.path).exists()
 
 
-def _have_an_order(numbers: list[list[int]]) -> bool:
-    """01-02-2024 could be either of two days, so such names are not put in order by guess."""
-    columns = list(zip(*numbers, strict=True))
-    return sum(len(set(column)) > 1 for column in columns) == 1 or min(columns[0]) > 999
+def _as_moved(source: Source, path: Path) -> Source:
+    """A mapping file that lay beside it, or below, has moved with it."""
+    mapping, folder = Path(source.options.mapping or ""), Path(source.path).parent
+    if mapping.exists() or not mapping.is_relative_to(folder):
+        return source
+    options: ReadOptions = replace(source.options, mapping=str(path.parent / mapping.relative_to(folder)))
+    return replace(source, options=options)
+
+
+def _ends_alike(source: Source, path: Path) -> bool:
+    old, new = (set(ending.split()) - {NO_LINE} for ending in (source.ending, file_ending(path)))
+    # Markup repeats the same few lines, whatever it holds.
+    return len(old & new) > max(len(old), len(new), len(source.ending.split()) - 1) / 2

@@ -7,64 +7,70 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from tiefinder.graph.aliases import alias_homes
-from tiefinder.graph.descriptions import Description, describe
-from tiefinder.graph.fact_rows import FactRows, fact_rows
+from tiefinder.graph.descriptions import describe
+from tiefinder.graph.entities import entities_of_source
+from tiefinder.graph.erased import Erased, stored_erasures
 from tiefinder.graph.sources import Source
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.erase.reloading import leave_out_erased
 from tiefinder.jobs.ingest.alias_keys import alias_keys
+from tiefinder.jobs.ingest.following import Handover, hand_over
 from tiefinder.jobs.ingest.incoming import Incoming, apply_axioms
-from tiefinder.jobs.ingest.naming import source_name
-from tiefinder.jobs.ingest.strangers import refuse_strangers, report_conflicts
+from tiefinder.jobs.ingest.loads import Joining, Load
+from tiefinder.jobs.ingest.naming import refuse_doubling, source_name
+from tiefinder.jobs.ingest.strangers import refuse_renumbering, refuse_strangers, report_conflicts
 from tiefinder.loaders.vocabulary import PERSON
 
 
 @dataclass(frozen=True)
-class Joining:
-    """How new sources relate to those already loaded."""
-
-    join: bool = False
-    namespace: str | None = None
-    snapshots: bool = False
-
-
-@dataclass
-class Load:
-    source: Source
-    incoming: Incoming
-    descriptions: list[Description]
-    reload: bool
-
-    def facts(self, aliases: dict[str, str]) -> FactRows:
-        return fact_rows(
-            self.incoming.tables.relationships, [each.key for each in self.descriptions], aliases
-        )
+class LoadPlan:
+    loads: list[Load]
+    handover: Handover
+    # The erasures that this load has found under further keys.
+    erasures: list[Erased]
 
 
 def plan_loads(
     context: Context, stored: Mapping[str, Source], incoming: Sequence[Incoming], joining: Joining
-) -> list[Load]:
-    sources, names = dict(stored), []
+) -> LoadPlan:
+    read, sources, named = context.store.read, dict(stored), {}
     for each in incoming:
-        names.append(source_name(each, sources))
-        sources[names[-1]] = Source(names[-1], path=str(each.path or ""))
-    others = [source for source in stored.values() if source.name not in names]
+        named[name := source_name(each, sources)] = each
+        sources[name] = Source(name, path=str(each.path or ""))
+    others = [source for source in stored.values() if source.name not in named]
     apply_axioms(incoming, [axiom for source in others for axiom in source.axioms])
     last_snapshot = max((source.snapshot or 0 for source in others), default=0)
     loads = []
-    for place, (name, each) in enumerate(dict(zip(names, incoming, strict=True)).items(), last_snapshot + 1):
-        source = _record(name, each, stored.get(name), joining, place)
-        loads.append(Load(source, each, describe(each.tables, name, source.namespace), name in stored))
+    for place, (name, each) in enumerate(named.items(), last_snapshot + 1):
+        source, old = _record(name, each, stored.get(name), joining, place), stored.get(name)
+        earlier = entities_of_source(read, name) if old else {}
+        loads.append(Load(source, each, describe(each.tables, name, source.namespace), old, earlier))
+    if not context.has_database:
+        return LoadPlan(_checked(context, stored, loads, joining), Handover(), [])
+    erasures = leave_out_erased(read, stored_erasures(read), loads)
+    _checked(context, stored, loads, joining)
+    return LoadPlan(loads, hand_over(read, stored, loads, joining.join), erasures)
 
-    aliases = alias_homes(stored.values())
-    if len(loads) > 1:
-        report_conflicts(load.descriptions for load in loads)
+
+def _checked(
+    context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining
+) -> list[Load]:
+    read, aliases = context.store.read, alias_homes(stored.values())
+    names = {load.source.name for load in loads}
+    others = [source for source in stored.values() if source.name not in names]
     for load in loads:
-        if others and not load.reload and not joining.join:
-            refuse_strangers(context.store.read, load.descriptions, aliases, names)
+        if not load.old and not load.incoming.name and not joining.snapshots:
+            refuse_doubling(read, load, others)
+        if (others or (load.old and len(stored) > 1)) and not load.source.joined:
+            refuse_strangers(read, load, loads, aliases)
+        if load.old and not joining.join:
+            refuse_renumbering(read, load, loads, aliases)
         if rows := load.incoming.tables.aliases:
             arriving = [each.key for other in loads for each in other.descriptions if PERSON in each.labels]
             keys = alias_keys(context.store, load.source.name, rows, [*aliases, *aliases.values(), *arriving])
             load.source = replace(load.source, aliases=keys)
+    if len(loads) > 1 and not all(load.old for load in loads):
+        report_conflicts(load.descriptions for load in loads)
     return loads
 
 
@@ -79,6 +85,7 @@ def _record(name: str, incoming: Incoming, old: Source | None, joining: Joining,
         loaded=datetime.now(UTC).isoformat(timespec="seconds"),
         # These say who its people are and where it stands, so a reload keeps them unless told otherwise.
         namespace=joining.namespace or (old.namespace if old and not joining.join else None),
+        joined=joining.join or bool(old and old.joined and not joining.namespace),
         snapshot=place if joining.snapshots else old.snapshot if old else None,
         entities=len(tables.entities),
         facts=len(tables.relationships),

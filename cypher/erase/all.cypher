@@ -1,0 +1,1 @@
+MATCH (erasure:TiefinderErasure) RETURN erasure.digests AS digests ORDER BY erasure.id

@@ -1,0 +1,1 @@
+MATCH (n:TiefinderEntity {_key: $key}) DETACH DELETE n

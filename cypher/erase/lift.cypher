@@ -1,0 +1,1 @@
+MATCH (erasure:TiefinderErasure {id: $id}) DELETE erasure

@@ -1,0 +1,2 @@
+UNWIND $erasures AS each
+MERGE (erasure:TiefinderErasure {id: each.id}) SET erasure.digests = each.digests

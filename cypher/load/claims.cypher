@@ -1,0 +1,1 @@
+MATCH (claim:TiefinderClaim) RETURN properties(claim) AS claim

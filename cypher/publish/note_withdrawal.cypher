@@ -1,0 +1,1 @@
+CREATE (withdrawal:TiefinderWithdrawal) SET withdrawal = $withdrawal

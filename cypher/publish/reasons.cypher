@@ -1,0 +1,5 @@
+MATCH (a)-[p:<<predicted>> {_tiefinder: 'predicted'}]->(b)
+RETURN collect(id(p)) AS ids, collect(p.job) AS jobs, collect(coalesce(<<a_key>>, '')) AS a_keys,
+       collect(coalesce(<<b_key>>, '')) AS b_keys, collect(coalesce(p.why, '')) AS reasons,
+       collect(p.first_run) AS first_runs,
+       collect(p.first_seen.epochSeconds * 1000000 + p.first_seen.microsecond) AS first_seen

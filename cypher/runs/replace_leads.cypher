@@ -1,0 +1,1 @@
+MATCH (stored:TiefinderRunLeads {run: $run}) SET stored.leads = $leads

@@ -1,0 +1,1 @@
+MATCH (schema:TiefinderSchema) WHERE schema.version < $version SET schema.version = $version

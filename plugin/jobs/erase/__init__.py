@@ -1,0 +1,1 @@
+"""`erase`: forgetting one person, and keeping them forgotten."""

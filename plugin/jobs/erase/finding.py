@@ -1,0 +1,106 @@
+"""Finding all the records of the person to erase, who may have left the graph already."""
+
+import pyarrow as pa
+
+from tiefinder.errors import InputError
+from tiefinder.graph.claims import stored_claims
+from tiefinder.graph.entities import find_entities
+from tiefinder.graph.erasing import Subject
+from tiefinder.graph.keys import is_bare_number
+from tiefinder.graph.lookup import Entity, NobodyError, entities_by_key, find_entity
+from tiefinder.graph.pull import read_people
+from tiefinder.graph.runs import leads_of_run, stored_runs
+from tiefinder.graph.verdicts import judged_names
+from tiefinder.jobs.context import Context
+from tiefinder.phrases import phrase_of, words_in
+
+
+def find_subject(context: Context, text: str) -> Subject:
+    try:
+        entity = find_entity(context.store, context.layout, text)
+    except NobodyError:
+        if former := _former(context, text.strip()):
+            return former
+        raise
+    if not entity.is_person:
+        raise InputError(f"{entity.name} is not a person. To take out a group, delete its rows and reload.")
+    return _subject(context, entity, entity.key, [entity.name])
+
+
+def _subject(context: Context, entity: Entity | None, key: str | None, names: list[str]) -> Subject:
+    read, aliases, own = context.store.read, context.aliases(), context.layout.own
+    home = key and aliases.get(key, key)
+    keys = sorted({*filter(None, [key, home]), *(alias for alias in aliases if aliases[alias] == home)})
+    said = [each for node in find_entities(read, keys if own else []).values() for each in node.descriptions]
+    values = [(name, value) for each in said for name, value, _, _ in each.values if isinstance(value, str)]
+    claims, judged = stored_claims(read), judged_names(read)
+    names = [
+        *names,
+        *(each.name for each in said if each.name),
+        *(value for name, value in values if _is_other_name(name)),
+        *(name for key in keys if key in claims for name in claims[key].names),
+        *(judged[key] for key in keys if key in judged),
+    ]
+    names = [name for name in dict.fromkeys(names) if words_in(name) and not is_bare_number(name)]
+    return Subject(
+        entity,
+        keys,
+        ids=list(dict.fromkeys(map(context.layout.id_in, keys))),
+        names=names,
+        values=[value for _, value in values],
+        sources=[each.source for each in said],
+        namesakes=_namesakes(context, names, keys),
+    )
+
+
+def _is_other_name(field: str) -> bool:
+    return bool({"alias", "aliases", "aka"} & {*words_in(field)}) or field in ("name", "previousName")
+
+
+def _namesakes(context: Context, names: list[str], keys: list[str]) -> list[Entity]:
+    people, wanted = read_people(context.store, context.layout), {phrase_of(words_in(name)) for name in names}
+    found = {
+        key
+        for key, name in zip(people.keys, people.names, strict=True)
+        if phrase_of(words_in(name)) in wanted
+    }
+    return list(entities_by_key(context.store, context.layout, found - {*keys}).values())
+
+
+def _former(context: Context, text: str) -> Subject | None:
+    wanted = phrase_of(words_in(text))
+    found = {
+        key: name
+        for key, name in _remembered(context)
+        if text in (key, context.layout.id_in(key)) or (wanted and phrase_of(words_in(name)) == wanted)
+    }
+    if not found:
+        return None
+    aliases = context.aliases()
+    # A key that is in the graph, while the name is not, has passed to someone else.
+    live = entities_by_key(context.store, context.layout, {aliases.get(key, key) for key in found})
+    if merged := [
+        live[aliases[key]]
+        for key in found
+        if aliases.get(key) in live and text in (key, context.layout.id_in(key))
+    ]:
+        return _subject(context, merged[0], merged[0].key, [merged[0].name])
+    keys = sorted({aliases.get(key, key) for key in found} - live.keys())
+    if len(keys) > 1:
+        raise InputError(f"{text!r} fits several people. Give one of these instead: {'; '.join(keys[:8])}")
+    return _subject(context, None, keys[0] if keys else None, list(found.values()))
+
+
+def _remembered(context: Context) -> set[tuple[str, str]]:
+    """Every key that is kept outside the graph itself, with the name that went with it, if any."""
+    read, known = context.store.read, set[tuple[str, str]]()
+    for file in context.home.models.glob("*/keys.arrow"):
+        with pa.ipc.open_file(file) as keys:
+            known.update((key, "") for key in keys.read_all()["key"].to_pylist())
+    known.update((key, "") for pair in context.aliases().items() for key in pair)
+    known.update((key, name) for key, claim in stored_claims(read).items() for name in claim.names)
+    known.update(judged_names(read).items())
+    for leads in (leads_of_run(read, record.id) for record in stored_runs(read)):
+        for end in "ab":
+            known.update(zip(leads[f"{end}_key"].tolist(), leads[f"{end}_name"].tolist(), strict=True))
+    return known

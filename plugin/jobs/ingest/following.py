@@ -1,0 +1,194 @@
+"""Verdicts and aliases belong to people. Where keys change hands they follow, or the load stops."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tiefinder.errors import InputError
+from tiefinder.graph.aliases import alias_homes
+from tiefinder.graph.claims import Claim, stored_claims
+from tiefinder.graph.descriptions import Description
+from tiefinder.graph.entities import find_entities
+from tiefinder.graph.keys import is_bare_number, key_parts
+from tiefinder.graph.sources import Source
+from tiefinder.graph.store import Run
+from tiefinder.graph.verdicts import judged_names
+from tiefinder.jobs.ingest.loads import Load, called, own_name
+from tiefinder.jobs.ingest.respelling import respelled_key
+from tiefinder.jobs.ingest.strangers import advice, join_option
+from tiefinder.jobs.spellings import likely_corrected, likely_same_person
+from tiefinder.phrases import phrase_of, words_in
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What is written with the sources' records, before any node changes."""
+
+    # None leaves the claims as they are.
+    claims: list[Claim] | None = None
+    # The new key of each person whose verdicts follow them.
+    moves: dict[str, str] = field(default_factory=dict)
+
+
+def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], join: bool) -> Handover:
+    judged = judged_names(run)
+    keys = {*judged, *(key for source in stored.values() for pair in source.aliases for key in pair)}
+    if not keys:
+        return Handover([])
+    stakes = _Stakes(run, stored, loads, keys)
+    moves = {key: new for key in judged if (new := stakes.successor(key))}
+    replaced = {load.source.name: set(load.source.aliases) for load in loads}
+    tables = {
+        key: name
+        for name, source in stored.items()
+        for pair in source.aliases
+        if pair in replaced.get(name, [pair])
+        for key in pair
+    }
+    for key in sorted({*tables, *(judged.keys() - moves.keys())} & stakes.claims.keys()):
+        if doubt := stakes.doubt(key, join):
+            raise InputError(_refusal(*doubt, tables.get(key)))
+    return Handover(stakes.claims_after(moves, judged.keys() - tables.keys()), moves)
+
+
+class _Stakes:
+    """Who has each of these keys now, and who will have it once the loads are written."""
+
+    def __init__(self, run: Run, stored: Mapping[str, Source], loads: Sequence[Load], keys: set[str]) -> None:
+        self._run, self._loads, self._stored = run, {load.source.name: load for load in loads}, stored
+        self._aliases = alias_homes(stored.values())
+        self._now = self._described(keys)
+        # A stored claim comes first, as the nodes of a load that was killed are partly old and partly new.
+        claims = {key: _claim(key, each, stored) for key, each in self._now.items()} | stored_claims(run)
+        self.claims = {key: claim for key, claim in claims.items() if key in keys}
+        self._coming = _by_key(each for load in loads for each in load.descriptions if each.key in keys)
+
+    def successor(self, key: str) -> str | None:
+        """The one other key that the person is given, if they lose this one."""
+        if key not in self.claims:
+            return None
+        after, strangers = self._after(key), self._strangers(key)
+        if any(own_name(each) for each in after if each not in strangers) or (after and not strangers):
+            return None
+        left = [load for load in self._loads.values() if key in load.departures]
+        if not self.claims[key].names:
+            return next(filter(None, (respelled_key(self._run, load, key) for load in left)), None)
+        found = self._namesakes(key)
+        if len(found) != 1 or any(self._had_namesake(load, key) for load in left):
+            return None
+        (new,) = found
+        # One person leaving and another of that name coming is no sign that they are the same.
+        renumbered = strangers or any(new in load.renumbered for load in left)
+        return new if renumbered or (left and key_parts(new)[1] == key_parts(key)[1]) else None
+
+    def doubt(self, key: str, join: bool) -> tuple[Load, str, bool] | None:
+        """The load that may give the key to someone else, why, and whether --join would settle it."""
+        claim, id_ = self.claims[key], key_parts(key)[1]
+        whose = repr(claim.names[0]) if claim.names else "someone"
+        strangers = self._strangers(key)
+        for each in self._coming.get(key, []):
+            load = self._loads[each.source]
+            if each in strangers and not (join and key not in load.renumbered):
+                cause = f"the key {id_!r} was {whose} and is now {each.name!r}"
+                return load, cause, key not in load.renumbered
+            if not join and load.renumbered and own_name(each) and self._is_shared(load, each):
+                return load, f"its keys have changed, and several people are called {whose}", True
+            if not join and self._is_unproven(claim, load):
+                return load, f"its keys are bare numbers, and {id_} was {whose} in a source now removed", True
+        return None
+
+    def claims_after(self, moves: Mapping[str, str], released: Collection[str]) -> list[Claim]:
+        """A key that is `released` has no claim left once its verdicts have moved."""
+        targets = set(moves.values())
+        arriving = (
+            each for load in self._loads.values() for each in load.descriptions if each.key in targets
+        )
+        self._coming |= _by_key(arriving) if targets else {}
+        sources = {**self._stored, **{name: load.source for name, load in self._loads.items()}}
+        kept = {key: claim for key, claim in self.claims.items() if key not in moves or key not in released}
+        claims = []
+        for key, old in (kept | {new: self.claims[key] for key, new in moves.items()}).items():
+            new = _claim(key, self._after(key), sources)
+            claims.append(Claim(key, new.names or old.names, new.sources or old.sources))
+        return claims
+
+    def _after(self, key: str) -> list[Description]:
+        staying = [each for each in self._now.get(key, []) if each.source not in self._loads]
+        return [*staying, *self._coming.get(key, [])]
+
+    def _strangers(self, key: str) -> list[Description]:
+        return [each for each in self._coming.get(key, []) if self._is_stranger(self.claims[key], each)]
+
+    def _is_stranger(self, claim: Claim, new: Description) -> bool:
+        if not claim.names or not own_name(new) or new.name in claim.names or called(new) in _phrases(claim):
+            return False
+        if new.key in self._loads[new.source].renumbered:
+            return True
+        if any(value in claim.names for _, value, _, _ in new.values):  # kept as another of their names
+            return False
+        alike = likely_corrected if new.source in claim.sources else likely_same_person
+        return not alike(claim.names, [own_name(new)] * len(claim.names)).any()
+
+    def _is_unproven(self, claim: Claim, load: Load) -> bool:
+        _, id_, *namespace = key_parts(claim.key)
+        known = claim.key in self._now or {load.source.name, load.source.digest} & {*claim.sources}
+        named = claim.names and any(map(own_name, self._coming[claim.key]))
+        return is_bare_number(id_) and not (namespace or known or named)
+
+    def _namesakes(self, key: str) -> set[str]:
+        scope = key_parts(key)[0]
+        found = (each for name in _phrases(self.claims[key]) for each in self._by_name.get(name, []))
+        return {each.key for each in found if each.key != key and key_parts(each.key)[0] == scope}
+
+    def _had_namesake(self, load: Load, key: str) -> bool:
+        names = _phrases(self.claims[key])
+        return any(other != key and called(each) in names for other, each in load.departures.items())
+
+    def _is_shared(self, load: Load, each: Description) -> bool:
+        return bool(self._namesakes(each.key)) or self._had_namesake(load, each.key)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Description]]:
+        wanted = {name for claim in self.claims.values() for name in _phrases(claim)}
+        found: dict[str, list[Description]] = {}
+        for each in (each for load in self._loads.values() for each in load.descriptions if each.name):
+            if (name := called(each)) in wanted:
+                found.setdefault(name, []).append(each)
+        return found
+
+    def _described(self, keys: set[str]) -> dict[str, list[Description]]:
+        nodes = find_entities(self._run, sorted({self._aliases.get(key, key) for key in keys})).values()
+        return _by_key(each for node in nodes for each in node.descriptions if each.key in keys)
+
+
+def _refusal(load: Load, cause: str, may_join: bool, table: str | None) -> str:
+    held = f"the alias table {table} merges that key" if table else "there is a verdict on that person"
+    if table:
+        way_out = (
+            f"correct {table} and load it in the same command, or take it out with `tiefinder loaders remove`"
+        )
+    elif load.old:
+        way_out = "take the verdict back with `tiefinder review undo`, or load under a new --namespace NAME"
+    else:
+        return f"{load.source.name}: {cause}, and {held}. {advice(load)}"
+    choice = (
+        f"If the key still means the same person, add {join_option(load)}. If not, " if may_join else "First "
+    )
+    return f"{load.source.name}: {cause}, and {held}. Nothing was loaded. {choice}{way_out}."
+
+
+def _claim(key: str, descriptions: Sequence[Description], sources: Mapping[str, Source]) -> Claim:
+    listing = [sources[each.source] for each in descriptions if each.source in sources]
+    marks = {mark for source in listing for mark in (source.name, source.digest) if mark}
+    return Claim(key, sorted({*map(own_name, descriptions)} - {""}), sorted(marks))
+
+
+def _phrases(claim: Claim) -> set[str]:
+    return {phrase_of(words_in(name)) for name in claim.names}
+
+
+def _by_key(descriptions: Iterable[Description]) -> dict[str, list[Description]]:
+    found: dict[str, list[Description]] = {}
+    for each in descriptions:
+        found.setdefault(each.key, []).append(each)
+    return found

@@ -1,0 +1,89 @@
+"""One source of a load, beside what the graph has from it now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import msgspec
+
+from tiefinder.graph.descriptions import Description, parse_description
+from tiefinder.graph.entities import Stored
+from tiefinder.graph.fact_rows import FactRows, fact_rows
+from tiefinder.graph.keys import key_parts
+from tiefinder.graph.sources import Source
+from tiefinder.jobs.ingest.incoming import Incoming
+from tiefinder.phrases import phrase_of, words_in
+
+
+@dataclass(frozen=True)
+class Joining:
+    """How new sources relate to those already loaded."""
+
+    join: bool = False
+    namespace: str | None = None
+    snapshots: bool = False
+
+
+@dataclass
+class Load:
+    source: Source
+    incoming: Incoming
+    descriptions: list[Description]
+    # The stored source that it replaces, and that one's nodes.
+    old: Source | None = None
+    earlier: Mapping[str, Stored] = field(default_factory=dict)
+
+    def facts(self, aliases: dict[str, str]) -> FactRows:
+        return fact_rows(
+            self.incoming.tables.relationships, [each.key for each in self.descriptions], aliases
+        )
+
+    @property
+    def is_unchanged(self) -> bool:
+        old, new = self.old, self.source
+        return bool(old and old.complete and old.digest and old.digest == new.digest)
+
+    @property
+    def departures(self) -> dict[str, Description]:
+        """What the source said of the keys that it drops, or now gives another name."""
+        return self._differences[0]
+
+    @property
+    def arrivals(self) -> dict[str, Description]:
+        """What it says of the keys that are new to it, or have another name."""
+        return self._differences[1]
+
+    @cached_property
+    def renumbered(self) -> set[str]:
+        """The keys that went from one person to another, as a name that moved to or from them shows."""
+        both = self.departures.keys() & self.arrivals.keys()
+        if not both:
+            return set()
+        left, came = ({called(each) for each in side.values()} - {""} for side in self._differences)
+        renamed = ((key, called(self.departures[key]), called(self.arrivals[key])) for key in both)
+        return {key for key, old, new in renamed if old != new and (old in came or new in left)}
+
+    @cached_property
+    def _differences(self) -> tuple[dict[str, Description], dict[str, Description]]:
+        if not self.earlier:
+            return {}, {each.key: each for each in self.descriptions}
+        own = f"[{msgspec.json.encode(self.source.name).decode()},"
+        stored = {text for entity in self.earlier.values() for text in entity.stated if text.startswith(own)}
+        stated = {each.text(): each for each in self.descriptions}
+        old = {each.key: each for each in map(parse_description, stored - stated.keys())}
+        new = {each.key: each for text, each in stated.items() if text not in stored}
+        for key in old.keys() & new.keys():
+            if old[key].name == new[key].name:
+                del old[key], new[key]
+        return old, new
+
+
+def own_name(description: Description) -> str:
+    """Empty where the source gives no more than the id."""
+    name = description.name
+    return name if name and name != key_parts(description.key)[1] else ""
+
+
+def called(description: Description) -> str:
+    """That name, in a form that ignores case, accents and the order of words."""
+    return phrase_of(words_in(own_name(description)))
