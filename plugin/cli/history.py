@@ -25,7 +25,10 @@ def list_(job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson =
     if as_json:
         return show_json(found)
     started = [f"{time:%Y-%m-%d %H:%M:%S} UTC" for time in found["started"]]
-    show_table(found.assign(started=started).dropna(axis=1, how="all"), "There are no runs yet.")
+    table = found.assign(started=started).drop(columns="out_of_date")
+    show_table(table.dropna(axis=1, how="all"), "There are no runs yet.")
+    for warning in found["out_of_date"].dropna():
+        show(warning)
 
 
 @runs.command("show")
@@ -35,8 +38,18 @@ def show_(
     as_json: AsJson = False,
 ) -> None:
     """Show a run's sources, settings, timings and quality."""
-    record = open_loaded(workspace).runs_show(run)
-    show_json(record) if as_json else _show_run(record)
+    from msgspec.structs import asdict
+
+    from tiefinder.jobs.freshness import out_of_date
+
+    opened = open_loaded(workspace)
+    record = opened.runs_show(run)
+    warning = out_of_date(opened.context()).get(record.id)
+    if as_json:
+        return show_json(asdict(record) | {"out_of_date": warning})
+    _show_run(record)
+    if warning:
+        show(warning)
 
 
 @runs.command()
@@ -59,6 +72,8 @@ def diff(
     totals = ", ".join(f"{count:,} {change}" for change, count in counts.items())
     show(f"Job {about['job']}, from run {about['old']} to run {about['new']}: {totals}.")
     show_table(changes.groupby("change").head(limit).drop(columns=["a_key", "b_key"]), "No lead has changed.")
+    if about["out_of_date"]:
+        show(about["out_of_date"])
 
 
 @runs.command()
@@ -78,6 +93,8 @@ def status(
         verdict = "Healthy" if found.healthy else f"Not healthy, as that is too old for --max-age {max_age}"
         age = timedelta(seconds=round(found.age_seconds))
         show(f"The leads of run {found.run} were last known to be up to date {age} ago. {verdict}.")
+    for warning in [] if as_json else found.out_of_date:
+        show(warning)
     if found.error and not as_json:
         show(f"The latest attempt failed: {found.error}")
     if not found.healthy:
@@ -94,6 +111,7 @@ def _show_run(record: RunRecord) -> None:
         "error": record.error,
         "started": f"{record.started:%Y-%m-%d %H:%M:%S} UTC",
         "predicted": ", ".join(record.predicted),
+        "used": ", ".join(record.used),
         "left out": ", ".join(record.left_out),
         "leads": record.people and f"{record.leads:,} among {record.people:,} people",
         "quality": record.quality and quality_sentence(record.quality),

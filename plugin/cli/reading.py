@@ -18,7 +18,9 @@ from tiefinder.cli.common import (
     open_workspace,
 )
 from tiefinder.cli.output import show, show_json, show_leads, show_rows, show_table
+from tiefinder.cypher import ready_made
 from tiefinder.errors import InputError
+from tiefinder.progress import notice
 
 commands = group()
 reviews = group("Record your verdict on a pair.")
@@ -57,6 +59,8 @@ def leads(
     if as_json:
         return show_json(found)
     show_leads(found)
+    if found["out_of_date"].any():
+        show("These leads are out of date.")
     show(CAUTION if len(found) else "No leads match. They are made by `tiefinder score`.")
 
 
@@ -72,6 +76,8 @@ def explain(
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
     show(f"{found.why}\n{band_sentence(found.band)}")
+    if found.out_of_date:
+        show(found.out_of_date)
     if verdict := found.verdict:
         show(f"Marked {verdict.verdict} by {verdict.by} on {verdict.at:%Y-%m-%d}. {verdict.note}")
     show(f"\nThese terms add up to the log-odds, {found.log_odds:.2f}. Those above zero make a tie likelier.")
@@ -132,10 +138,15 @@ def query(
     as_json: AsJson = False,
 ) -> None:
     """Run a Cypher query, read-only unless --write."""
+    from tiefinder.jobs.freshness import out_of_date
     from tiefinder.jobs.query import run_query
 
     if any("=" not in each for each in param or []):
         raise InputError("--param takes NAME=VALUE.")
     parameters = dict(each.split("=", 1) for each in param or [])
-    columns, rows = run_query(open_workspace(workspace).context(), cypher, parameters, write)
+    context = open_workspace(workspace).context()
+    columns, rows = run_query(context, cypher, parameters, write)
+    if context.layout.prediction_type in cypher or cypher in ready_made():
+        for warning in out_of_date(context).values():
+            notice(warning)
     show_json(rows) if as_json else show_rows(columns, rows, "No rows.")

@@ -62,7 +62,8 @@ def register_names(store: Store, layout: Layout) -> None:
     labels, types = list(_RUN_LABELS), [layout.prediction_type]
     properties = [*RunRecord.__struct_fields__, *_LOCK_PROPERTIES, *_LEAD_PROPERTIES]
     if layout.own:
-        labels.append("TiefinderLargeGroup")
+        labels += ["TiefinderLargeGroup", "TiefinderWithdrawal", "TiefinderClaim"]
+        properties += ["keys", "named", "fields", "values", "pairs", "key", "names"]
         types += [kind.name for kind in layout.kinds]
         properties += ["projected", "through", *(f"_projected_{kind.name}" for kind in layout.kinds)]
     with suppress(RefusedError):  # then the next round compares the graph itself

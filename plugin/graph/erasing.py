@@ -18,12 +18,13 @@ from tiefinder.graph.erased import Erased, is_distinctive, save_erasures
 from tiefinder.graph.keys import is_bare_number
 from tiefinder.graph.layout import Layout
 from tiefinder.graph.lookup import Entity
+from tiefinder.graph.losses import Losses
 from tiefinder.graph.masking import Mask
 from tiefinder.graph.runs import leads_of_run, packed_leads, save_run, stored_runs
 from tiefinder.graph.sources import save_sources, stored_sources
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import mirror_verdicts, move_verdicts, rewrite_verdicts
-from tiefinder.graph.withdrawal import Losses, withdraw
+from tiefinder.graph.withdrawal import withdraw
 from tiefinder.phrases import Phrases, words_in
 
 # These tie a fact to its source and to its ends' keys, and are not the source's text.

@@ -21,7 +21,8 @@ from tiefinder.graph.entities import (
 from tiefinder.graph.fact_rows import FactRows, fact_rows
 from tiefinder.graph.facts import compare_facts, parted_pairs, stored_facts, sync_facts
 from tiefinder.graph.lock import Lock
-from tiefinder.graph.withdrawal import Losses, has_leads, withdraw_leads
+from tiefinder.graph.losses import Losses
+from tiefinder.graph.withdrawal import has_leads, withdraw_leads
 from tiefinder.loaders.vocabulary import PERSON
 
 

@@ -26,6 +26,12 @@ def recorded_between(
     return [Recorded(*row) for row in store.read(query, starts=starts, ends=ends)]
 
 
+def count_leads(store: Store, layout: Layout) -> int:
+    return int(
+        store.read(statement("runs/count_leads", predicted=quoted(layout.prediction_type)))[0]["leads"]
+    )
+
+
 def leads_are_whole(store: Store, layout: Layout, record: RunRecord) -> bool:
     """Whether the graph still has as many leads as this run published, with the same total of scores."""
     query = statement("runs/standing", predicted=quoted(layout.prediction_type))

@@ -1,7 +1,6 @@
 """Taking back the leads whose people or evidence are about to leave the graph."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any
 
@@ -10,59 +9,14 @@ import pandas as pd
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.batches import batches
-from tiefinder.graph.descriptions import Description, name_of
 from tiefinder.graph.keys import hashed
 from tiefinder.graph.layout import Layout, OwnLayout
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.losses import Losses
 from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.store import Run
-from tiefinder.model.wording import UNNAMED_CHAIN, speaks_of
-from tiefinder.phrases import Phrases
 
 _COLUMNS = ["id", "job", "a_key", "b_key", "why", "first_run", "first_seen"]
-
-
-@dataclass
-class Losses:
-    """What the graph no longer holds, by the key of the person or group that had it."""
-
-    # Those who are gone, or have lost a tie or membership.
-    keys: set[str] = field(default_factory=set)
-    # The names that no reason may cite: of those who are gone, or have left a group and so its other members.
-    names: dict[str, str] = field(default_factory=dict)
-    # The properties of which a value is lost.
-    fields: dict[str, set[str]] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return bool(self.keys or self.names or self.fields)
-
-    @classmethod
-    def of(cls, names: Mapping[str, str]) -> "Losses":
-        return cls(set(names), dict(names))
-
-    def add(self, key: str, old: Sequence[Description], new: Sequence[Description]) -> None:
-        """Note what one node loses when its descriptions change."""
-        if not new:
-            self.keys.add(key)
-            self.names[key] = name_of(key, old)
-        elif lost := _values(old) - _values(new):
-            self.fields[key] = {name for name, _ in lost}
-
-    def undermine(self, leads: pd.DataFrame) -> np.ndarray:
-        """For each lead, whether its people, or anyone or anything that its reason cites, are among these."""
-        named = Phrases.of(self.names.values())
-
-        def is_hit(a: str, b: str, why: str) -> bool:
-            return (
-                a in self.keys
-                or b in self.keys
-                or any(speaks_of(why, lost) for key in (a, b) for lost in self.fields.get(key, ()))
-                or bool(self.keys and UNNAMED_CHAIN.search(why))
-                or named.occur_in(why)
-            )
-
-        columns = (leads[name].tolist() for name in ("a_key", "b_key", "why"))
-        return np.fromiter(map(is_hit, *columns), bool, len(leads))
 
 
 def losses_since_run(run: Run, job: str, among: Mapping[str, str]) -> Losses:
@@ -109,8 +63,10 @@ def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> in
     return len(leads)
 
 
-def count_withdrawn(run: Run, job: str) -> int:
-    return sum(len(note["pairs"]) for note in _withdrawals(run, job))
+def withdrawn_leads(run: Run, job: str) -> int | None:
+    """None if tiefinder has removed nothing since the job's run."""
+    counts = run(statement("publish/count_withdrawn"), job=job)
+    return sum(count for (count,) in counts) if counts else None
 
 
 def restore_ages(run: Run, layout: Layout, record: RunRecord, created: pd.DataFrame) -> None:
@@ -138,7 +94,3 @@ def _pair_marks(leads: pd.DataFrame) -> list[int]:
 
 def _marks(*columns: Iterable[str]) -> list[int]:
     return list(hashed(list(map("\n".join, zip(*columns, strict=False)))).view(np.int64).tolist())
-
-
-def _values(descriptions: Sequence[Description]) -> set[tuple[str, str]]:
-    return {(name, str(value)) for each in descriptions for name, value, _, _ in each.values}

@@ -1,9 +1,7 @@
 """`explain`: the score of any pair, term by term, with the recorded facts behind it."""
 
 from dataclasses import dataclass, fields
-from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,9 @@ from tiefinder.graph.lookup import Entity, entities_by_key
 from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.verdicts import Verdict
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.quality import band_of
+from tiefinder.jobs.recall import Support, load_model, still_recorded
 from tiefinder.jobs.review import find_pair, leads_of_pair
 from tiefinder.jobs.scoring.fitted import Fitted
 from tiefinder.jobs.scoring.model_files import kept_runs
@@ -47,6 +47,8 @@ class Explained:
     # How many of the leads with such a score were right on hidden ties, if the run measured any.
     band: dict[str, Any] | None
     verdict: Verdict | None
+    # Why the run no longer matches the data, if it does not.
+    out_of_date: str | None
 
     def as_dict(self) -> dict[str, Any]:
         people = {end: {"id": each.id, "name": each.name} for end, each in (("a", self.a), ("b", self.b))}
@@ -56,18 +58,15 @@ class Explained:
 def explain(context: Context, a: str, b: str, job: str | None = None) -> Explained:
     first, second = find_pair(context, a, b)
     record = _choose_run(context, first, second, job)
-    fitted = _load(context.home.models / record.id, record.options["method"])
+    fitted = load_model(context, record)
     relation = fitted.ties.target.membership
     pair = np.array([[_number(fitted, None, first, record), _number(fitted, relation, second, record)]])
     found = fitted.ties.explain(*pair[0].tolist())
     lead = fitted.describe(pair, np.array([found.score]), [found.why]).iloc[0]
-    network, people = fitted.ties.network, fitted.keys_of(None)
-    chains = [[first.key, people[at].as_py(), second.key] for at in found.shared_people[:MOST_SHOWN]]
-    chains += [
-        [first.key, fitted.keys_of(name)[at].as_py(), second.key]
-        for name, at in found.shared_groups[:MOST_SHOWN]
-    ]
-    chains += [[people[at].as_py() for at in path] for path in found.paths]
+    state = GraphState(context)
+    support = still_recorded(state, record, Support.of(fitted, found), (first, second), lead["why"])
+    shared = [*list(support.people)[:MOST_SHOWN], *list(support.groups)[:MOST_SHOWN]]
+    chains = [*([first.key, key, second.key] for key in shared), *map(list, support.paths)]
     return Explained(
         first,
         second,
@@ -81,23 +80,19 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
             [(term.name, term.detail, term.log_odds) for term in found.terms],
             columns=["term", "detail", "log_odds"],
         ),
-        shared_people=[network.names[at] for at in found.shared_people],
-        shared_groups=[network.groups[name].names[at] for name, at in found.shared_groups],
-        shared_attributes=list(found.shared_attributes),
-        paths=[[network.names[at] for at in path] for path in found.paths],
+        shared_people=list(support.people.values()),
+        shared_groups=list(support.groups.values()),
+        shared_attributes=support.attributes,
+        paths=[list(path.values()) for path in support.paths],
         facts=_facts(context, [[first.key, second.key], *chains]),
         band=band_of(record.quality, found.score),
         verdict=context.verdicts().get(frozenset((first.key, second.key))),
+        out_of_date=state.out_of_date(record),
     )
 
 
-@lru_cache(maxsize=4)
-def _load(folder: Path, method: str) -> Fitted:
-    return Fitted.load(folder, method)
-
-
 def _choose_run(context: Context, first: Entity, second: Entity, job: str | None) -> RunRecord:
-    """The run that made this pair a lead, or else the default job's, or else the latest."""
+    """The first that can score the pair: one that made it a lead, the default job's, or the latest."""
     kept = kept_runs(context.home.models)
     runs = {each.job: each for each in reversed(kept) if each.outcome == "previewed"}
     runs |= current_runs(stored_runs(context.store.read))
@@ -110,13 +105,12 @@ def _choose_run(context: Context, first: Entity, second: Entity, job: str | None
     ]
     if not choices:
         raise InputError(f"The job {job!r} has not been scored. Those that have: {', '.join(runs)}.")
-    record = runs[choices[0]]
-    if record.id not in {each.id for each in kept}:
-        raise InputError(
-            f"The model of run {record.id} is in the workspace that scored it, not in {context.home.folder}. "
-            "Explain it there, or run `tiefinder score` here."
-        )
-    return record
+    fitting = (name for name in choices if _has_pair(load_model(context, runs[name]), second))
+    return runs[next(fitting, choices[0])]
+
+
+def _has_pair(fitted: Fitted, second: Entity) -> bool:
+    return bool(pc.index(fitted.keys_of(fitted.ties.target.membership), second.key).as_py() >= 0)
 
 
 def _number(fitted: Fitted, relation: str | None, entity: Entity, record: RunRecord) -> int:
@@ -125,7 +119,11 @@ def _number(fitted: Fitted, relation: str | None, entity: Entity, record: RunRec
         among = f"the groups of {relation}" if relation else "the people"
         raise InputError(
             f"{entity.name} is not among {among} that job {record.job} saw. "
-            "Run `tiefinder score` again, or choose another job with --job."
+            + (
+                "Run `tiefinder score` again, or choose another job with --job."
+                if entity.is_person
+                else "Score memberships with `tiefinder score --kind MEMBER_OF`, or the relation that it has."
+            )
         )
     return number
 

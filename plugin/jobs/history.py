@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.graph.lookup import entities_by_key
 from tiefinder.graph.runs import RunRecord, leads_of_run, stored_runs
 from tiefinder.jobs.confirmation import now_recorded
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import out_of_date
 from tiefinder.loaders.vocabulary import kind_name
 
 CHANGES = ["confirmed", "new", "gone", "risen", "fallen"]
@@ -31,11 +33,14 @@ SMALLEST_MOVE = 0.01
 def list_runs(context: Context, job: str | None = None) -> pd.DataFrame:
     """The newest first."""
     columns = ["id", "job", "outcome", "started", "seconds", "people", "leads", "error"]
+    runs = runs_of(context, job)
+    stale = out_of_date(context)
     rows = [
-        {name: getattr(run, name) for name in columns} | {"seconds": round(sum(run.seconds.values()), 3)}
-        for run in runs_of(context, job)
+        {name: getattr(run, name) for name in columns}
+        | {"seconds": round(sum(run.seconds.values()), 3), "out_of_date": stale.get(run.id)}
+        for run in runs
     ]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "out_of_date"])
 
 
 def runs_of(context: Context, job: str | None) -> list[RunRecord]:
@@ -62,13 +67,17 @@ def diff_runs(
     """The leads that differ between two runs, by default a job's last two. `attrs` names the runs."""
     before, after = _compared(context, old, new, job)
     aliases = context.aliases()
-    earlier, later = (_by_pair(leads_of_run(context.store.read, run.id), aliases) for run in (before, after))
+    earlier, later = (
+        _by_pair(_of_present_people(context, leads_of_run(context.store.read, run.id), aliases), aliases)
+        for run in (before, after)
+    )
     leads = pd.concat([later, earlier[~earlier.index.isin(later.index)]])
     for age, side in (("old", earlier), ("new", later)):
         leads[f"{age}_score"] = side["score"].astype(float)
         leads[f"{age}_rank"] = side["rank"].astype("Int64")
     changes = _changes(leads.reset_index(drop=True), now_recorded(context, after, leads))
-    changes.attrs = {"old": before.id, "new": after.id, "job": after.job}
+    stale = out_of_date(context).get(after.id)
+    changes.attrs = {"old": before.id, "new": after.id, "job": after.job, "out_of_date": stale}
     return changes
 
 
@@ -102,6 +111,20 @@ def _published(context: Context, id_: str) -> RunRecord:
     if run.outcome != "published":
         raise InputError(f"Run {run.id} is marked {run.outcome}, so it has no leads to compare.")
     return run
+
+
+def _of_present_people(context: Context, leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:
+    """Without the leads of anyone who has been removed, or whose key has passed to someone else."""
+    named = {end for side in "ab" for end in zip(leads[f"{side}_key"], leads[f"{side}_name"], strict=True)}
+    now = entities_by_key(context.store, context.layout, {aliases.get(key, key) for key, _ in named})
+    gone = {key for key, _ in named if aliases.get(key, key) not in now}
+    renamed = {key: name for key, name in named if key in now and name not in (now[key].name, now[key].id)}
+    if renamed := {key: name for key, name in renamed.items() if now[key].name != now[key].id}:
+        from tiefinder.jobs.spellings import likely_corrected
+
+        mended = likely_corrected(list(renamed.values()), [now[key].name for key in renamed])
+        gone.update(key for key, is_mended in zip(renamed, mended, strict=True) if not is_mended)
+    return leads[~(leads["a_key"].isin(gone) | leads["b_key"].isin(gone))]
 
 
 def _by_pair(leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from tiefinder.graph.leads import read_leads
 from tiefinder.graph.lookup import find_entity
 from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.loaders.vocabulary import kind_name
 from tiefinder.progress import notice
 
@@ -24,24 +25,35 @@ def find_leads(
     limit: int | None = None,
     rejected: bool = False,
 ) -> pd.DataFrame:
-    """The best first. A lead that was rejected since its run is left out, unless `rejected` asks for it."""
+    """The best first. A lead that was rejected since its run is left out, unless `rejected` asks for it.
+
+    `attrs["out_of_date"]` has a sentence for each of the jobs whose run no longer matches the data.
+    """
     if limit is not None and limit < 1:
         raise InputError("--limit must be 1 or more.")
     node = None if person is None else find_entity(context.store, context.layout, person).node
-    verdicts = context.verdicts()
+    verdicts, runs = context.verdicts(), current_runs(stored_runs(context.store.read))
+    runs = {name: run for name, run in runs.items() if not job or kind_name(name) == kind_name(job)}
+    state = GraphState(context)
+    has_losses = any(map(state.unseen_losses, runs.values()))
     leads = read_leads(
         context.store,
         context.layout,
         node=node,
         kind=kind,
         job=job,
-        limit=limit and limit + 10 * len(verdicts),
+        limit=None if has_losses else limit and limit + 10 * len(verdicts),
     )
+    leads = state.standing(leads, runs)
+    warnings = {name: text for name, run in runs.items() if (text := state.out_of_date(run))}
+    leads["out_of_date"] = leads["job"].isin(list(warnings))
     found = [verdicts.get(frozenset(pair)) for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
     leads["verdict"] = pd.Series([each and each.verdict for each in found], dtype=object)
     leads["note"] = pd.Series([each and each.note for each in found], dtype=object)
     kept = leads if rejected else leads[leads["verdict"] != "rejected"]
-    return in_order(kept.iloc[:limit].reset_index(drop=True))
+    kept = in_order(kept.iloc[:limit].reset_index(drop=True))
+    kept.attrs["out_of_date"] = list(warnings.values())
+    return kept
 
 
 def explain_absence(context: Context, kind: str | None, job: str | None) -> None:

@@ -61,8 +61,12 @@ def shared_attributes(names: list[str]) -> str:
     return " and ".join([phrase for _, phrase, _ in parsed])
 
 
+def property_of(attribute: str) -> str:
+    return _parts(_ATTRIBUTE, attribute)[0]
+
+
 def speaks_of(text: str, field: str) -> bool:
-    """Whether a reason, or an attribute's name, may be about this property."""
+    """Whether a reason may be about this property."""
     return plain(field) in plain(text)
 
 

@@ -171,7 +171,7 @@ def test_a_source_keeps_its_options_even_in_a_renamed_folder(workspace, tmp_path
     rows = [(f"k{at}", name, f"X{at}0042") for at, name in enumerate(NAMES)]
     file = table(tmp_path, "old/people.csv", rows, "id,name,passport")
     (draft,) = workspace.ingest(file, dry_run=True).attrs["mappings"]
-    text = re.sub(r'(passport"? = )"\w+"', r'\1"ignore"', (tmp_path / draft).read_text(encoding="utf-8"))
+    text = re.sub(r'(passport"? = )"\w+"', r'\1"ignored"', (tmp_path / draft).read_text(encoding="utf-8"))
     workspace.ingest(file, mapping=write(tmp_path, "old/mapping.toml", text))
     workspace.ingest(file, date_order="dmy")
     (tmp_path / "old").rename(tmp_path / "new")

@@ -11,6 +11,7 @@ from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.verdicts import Verdict
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import recorded_types, shown
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.quality import band_of, band_sentence
 from tiefinder.jobs.review import keep_verdict, leads_of_pair, review
 
@@ -28,7 +29,8 @@ def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
         return {"ends": None, "lead": None, "other_leads": [], "verdict": verdict}
     first, second = entities[a], entities[b]
     runs = current_runs(stored_runs(context.store.read))
-    leads = {lead["job"]: lead for lead in leads_of_pair(context, first, second).to_dict("records")}
+    found = GraphState(context).standing(leads_of_pair(context, first, second), runs)
+    leads = {lead["job"]: lead for lead in found.to_dict("records")}
     lead = leads.pop(job, None)
     return {
         "ends": [shown(first), shown(second)],

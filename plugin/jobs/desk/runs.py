@@ -6,6 +6,7 @@ import pandas as pd
 
 from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import out_of_date
 from tiefinder.jobs.quality import quality_sentence
 
 MOST_OF_A_GROUP = 100
@@ -16,11 +17,13 @@ def describe_runs(context: Context) -> dict[str, Any]:
     records = stored_runs(context.store.read)
     history = {run.id: {name: getattr(run, name) for name in _SHOWN} for run in records}
     published = [run.job for run in records if run.outcome == "published"]
+    stale = out_of_date(context)
     current = [
         history[run.id]
         | {
             "sentence": quality_sentence(run.quality),
             "sources": list(run.sources),
+            "out_of_date": stale.get(run.id),
             "first": published.count(job) == 1,
         }
         for job, run in sorted(current_runs(records).items())

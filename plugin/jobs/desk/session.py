@@ -12,6 +12,7 @@ from tiefinder.errors import StoreError
 from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.leads import find_leads
 from tiefinder.jobs.workspace import Workspace
 
@@ -20,11 +21,12 @@ LISTINGS_KEPT = 12
 
 @dataclass(frozen=True)
 class _Published:
-    # The runs, sources and mapping that it was read under. Loading, too, can merge or remove leads.
+    # The runs, sources, settings and counts that it was read under. Loading, too, can merge or remove leads.
     basis: tuple[Any, ...]
     edition: str
     table: pd.DataFrame
     kinds: list[str]
+    out_of_date: list[str]
 
 
 class Session:
@@ -46,6 +48,7 @@ class Session:
             "all_new": bool(published.table["new"].all()),
             "kinds": sorted({*published.kinds, *(each.kind for each in verdicts)}),
             "verdicts": Counter(each.verdict for each in verdicts),
+            "out_of_date": published.out_of_date,
             "writable": context.writable,
         }
 
@@ -76,8 +79,16 @@ class Session:
     def _current(self, context: Context) -> _Published:
         with self._reading:
             runs = [run.id for run in current_runs(stored_runs(context.store.read)).values()]
-            basis = (runs, context.sources(), context.settings.graph)
+            basis = (runs, context.sources(), context.settings, GraphState(context).counts)
             if self._published is None or self._published.basis != basis:
-                table = as_table(find_leads(context, rejected=True))
-                self._published = _Published(basis, secrets.token_hex(8), table, list(table["kind"].unique()))
+                leads = find_leads(context, rejected=True)
+                table, stale = as_table(leads), leads.attrs["out_of_date"]
+                # On a graph that others keep adding to, the queue is announced as new only if it is.
+                same = (
+                    self._published
+                    and self._published.basis[0] == runs
+                    and table.equals(self._published.table)
+                )
+                edition = self._published.edition if self._published and same else secrets.token_hex(8)
+                self._published = _Published(basis, edition, table, list(table["kind"].unique()), stale)
             return self._published

@@ -15,6 +15,7 @@ from tiefinder.graph.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.explain import explain
 from tiefinder.jobs.exports.files import check_output
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.quality import band_of, band_sentence
 from tiefinder.progress import track
 
@@ -28,7 +29,7 @@ def write_report(context: Context, leads: pd.DataFrame, path: Path, title: str) 
         raise InputError("There are no leads to report. Run `tiefinder score` first, or loosen the filters.")
     runs = current_runs(stored_runs(context.store.read))
     runs = {job: run for job, run in runs.items() if job in set(leads["job"])}
-    sources, entries = context.sources(), []
+    sources, state, entries = context.sources(), GraphState(context), []
     with track("Gathering evidence", len(leads)) as advance:
         for lead in leads.to_dict("records"):
             quality = runs[lead["job"]].quality if lead["job"] in runs else {}
@@ -44,7 +45,7 @@ def write_report(context: Context, leads: pd.DataFrame, path: Path, title: str) 
         leads=entries,
         runs=runs.values(),
         sources=sources,
-        digests=sorted((name, source.digest) for name, source in sources.items()),
+        changes={job: text for job, run in runs.items() if (text := state.changes(run))},
         written=datetime.now(UTC),
         version=version("tiefinder"),
     )

@@ -11,10 +11,11 @@ from tiefinder.graph.entities import entities_of_source, find_entities
 from tiefinder.graph.erased import save_erasures
 from tiefinder.graph.loading import fill_in_values, load_source
 from tiefinder.graph.lock import Lock
+from tiefinder.graph.losses import Losses
 from tiefinder.graph.sources import Source, save_sources, stored_sources
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import mirror_verdicts, move_verdicts
-from tiefinder.graph.withdrawal import Losses, has_leads, withdraw_leads
+from tiefinder.graph.withdrawal import has_leads, withdraw_leads
 from tiefinder.jobs.ingest.following import Handover
 from tiefinder.jobs.ingest.loads import Load, own_name
 from tiefinder.jobs.ingest.plan import LoadPlan

@@ -7,6 +7,7 @@ import msgspec
 from tiefinder.graph.runs import RunRecord, current_runs
 from tiefinder.jobs.checkpoints import kept_checkpoints
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import out_of_date
 from tiefinder.jobs.history import runs_of
 from tiefinder.jobs.schedule.timetable import duration
 
@@ -20,6 +21,8 @@ class Health(msgspec.Struct, frozen=True):
     age_seconds: float | None = None
     # The latest failure since then.
     error: str | None = None
+    # What has changed since the runs, and awaits the next round.
+    out_of_date: list[str] = []
 
 
 def health(context: Context, max_age: str, job: str | None = None) -> Health:
@@ -34,7 +37,8 @@ def health(context: Context, max_age: str, job: str | None = None) -> Health:
     last_good, run = max([*checks, *((time, id_) for id_, time in current.items())])
     age = round((datetime.now(UTC) - last_good).total_seconds(), 3)
     since = [each for each in history if each.started > last_good]
-    return Health(age <= limit, limit, run, last_good, age, _latest_error(since))
+    stale = [text for id_, text in out_of_date(context).items() if id_ in current]
+    return Health(age <= limit, limit, run, last_good, age, _latest_error(since), stale)
 
 
 def _latest_error(runs: list[RunRecord]) -> str | None:

@@ -12,6 +12,7 @@ from tiefinder.graph.run_leads import leads_are_whole
 from tiefinder.graph.runs import RunRecord, current_runs, new_run, prune_runs, save_run, stored_runs
 from tiefinder.jobs.checkpoints import Watch, recipe_now, recipe_of
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.schedule.outcome import Round, cause_of
 from tiefinder.jobs.schedule.reloading import reload_changed
 from tiefinder.jobs.scoring.fingerprint import fingerprint
@@ -46,6 +47,10 @@ def _rescore(
         reloaded = reload_changed(context, lock)
     graph = read_graph(context, lock, seconds)
     if runs := _standing_runs(context, graph, options):
+        # They would be the same on the files as they are now, so they are not out of date.
+        for run in runs:
+            if (renewed := GraphState(context).stamp(run)) != run:
+                save_run(lock.write, renewed)
         return Round("skipped", [run.id for run in runs], reloaded, compared=True), runs
     runs = [each.run for each in score_graph(context, lock, graph, options, seconds)]
     leads = sum(run.leads for run in runs)

@@ -1,11 +1,11 @@
-// What the server last said of the workspace, and the banner that tells of a new run or a lost connection.
+// What the server last said of the workspace, and the banner that tells of a new or outdated run, or a lost connection.
 
 import { get } from "./api.js";
 import { byId, fill, h, withCode } from "./dom.js";
 
 const SECONDS_BETWEEN_LOOKS = 5;
 
-export const overview = { kinds: [], verdicts: {} };
+export const overview = { kinds: [], verdicts: {}, out_of_date: [] };
 let shown = { edition: null, renew: null };
 let told = "";
 
@@ -28,9 +28,10 @@ export function showing(edition, renew) {
 }
 
 function announceEdition() {
-  if (!shown.edition || shown.edition === overview.edition) return tell("");
+  const stale = overview.out_of_date.join(" ");
+  if (!shown.edition || shown.edition === overview.edition) return tell(stale);
   const renew = h("button", { onclick: () => shown.renew() }, "Show the latest leads");
-  tell("A new run or load has changed the leads.", renew);
+  tell(`A new run or load has changed the leads. ${stale}`.trim(), renew);
 }
 
 export function watch() {

@@ -19,7 +19,7 @@ export function showRuns() {
     const { current, history } = await get("runs");
     await refreshOverview();
     return [
-      h("h2", "Current runs"),
+      h("h2", "Published runs"),
       current.length
         ? h("div.jobs", current.map(job))
         : empty("Nothing has been scored", withCode("Run `tiefinder score`.")),
@@ -37,9 +37,10 @@ function job(run) {
   return card(
     `Job ${run.job}`,
     about,
+    run.out_of_date && h("p", h("strong", withCode(run.out_of_date))),
     h("p", run.sentence),
     bands(run.quality.bands ?? []),
-    run.left_out.length > 0 && h("p.hint", `Left out as sensitive: ${run.left_out.join(", ")}.`),
+    run.left_out.length > 0 && h("p.hint", `Left out as evidence: ${run.left_out.join(", ")}.`),
     h("h4", "Since the run before"),
     run.first ? h("p.hint", "There is no earlier run to compare with.") : later(() => changes(run.job)),
   );

@@ -1,0 +1,1 @@
+MATCH (withdrawal:TiefinderWithdrawal {job: $job}) RETURN size(withdrawal.pairs) AS leads

@@ -1,0 +1,2 @@
+// Read from the count store.
+MATCH ()-[p:<<predicted>>]->() RETURN count(p) AS leads

@@ -1,0 +1,140 @@
+"""`erase`. The graph changes in one transaction, and every later step can be repeated from digests alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.graph.erased import Erased, delete_erasure, new_erasure, stored_erasures
+from tiefinder.graph.erasing import Subject, erase_subject, find_mentions, neighbours
+from tiefinder.graph.local.rewrite import rewrite
+from tiefinder.graph.lookup import NobodyError
+from tiefinder.graph.sources import require_complete
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.erase.files import find_traces, remove_traces
+from tiefinder.jobs.erase.finding import find_subject
+
+
+@dataclass
+class Erasure:
+    """What goes and what stays. With no `names` or `ids`, the person has left the database already."""
+
+    names: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    facts: int = 0
+    values: int = 0
+    verdicts: int = 0
+    # Relationships that the user added to the person's node, which cannot outlive it.
+    added_relationships: int = 0
+    # Others' records and facts in which the name is replaced by a mark.
+    mentions: int = 0
+    models: int = 0
+    files: list[Path] = field(default_factory=list)
+    rewrites_database: bool = False
+    # What tiefinder cannot or may not clean.
+    staying: list[str] = field(default_factory=list)
+    your_files: list[Path] = field(default_factory=list)
+    backups: list[Path] = field(default_factory=list)
+    done: bool = False
+
+
+def erase(context: Context, person: str, agree: Callable[[Erasure], bool]) -> Erasure:
+    """`agree` is shown what will go. Nothing changes unless it says yes."""
+    subject, erased = _identify(context, person)
+    erasure = _preview(context, subject, erased)
+    if not agree(erasure):
+        return erasure
+    with context.locked("an erasure") as lock:
+        if _identify(context, person)[0] != subject:
+            raise InputError("The data changed while this was waiting. Nothing was erased. Run it again.")
+        context.home.begin_erasure()
+        if subject:
+            lock.transaction(lambda run: erase_subject(run, context.layout, subject, erased))
+        remove_traces(context, find_traces(context, erased))
+    _rewrite_database(context)
+    erasure.done = True
+    return erasure
+
+
+def finish_erasures(context: Context) -> None:
+    """Do what is left of one that was cut short."""
+    with context.locked("an erasure"):
+        for erased in stored_erasures(context.store.read):
+            remove_traces(context, find_traces(context, erased))
+    _rewrite_database(context)
+
+
+def lift_erasure(context: Context, person: str) -> None:
+    """Forget that someone was erased, so that loading their sources brings them back."""
+    with context.locked("an erasure") as lock:
+        known = [each for each in stored_erasures(context.store.read) if each.answers_to(person)]
+        if not known:
+            raise InputError(f"Nobody with the id or name {person!r} has been erased.")
+        lock.transaction(lambda run: [delete_erasure(run, each) for each in known])
+
+
+def _identify(context: Context, person: str) -> tuple[Subject | None, Erased]:
+    erasures = stored_erasures(context.store.read)
+    known = next((each for each in erasures if each.answers_to(person)), None)
+    # Running it again after a kill must not go on to a namesake.
+    if known and context.home.is_erasing:
+        return None, known
+    require_complete(context.sources().values())
+    try:
+        subject = find_subject(context, person)
+    except NobodyError:
+        if known is None:
+            raise
+        return None, known
+    if (
+        known
+        and (not subject.keys or all(map(known.has_key, subject.keys)))
+        and not _is_loaded(context, subject)
+    ):
+        return subject, known
+    namesakes = [each.key for each in subject.namesakes]
+    return subject, new_erasure(
+        erasures, subject.keys, subject.ids, subject.names, namesakes, subject.sources
+    )
+
+
+def _is_loaded(context: Context, subject: Subject) -> bool:
+    return context.layout.own and subject.entity is not None
+
+
+def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasure:
+    traces, read, own = find_traces(context, erased), context.store.read, context.layout.own
+    erasure = Erasure(
+        models=len(traces.models),
+        files=traces.made,
+        rewrites_database=context.home.local is not None,
+        your_files=traces.theirs,
+        backups=traces.backups,
+    )
+    if context.home.local is None:
+        erasure.staying.append("what your server's files, logs and backups keep of deleted data")
+    if subject is None:
+        return erasure
+    erasure.names, erasure.ids = subject.names, subject.ids
+    erasure.verdicts = sum(not pair.isdisjoint(subject.keys) for pair in context.verdicts())
+    erasure.staying += [f"a namesake, {each.name} (id {each.id})" for each in subject.namesakes]
+    if not own:
+        erasure.staying += ["their node in your own graph, which tiefinder will pass over"] * bool(
+            subject.entity
+        )
+        return erasure
+    around, mentions = neighbours(read, context.layout, subject), find_mentions(read, subject, erased)
+    erasure.facts = sum(each.source is not None for each in around)
+    erasure.added_relationships = sum(each.added for each in around)
+    erasure.values, erasure.mentions = len(subject.values), len(mentions.entities) + len(mentions.facts)
+    alone = {each.name for each in around if each.alone and each.key not in mentions.entities}
+    erasure.staying += [*dict.fromkeys(mentions.staying)]
+    erasure.staying += [f"{name}, to which nobody else is linked" for name in sorted(map(str, alone))]
+    return erasure
+
+
+def _rewrite_database(context: Context) -> None:
+    if context.home.local:
+        context.store.close()
+        rewrite(context.home.local)
+    context.home.end_erasure()
