@@ -16,7 +16,7 @@ OSLO = ZoneInfo("Europe/Oslo")
 def times(expression, start, count):
     trigger, found = Crontab(expression, OSLO), [datetime.fromisoformat(start).replace(tzinfo=OSLO)]
     for _ in range(count):
-        found.append(trigger.get_next_fire_time(found[-1], found[-1]))
+        found.append(trigger.next_after(found[-1]))
     return [f"{time.astimezone(OSLO):%a %d %H:%M%z}" for time in found[1:]]
 
 
@@ -42,7 +42,7 @@ def test_a_daily_round_runs_once_on_the_days_that_the_clocks_change():
 @given(st.integers(0, 300), st.sampled_from(["30 2 * * *", "*/20 * * * *", "0,45 1-3 * * *"]))
 def test_the_next_time_is_never_past_in_a_repeated_hour(minutes, expression):
     now = datetime.fromisoformat("2026-10-24T22:00Z") + timedelta(minutes=minutes)
-    assert now < Crontab(expression, OSLO).get_next_fire_time(None, now) < now + timedelta(hours=26)
+    assert now < Crontab(expression, OSLO).next_after(now) < now + timedelta(hours=26)
 
 
 def test_durations_as_people_type_them():

@@ -1,26 +1,25 @@
 """Rounds on a timetable, for as long as the process is left to run."""
 
 import gc
-import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NoReturn
 
-from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.base import BaseTrigger
-
 from tiefinder.jobs.schedule.outcome import Round, announce_failure
-from tiefinder.jobs.schedule.timetable import time_zone, timetable
+from tiefinder.jobs.schedule.timetable import Crontab, Interval, time_zone, timetable
 from tiefinder.progress import announce
 
 FIRST_RETRY_SECONDS = 60
 LAST_RETRY_SECONDS = 6 * 3600
+# A timer stops while the machine sleeps, so a long wait is made of short ones, with a look at the clock.
+GLANCE_SECONDS = 1
 
 
 @dataclass(frozen=True)
 class Plan:
-    trigger: BaseTrigger
+    times: Interval | Crontab
     zone: tzinfo
     at_once: bool
     words: str
@@ -34,18 +33,15 @@ def plan(every: str | None, cron: str | None, timezone: str | None) -> Plan:
 
 def keep_running(when: Plan, one_round: Callable[[], Round]) -> NoReturn:
     """Until interrupted. Rounds run in this thread, so none overlaps another and Ctrl-C reaches them."""
-    due = threading.Event()
-    scheduler = BackgroundScheduler(timezone=UTC)
-    scheduler.add_job(due.set, when.trigger, coalesce=True, misfire_grace_time=None)
-    scheduler.start()
     announce("started", f"Rescoring {when.words}, in the time zone {when.zone}.", timezone=str(when.zone))
-    try:
-        retry = _attempt(one_round, None) if when.at_once else None
-        while True:
-            _wait(due, scheduler, when.zone, retry)
-            retry = _attempt(one_round, retry)
-    finally:
-        scheduler.shutdown(wait=False)
+    due = datetime.now(UTC) if when.at_once else when.times.next_after(datetime.now(UTC))
+    retry = None
+    while True:
+        _wait_until(due, when.zone)
+        # However many rounds fall due during this one, or during a sleep, one makes up for them.
+        due = when.times.next_after(datetime.now(UTC))
+        if retry := _attempt(one_round, retry):
+            due = min(due, datetime.now(UTC) + timedelta(seconds=retry))
 
 
 def _attempt(one_round: Callable[[], Round], retry: float | None) -> float | None:
@@ -61,12 +57,9 @@ def _attempt(one_round: Callable[[], Round], retry: float | None) -> float | Non
     return None
 
 
-def _wait(due: threading.Event, scheduler: BackgroundScheduler, zone: tzinfo, retry: float | None) -> None:
-    """However many rounds fell due during the last one, one makes up for them."""
-    if not due.is_set():
-        times = [job.next_run_time for job in scheduler.get_jobs()]
-        times += [datetime.now(UTC) + timedelta(seconds=retry)] if retry else []
-        soonest = min(times).astimezone(zone).isoformat(timespec="seconds")
-        announce("waiting", f"The next round is at {soonest}.", next=soonest)
-    due.wait(retry)
-    due.clear()
+def _wait_until(due: datetime, zone: tzinfo) -> None:
+    if due > datetime.now(UTC):
+        shown = due.astimezone(zone).isoformat(timespec="seconds")
+        announce("waiting", f"The next round is at {shown}.", next=shown)
+    while (left := (due - datetime.now(UTC)).total_seconds()) > 0:
+        time.sleep(min(left, GLANCE_SECONDS))

@@ -6,8 +6,6 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import pytimeparse2
 import tzlocal
-from apscheduler.triggers.base import BaseTrigger
-from apscheduler.triggers.interval import IntervalTrigger
 from cronsim import CronSim, CronSimError
 
 from tiefinder.errors import InputError
@@ -24,8 +22,18 @@ _NICKNAMES = {
 }
 
 
-class Crontab(BaseTrigger):
-    """Read as cron reads it. APScheduler's own trigger makes 0 a Monday, and wants both day fields met."""
+class Interval:
+    """Counted from now, in elapsed time."""
+
+    def __init__(self, length: timedelta) -> None:
+        self._start, self._length = datetime.now(UTC), length
+
+    def next_after(self, moment: datetime) -> datetime:
+        return moment + self._length - (moment - self._start) % self._length
+
+
+class Crontab:
+    """Read as cron reads it."""
 
     def __init__(self, expression: str, zone: tzinfo) -> None:
         self._zone = zone
@@ -40,17 +48,14 @@ class Crontab(BaseTrigger):
                 'Give the minute, hour, day, month and weekday in quotes, such as "0 2 * * *".'
             ) from error
 
-    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
-        after = (previous_fire_time or now).astimezone(UTC)
+    def next_after(self, moment: datetime) -> datetime:
         # In an hour that the clocks repeat, the next time by the clock may lie in the past.
-        times = (time.astimezone(UTC) for time in CronSim(self._expression, after.astimezone(self._zone)))
-        return next((time for time in times if time > after), None)
+        times = (time.astimezone(UTC) for time in CronSim(self._expression, moment.astimezone(self._zone)))
+        return next(time for time in times if time > moment)
 
 
-def timetable(every: str | None, cron: str | None, zone: tzinfo) -> BaseTrigger:
-    if cron is not None:
-        return Crontab(cron, zone)
-    return IntervalTrigger(seconds=duration(str(every), "--every").total_seconds(), timezone=UTC)
+def timetable(every: str | None, cron: str | None, zone: tzinfo) -> Interval | Crontab:
+    return Interval(duration(str(every), "--every")) if cron is None else Crontab(cron, zone)
 
 
 def duration(text: str, option: str) -> timedelta:
