@@ -107,3 +107,27 @@ def test_the_pins_are_of_this_release_and_their_names_do_not_collide():
     names = [jar.name for jar in pinned_jars()]
     assert f"neo4j-{VERSION}.jar" in names
     assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])
+@pytest.mark.parametrize("fault", ["does not exist", "gave no trusted TLS connection"])
+def test_a_wrong_certificate_file_is_named(mirror, cache, tmp_path, monkeypatch, variable, fault):
+    if fault != "does not exist":
+        (tmp_path / "ca.pem").write_text("no certificate")
+    monkeypatch.setattr("urllib3.Retry.sleep", lambda *_: None)
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE", raising=False)
+    monkeypatch.setenv(variable, str(tmp_path / "ca.pem"))
+    monkeypatch.setenv("TIEFINDER_MAVEN_REPOSITORY", f"https://127.0.0.1:{mirror.http.server_port}")
+    with pytest.raises(StoreError, match=f"{variable} names .*ca.pem, which {fault}. Unset it"):
+        fetch(JARS, cache)
+
+
+def test_only_a_full_disk_is_advised_to_make_room(mirror, cache, monkeypatch):
+    cache.write_text("a file")
+    with pytest.raises(StoreError, match=r"File exists\. Set TIEFINDER_CACHE"):
+        fetch(JARS, cache)
+    cache.unlink()
+    monkeypatch.setenv("TIEFINDER_MAVEN_REPOSITORY", "me:secret@127.0.0.1")
+    with pytest.raises(StoreError, match=r"malformed\. Check TIEFINDER_MAVEN_REPOSITORY") as refusal:
+        fetch(JARS, cache)
+    assert "secret" not in str(refusal.value)

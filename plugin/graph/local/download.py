@@ -1,5 +1,6 @@
 """Getting the server's jars into the user's cache, and trusting none that differs from its pinned hash."""
 
+import errno
 import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 PINS = "jars.txt"
 PARALLEL_DOWNLOADS = 8
 TIMEOUT_SECONDS = (10, 60)  # to connect, and between bytes
+CA_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")  # in the order that requests reads them
+CHECK_NETWORK = "Check the network"
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,10 @@ def fetch(jars: list[Jar], folder: Path) -> tuple[Path, ...]:
             with holding(folder / "download.lock", "Waiting for another command to download Neo4j."):
                 _download_all(_lacking(jars, folder), folder)
     except OSError as error:
+        remedy = "Make room there, or set" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Set"
         raise StoreError(
             f"Neo4j's files cannot be kept in {folder}: {error.strerror or error}. "
-            "Make room there, or set TIEFINDER_CACHE to another folder."
+            f"{remedy} TIEFINDER_CACHE to another folder."
         ) from error
     return tuple(folder / jar.name for jar in jars)
 
@@ -117,25 +121,46 @@ def _download(session: "Session", jar: Jar, folder: Path) -> None:
 def _save(session: "Session", jar: Jar, draft: Path) -> None:
     from requests import RequestException
 
+    folder = draft.parent
     try:
         response = session.get(f"{repository()}/{jar.maven_path}", stream=True, timeout=TIMEOUT_SECONDS)
-        with response, draft.open("wb") as file:
-            if not response.ok:
-                raise _failure(jar, draft.parent, f"the repository answered {response.status_code}")
+    except (OSError, ValueError) as error:
+        raise _failure(jar, folder, *_diagnosis(error)) from None
+    with response, draft.open("wb") as file:
+        if not response.ok:
+            raise _failure(jar, folder, f"the repository answered {response.status_code}")
+        try:
             for chunk in response.iter_content(1 << 16):
                 file.write(chunk)
                 if file.tell() > jar.size:
                     break
-    except RequestException as error:
-        # The error's own text is left out: it can quote a mirror's address, password and all.
-        cause = f"the repository cannot be reached ({type(error).__name__})"
-        raise _failure(jar, draft.parent, cause) from None
+        except RequestException as error:
+            raise _failure(jar, folder, f"the connection was lost ({type(error).__name__})") from None
 
 
-def _failure(jar: Jar, folder: Path, cause: str) -> StoreError:
+def _diagnosis(error: Exception) -> tuple[str, str]:
+    """The cause and its remedy. The error's own text can quote a mirror's address, password and all."""
+    from requests.exceptions import ProxyError, RequestException, SSLError
+
+    if isinstance(error, ProxyError):
+        return "the proxy cannot be reached, or refused", "Check HTTPS_PROXY and HTTP_PROXY"
+    if isinstance(error, ValueError):
+        return "an address is malformed", "Check TIEFINDER_MAVEN_REPOSITORY and HTTPS_PROXY"
+    if isinstance(error, RequestException) and not isinstance(error, SSLError):
+        return f"the repository cannot be reached ({type(error).__name__})", CHECK_NETWORK
+    variable = next(filter(os.environ.get, CA_VARIABLES), None)
+    if variable is None:
+        remedy = f"If your network has a certificate authority, set {CA_VARIABLES[0]} to its PEM file"
+        return "no trusted TLS connection could be made", remedy
+    bundle = os.environ[variable]
+    fault = "gave no trusted TLS connection" if Path(bundle).exists() else "does not exist"
+    return f"{variable} names {bundle}, which {fault}", "Unset it or set it to your authority's PEM file"
+
+
+def _failure(jar: Jar, folder: Path, cause: str, remedy: str = CHECK_NETWORK) -> StoreError:
     state = "differs from its pinned SHA-256" if (folder / jar.name).exists() else "is missing"
     return StoreError(
-        f"Neo4j's {jar.name} {state} and could not be downloaded: {cause}. Check the network and try again, "
-        f"set TIEFINDER_MAVEN_REPOSITORY to a Maven mirror, or copy the folder {folder} "
+        f"Neo4j's {jar.name} {state} and could not be downloaded: {cause}. {remedy}, and try again. "
+        f"Or set TIEFINDER_MAVEN_REPOSITORY to a Maven mirror, or copy the folder {folder} "
         "from a machine where tiefinder has run."
     )
