@@ -21,7 +21,7 @@ from tiefinder.cli import (
     serving,
 )
 from tiefinder.cli.interrupts import repeating_lost_interrupts
-from tiefinder.cli.output import plain
+from tiefinder.cli.output import plain, write_any_name
 from tiefinder.errors import TiefinderError
 from tiefinder.progress import log
 
@@ -41,6 +41,7 @@ class _Commands(TyperGroup):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
+        write_any_name()
         log.handlers, log.propagate = [_Notices()], False
         log.setLevel(logging.INFO)
         # The driver logs each retry; the error that ends them says all that is needed.

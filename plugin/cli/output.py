@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import io
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,6 +14,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def write_any_name() -> None:
+    """Files and pipes get UTF-8 whatever the code page. A terminal gets escapes for what it cannot show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def plain(text: str) -> str:
@@ -27,7 +36,7 @@ def show_json(document: Any) -> None:
     import msgspec
 
     sys.stdout.flush()
-    sys.stdout.buffer.write(msgspec.json.encode(document, enc_hook=_as_builtin) + b"\n")
+    sys.stdout.buffer.write(msgspec.json.encode(_from_driver(document), enc_hook=_as_builtin) + b"\n")
     sys.stdout.flush()
 
 
@@ -38,7 +47,7 @@ def show_table(table: pd.DataFrame, empty: str = "Nothing to show.") -> None:
 def show_rows(columns: Sequence[str], rows: Sequence[Mapping[str, Any]], empty: str) -> None:
     from tabulate import tabulate
 
-    cells = [[_cell(row[name]) for name in columns] for row in rows]
+    cells = [[_cell(_from_driver(row[name])) for name in columns] for row in rows]
     show(tabulate(cells, list(map(str, columns)), disable_numparse=True) if rows else empty)
 
 
@@ -65,10 +74,29 @@ def _cell(value: Any) -> str:
     return "" if value is None else plain(str(value)).replace("\n", " ")
 
 
+def _from_driver(value: Any) -> Any:
+    """Neo4j's types as plain values. Its points and durations are tuples, which would lose their meaning."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if type(value) in (list, tuple):
+        return [_from_driver(each) for each in value]
+    if type(value) is dict:
+        return {name: _from_driver(each) for name, each in value.items()}
+    if isinstance(value, bytes | bytearray):
+        return base64.b64encode(value).decode()
+    if not type(value).__module__.startswith("neo4j."):
+        return value
+    if hasattr(value, "srid"):
+        return {"srid": value.srid, **dict(zip("xyz", value, strict=False))}
+    if hasattr(value, "iso_format"):
+        return value.iso_format()
+    return value.to_native() if hasattr(value, "to_native") else str(value)
+
+
 def _as_builtin(value: Any) -> Any:
     if hasattr(value, "columns"):
         return records(value)
-    for conversion in ("iso_format", "isoformat", "tolist"):
+    for conversion in ("isoformat", "tolist"):
         if hasattr(value, conversion):
             return getattr(value, conversion)()
     if isinstance(value, PurePath):
