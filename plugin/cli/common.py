@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tiefinder.errors import InputError
+from tiefinder.shell import command_line
 
 if TYPE_CHECKING:
     from tiefinder.jobs.workspace import Workspace
@@ -52,7 +52,7 @@ def open_loaded(folder: Path) -> Workspace:
     workspace = open_workspace(folder)
     if workspace.home.local and not workspace.home.is_remembered:
         near = sorted(str(found.parent) for found in Path().glob("*/workspace.json"))
-        example = shlex.quote(near[0]) if near else "DIR"
+        example = command_line(near[0]) if near else "DIR"
         raise InputError(
             f"There is no workspace at {folder}. Load data with `tiefinder loaders ingest FILE`, set"
             f" NEO4J_URI for a server of your own, or name another workspace with -w {example}"

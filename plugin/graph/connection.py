@@ -19,5 +19,4 @@ def py2neo_connection(graph: Any) -> Connection:
     profile = getattr(getattr(graph, "service", None), "profile", None)
     if profile is None or profile.protocol != "bolt":
         raise InputError("The driver must be a neo4j.Driver, or a py2neo.Graph that connects by Bolt.")
-    security = ("+s" if profile.verify else "+ssc") if profile.secure else ""
-    return Connection(f"bolt{security}://{profile.address}", profile.user, profile.password, graph.name)
+    return Connection(f"{profile.scheme}://{profile.address}", profile.user, profile.password, graph.name)

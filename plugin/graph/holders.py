@@ -9,10 +9,14 @@ import psutil
 
 # Containers may share a host name and yet number their processes apart.
 _NAMESPACE = Path("/proc/self/ns/pid")
+# Machines may share a host name too. Linux names each boot; elsewhere the time of it tells them apart.
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+# Windows works that time out from its uptime, so no two processes get quite the same.
+BOOT_SLACK_SECONDS = 5
 
 
 def this_process() -> str:
-    return f"{_machine()} {os.getpid()} {psutil.Process().create_time()}"
+    return f"{_machine()} {os.getpid()} {psutil.Process().create_time()} {psutil.boot_time()}"
 
 
 def has_ended(holder: str) -> bool:
@@ -37,14 +41,17 @@ def _visible(holder: str) -> psutil.Process | None:
     machine, _, rest = holder.partition(" ")
     if machine != _machine():
         return None
-    pid, started = rest.split()
+    pid, started, booted = rest.split()
+    if not _BOOT_ID.exists() and abs(float(booted) - psutil.boot_time()) > BOOT_SLACK_SECONDS:
+        return None
     process = psutil.Process(int(pid))
     return process if str(process.create_time()) == started else None
 
 
 def _machine() -> str:
-    """The same only for processes that can see each other."""
+    """The same for processes that can see each other."""
+    boot = _BOOT_ID.read_bytes() if _BOOT_ID.exists() else None
     namespace = _NAMESPACE.stat().st_ino if _NAMESPACE.exists() else None
     owner = psutil.Process().uids().real if psutil.POSIX else None
-    facts = (socket.gethostname(), psutil.boot_time(), namespace, owner)
+    facts = (socket.gethostname(), boot, namespace, owner)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -2,19 +2,36 @@
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 from numba import config, njit
+from numba.core.caching import FunctionCache
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Plain threads around kernels that release the GIL: unlike numba's own parallel loops, these compile
-# quickly and may be entered from several threads at once.
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+
+class _OptionalCache(FunctionCache):
+    """What `cache=True` installs, except that a full disk does not stop the work."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    """For plain threads: unlike numba's own parallel loops, it compiles quickly and they may all enter it."""
+    compiled = njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles it anew
+        compiled._cache = _OptionalCache(function)
+    return compiled
+
+
 # May add in any order, and so several numbers at a time.
-summing_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"})
+summing_kernel = partial(kernel, fastmath={"reassoc", "nsz"})
 
 
 # On a larger network one task keeps the cores busy by itself, and two at once would only take more memory.
