@@ -20,11 +20,12 @@ from tiefinder.graph.lock import Lock
 from tiefinder.graph.runs import RunRecord
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.scoring.options import ScoreOptions
+from tiefinder.owning.layout import NOTES
 from tiefinder.progress import notice
 
 T = TypeVar("T")
 
-FOLDER = "schedule"
+FOLDER = NOTES
 _SETTINGS_WITHOUT_EFFECT = ("runs", "server")
 
 

@@ -1,45 +1,35 @@
 """An evaluation as files: a CSV for each table, a PNG for each plot, and the notes."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from matplotlib import rc_context
 
-from tiefinder.files import replacing
 from tiefinder.jobs.evaluation_plots import plots
 from tiefinder.jobs.exports.spreadsheets import write_csv
 from tiefinder.model.evaluation import Evaluation
-from tiefinder.model.evaluation.result import TITLES
+from tiefinder.owning.output_folder import OutputFolder
+from tiefinder.owning.unmarked import EVALUATION
 
 NOTES = "notes.txt"
 
 
-def write_evaluation(evaluation: Evaluation, folder: Path) -> list[Path]:
-    """Files of an earlier evaluation are replaced or removed, so that the folder never mixes two."""
-    written = [*_write_tables(evaluation, folder), *_write_plots(evaluation, folder), folder / NOTES]
-    with replacing(folder / NOTES) as draft:
-        draft.write_text("\n\n".join(evaluation.notes) + "\n", encoding="utf-8")
-    for stale in {_path(folder, title, suffix) for title in TITLES for suffix in ("csv", "png")} - {*written}:
-        stale.unlink(missing_ok=True)
-    return written
-
-
-def _write_tables(evaluation: Evaluation, folder: Path) -> list[Path]:
-    paths = [_path(folder, title, "csv") for title in evaluation.tables]
-    for path, table in zip(paths, evaluation.tables.values(), strict=True):
-        with replacing(path) as draft:
+def write_evaluation(evaluation: Evaluation, folder: Path, loaded: Collection[Path] = ()) -> list[Path]:
+    """They take the place of an earlier evaluation's files, but of none that is `loaded`."""
+    output = OutputFolder(folder, EVALUATION, loaded)
+    for title, table in evaluation.tables.items():
+        with output.writing(_name(title, "csv")) as draft:
             write_csv(table, draft)
-    return paths
-
-
-def _write_plots(evaluation: Evaluation, folder: Path) -> list[Path]:
     # A kind's name is the user's text, and must not be read as a formula.
     with rc_context({"text.parse_math": False}):
-        figures = {_path(folder, title, "png"): figure for title, figure in plots(evaluation).items()}
-        for path, figure in figures.items():
-            with replacing(path) as draft:
+        for title, figure in plots(evaluation).items():
+            with output.writing(_name(title, "png")) as draft:
                 figure.savefig(draft, format="png", dpi=110)
-    return list(figures)
+    with output.writing(NOTES) as draft:
+        draft.write_text("\n\n".join(evaluation.notes) + "\n", encoding="utf-8")
+    output.remove_earlier()
+    return list(output.written.values())
 
 
-def _path(folder: Path, title: str, suffix: str) -> Path:
-    return folder / f"{title.lower().replace(' ', '-')}.{suffix}"
+def _name(title: str, suffix: str) -> str:
+    return f"{title.lower().replace(' ', '-')}.{suffix}"

@@ -1,6 +1,7 @@
 """A workspace's folder, and the server that it remembers."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,14 +11,17 @@ import msgspec
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.graph.connection import Connection, py2neo_connection
+from tiefinder.graph.local.archive import schema_in
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.owning.belongings import Belongings
+from tiefinder.owning.layout import DESCRIPTION, MODELS, server_folder
 from tiefinder.progress import notice
 
 DEFAULT_WORKSPACE = "tiefinder-data"
 
 
-class Marker(msgspec.Struct, frozen=True, omit_defaults=True):
+class Marker(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """workspace.json. With no `uri` the server is the local one. A password is never kept here."""
 
     schema: int
@@ -31,8 +35,9 @@ class Home:
         """A caller's own `driver` is used in place of the server that the workspace remembers."""
         self._driver = driver
         self.folder = folder.expanduser().absolute()
-        self.models = self.folder / "models"
-        self._file = self.folder / "workspace.json"
+        self.models = self.folder / MODELS
+        self._file = self.folder / DESCRIPTION
+        self.belongings = Belongings(self.folder)
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{folder} is a file; a workspace is a folder")
         if self.is_remembered:
@@ -41,7 +46,11 @@ class Home:
             self.marker = Marker(SCHEMA_VERSION) if local else _from_environment()
         if not local and driver is None and os.environ.get("NEO4J_URI") not in (None, "", self.marker.uri):
             notice(f"This workspace uses {self.marker.uri or 'its local Neo4j'}, so NEO4J_URI is ignored.")
-        self.local = None if self.marker.uri or driver is not None else LocalServer(self.folder / "neo4j")
+        self.local = (
+            None if self.marker.uri or driver is not None else LocalServer(server_folder(self.folder))
+        )
+        if self.is_remembered:
+            self.create(with_server=True)
 
     @property
     def is_remembered(self) -> bool:
@@ -60,27 +69,31 @@ class Home:
 
     def remember(self) -> None:
         if self._driver is None and not self.is_remembered:
-            self.create()
+            self.create(with_server=True)
             with replacing(self._file) as draft:
                 draft.write_bytes(msgspec.json.encode(self.marker))
 
-    def create(self) -> None:
-        try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{self.folder}: cannot be made a workspace: {error.strerror}") from error
+    def create(self, with_server: bool = False) -> None:
+        self.belongings.claim(with_server and self.local is not None)
+
+    def record(self, paths: Iterable[Path], purpose: str) -> None:
+        self.create()
+        self.belongings.record(paths, purpose)
 
     def _read(self) -> Marker:
         try:
-            marker = msgspec.json.decode(self._file.read_bytes(), type=Marker)
+            text = self._file.read_bytes()
+            if (schema := schema_in(text) or 0) > SCHEMA_VERSION:
+                raise InputError(
+                    f"{self.folder} has schema {schema}, from a newer tiefinder; this one knows schema "
+                    f"{SCHEMA_VERSION}. Nothing was changed. Upgrade tiefinder."
+                )
+            return msgspec.json.decode(text, type=Marker)
         except (OSError, msgspec.DecodeError) as error:
-            raise InputError(f"{self._file}: cannot be read: {error}") from error
-        if marker.schema > SCHEMA_VERSION:
             raise InputError(
-                f"{self.folder} has schema {marker.schema}, from a newer tiefinder; this one knows schema "
-                f"{SCHEMA_VERSION}. Nothing was changed. Upgrade tiefinder."
-            )
-        return marker
+                f"{self._file}: cannot be read: {error}. Nothing was changed. If the file is another "
+                "program's, name another folder with --workspace."
+            ) from error
 
 
 def workspace_folder(path: str | Path | None) -> Path:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.layout import layout_of
+from tiefinder.graph.local.archive import is_backup
 from tiefinder.graph.schema import check_version
 from tiefinder.graph.store import Store, is_driver
 from tiefinder.jobs import database
@@ -20,8 +21,12 @@ from tiefinder.jobs.arguments import checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
 from tiefinder.jobs.leads import explain_absence, find_leads, in_order
+from tiefinder.jobs.outputs import check_file, check_folder, loaded_files
 from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.loaders.options import ReadOptions
+from tiefinder.owning.belongings import is_within
+from tiefinder.owning.ledger import EXPORT
+from tiefinder.owning.unmarked import EVALUATION, REPRODUCTION
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
@@ -169,7 +174,11 @@ class Workspace:
         output: File | None = None,
     ) -> pd.DataFrame:
         """The published leads, best first."""
+        from tiefinder.jobs.exports.files import check_output, write_leads
+
         context = self.context()
+        if output:
+            check_output(context, Path(output))
         leads = find_leads(
             context, person=person, kind=kind, job=job, limit=None if among is not None else limit
         )
@@ -180,8 +189,6 @@ class Workspace:
 
             leads = keep_among(context, leads, among).iloc[:limit]
         if output:
-            from tiefinder.jobs.exports.files import write_leads
-
             write_leads(context, leads, Path(output))
         return leads
 
@@ -197,10 +204,14 @@ class Workspace:
         self, output: File, *, limit: int = 20, title: str = "Leads to check", **filters: Any
     ) -> pd.DataFrame:
         """Write one HTML file to hand over, and return its leads. `filters` are those of `leads`."""
+        from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
         from tiefinder.jobs.exports.report import write_report
 
+        context = self.context()
+        check_output(context, Path(output), REPORT_SUFFIXES)
         leads = self.leads(limit=limit, **filters)
-        write_report(self.context(), leads, Path(output), title)
+        write_report(context, leads, Path(output), title)
+        self.home.record([Path(output)], EXPORT)
         return leads
 
     @checked()
@@ -269,9 +280,12 @@ class Workspace:
         from tiefinder.jobs.evaluation_report import write_evaluation
 
         later = None if against is None else str(against)
-        evaluation = evaluate(self.context(), kind, folds, seed, after, later)
+        context = self.context()
         if output:
-            write_evaluation(evaluation, Path(output))
+            check_folder(self.home, Path(output))
+        evaluation = evaluate(context, kind, folds, seed, after, later)
+        if output:
+            self.home.record(write_evaluation(evaluation, Path(output), loaded_files(context)), EVALUATION)
         return evaluation
 
     @checked()
@@ -279,7 +293,16 @@ class Workspace:
         """The experiments of both papers. It needs no database."""
         from tiefinder.jobs.reproduce.job import reproduce
 
-        return reproduce(Path(path), Path(output or self.home.folder / "reproduction"), seed)
+        folder = Path(output or self.home.folder / REPRODUCTION)
+        check_folder(self.home, folder)
+        # With its output elsewhere, it makes no workspace.
+        is_ours = self.home.is_remembered or is_within(folder, self.home.folder)
+        if is_ours and Path(path).exists():
+            self.home.create()
+        found = reproduce(Path(path), folder, seed)
+        if is_ours:
+            self.home.record(found.files, REPRODUCTION)
+        return found
 
     @checked(ScoreOptions)
     def schedule(
@@ -338,8 +361,12 @@ class Workspace:
 
     @checked()
     def db_backup(self, file: File, *, overwrite: bool = False) -> None:
+        path, server = Path(file), self.home.local
+        # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
+        if overwrite and path.is_file() and not is_backup(path) and server and server.home.has_database():
+            check_file(self.context(), path)
         self.close()
-        database.backup(self.home, Path(file), overwrite)
+        database.backup(self.home, path, overwrite)
 
     @checked()
     def db_restore(self, file: File, *, overwrite: bool = False) -> None:

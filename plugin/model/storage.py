@@ -41,7 +41,7 @@ def write(content: object, folder: Path) -> None:
         return arrays.setdefault(memory, (f"array-{stamp}-{len(arrays)}.npy", value))[0]
 
     text = msgspec.json.encode({"format": FORMAT, "content": content}, enc_hook=encode)
-    earlier = list(folder.glob("array-*.npy"))
+    earlier = list(folder.glob("array-????????-*.npy"))
     with replacing(folder / INDEX) as draft:
         for name, array in arrays.values():
             np.save(folder / name, array, allow_pickle=False)

@@ -113,7 +113,7 @@ def test_the_folder_holds_one_evaluation_and_names_stay_text(changed, tmp_path):
     }
     found = evaluate_hidden(replace(network_of(TIED, 96), ties=ties), Target(tuple(ties)), folds=2)
     files = write_evaluation(found, tmp_path)
-    assert set(tmp_path.iterdir()) == {*files, tmp_path / "mine.csv"}
+    assert set(tmp_path.iterdir()) == {*files, tmp_path / "mine.csv", tmp_path / ".tiefinder"}
     assert [path.read_bytes()[1:4] for path in files if path.suffix == ".png"] == [b"PNG"] * 4
     assert pd.read_csv(files[0])["precision"].tolist() == pytest.approx(
         found.tables["Precision and recall"]["precision"].tolist()

@@ -98,4 +98,4 @@ def test_an_empty_or_loaded_database_gets_the_ordinary_settings(workspace, tmp_p
 
 def test_init_with_no_server_does_not_bind_the_workspace_to_a_local_one(tmp_path):
     assert Workspace(tmp_path / "new").init()["graph"] is None
-    assert [file.name for file in (tmp_path / "new").iterdir()] == ["tiefinder.toml"]
+    assert [file.name for file in (tmp_path / "new").glob("[!.]*")] == ["tiefinder.toml"]

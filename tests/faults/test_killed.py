@@ -37,7 +37,7 @@ def test_a_killed_score_leaves_the_last_run_whole(scored, start):
 
 
 def test_an_unfinished_model_is_removed_only_once_nobody_can_be_writing_it(scored):
-    being_written, abandoned = (scored.home.models / name for name in ("new", "old"))
+    being_written, abandoned = (scored.home.models / f"20200101-000000-000{last}" for last in "ab")
     being_written.mkdir()
     abandoned.mkdir()
     os.utime(abandoned, (0, 0))

@@ -5,14 +5,18 @@ import zipfile
 import psutil
 import pytest
 from support.local import ask, contents, names, wait_for
+from support.owning import put, visible
 
 from tiefinder.errors import InputError, StoreError
 from tiefinder.graph.local.archive import DUMP
 from tiefinder.graph.local.backup import backup, restore
 from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.owning.belongings import Belongings
+from tiefinder.owning.ignoring import make_private_folder
 
 DESCRIPTION = json.dumps({"schema": SCHEMA_VERSION})
 NEWER = json.dumps({"schema": SCHEMA_VERSION + 1})
+MODEL = "models/20200101-000000-aaaa/keys.arrow"
 
 
 def archive_of(folder, members):
@@ -26,16 +30,16 @@ def archive_of(folder, members):
 def occupied(tmp_path):
     """A workspace with a database, for refusals that come before anything is run."""
     (tmp_path / "occupied" / "neo4j" / "data" / "databases" / "neo4j").mkdir(parents=True)
+    make_private_folder(tmp_path / "occupied" / "neo4j")
     (tmp_path / "occupied" / "workspace.json").write_text(DESCRIPTION)
     return tmp_path / "occupied"
 
 
 def test_a_workspace_comes_back_whole_and_the_archive_is_private(server, another, tmp_path):
     workspace, archive = server.home.workspace, tmp_path / "copie de sûreté.zip"
-    (workspace / "models").mkdir(exist_ok=True)
-    files = {"workspace.json": DESCRIPTION.encode(), "models/any.npz": b"\0\1"}
-    for name, data in files.items():
-        (workspace / name).write_bytes(data)
+    Belongings(workspace).claim()
+    files = {"workspace.json": DESCRIPTION.encode(), MODEL: b"\0\1", "reports/january.html": b"First"}
+    put(workspace, files)
 
     backup(workspace, archive, overwrite=False)
     assert server.status() is not None
@@ -51,15 +55,14 @@ def test_a_workspace_comes_back_whole_and_the_archive_is_private(server, another
     assert another.start().password != server.start().password
 
     ask(another.start(), "CREATE (:Person {name: 'Later'})")
-    (another.home.workspace / "models" / "later.npz").touch()
-    for name in ("tiefinder.toml", "notes.txt"):
-        (another.home.workspace / name).write_text("# later")
+    mine = {"reports/january.html": b"Edited", "reports/february.html": b"Second", "models/thesis/a": b"Mine"}
+    later = {"models/20200102-000000-bbbb/keys.arrow": b"", "tiefinder.toml": b"# later"}
+    put(another.home.workspace, mine | later)
     restore(archive, another.home.workspace, overwrite=True)
-    assert (another.home.workspace / "tiefinder.toml").read_text() == ""
-    assert (another.home.workspace / "notes.txt").read_text() == "# later"
     assert another.status() is not None
     assert names(another) == ["Ada"]
-    assert list(contents(another.home.workspace / "models")) == ["any.npz"]
+    beside = {"reports/january-2.html": b"First", "tiefinder.before-restore.toml": b"# later"}
+    assert visible(another.home.workspace) == files | mine | beside | {"tiefinder.toml": b""}
 
 
 def test_a_backup_straight_after_a_crash_holds_the_last_commit(server, another, tmp_path):
@@ -133,7 +136,7 @@ def test_a_workspace_of_a_newer_schema_is_left_alone(occupied, tmp_path):
         restore(archive_of(tmp_path, {DUMP: ""}), occupied, overwrite=True)
     with pytest.raises(InputError, match="Upgrade tiefinder"):
         backup(occupied, tmp_path / "new.zip", overwrite=False)
-    assert list(contents(occupied)) == ["workspace.json"]
+    assert list(visible(occupied)) == ["workspace.json"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from support.local import ask, command, contents, names, wait_for
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.home import Home
+from tiefinder.graph.local.home import OUTDATED, Home
 
 
 def import_arguments(folder, ties):
@@ -67,7 +67,9 @@ def crash_at(step, patch):
 
 def test_a_crash_at_any_step_of_a_replacement_leaves_the_old_or_the_new(tmp_path, monkeypatch):
     accounts = {"neo4j/data/databases/system/users": b"kept"}
-    old = {"neo4j/data/databases/neo4j/a": b"1", "neo4j/data/transactions/neo4j/log": b"1", "models/a": b"1"}
+    accounts |= {"models/mine": b"kept"}
+    old = {"neo4j/data/databases/neo4j/a": b"1", "neo4j/data/transactions/neo4j/log": b"1"}
+    old |= {"models/20200101-000000-aaaa/run.json": b"1"}
     new = {"neo4j/data/databases/neo4j/b": b"2", "models/b": b"2"}
     home, outcomes = Home(tmp_path / "neo4j", tmp_path), []
     for step in itertools.count():
@@ -78,6 +80,7 @@ def test_a_crash_at_any_step_of_a_replacement_leaves_the_old_or_the_new(tmp_path
                 crash_at(step, patch)
                 with home.replacing_data() as draft:
                     write_files(draft, {"data/databases/neo4j/b": b"2", "workspace/models/b": b"2"})
+                    (draft / OUTDATED).write_text("20200101-000000-aaaa")
             break
         except Crash:
             assert home.has_database()

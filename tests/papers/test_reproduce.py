@@ -61,7 +61,7 @@ def test_the_report_says_where_the_data_differs(pit):
     assert "11 pairs are listed in both directions" in report
     assert "The real West Bank file could not be had" in report
     assert set(re.findall(r"\]\((.+?)\)", report)) == {file.name for file in pit.files[1:]}
-    assert set(pit.files[0].parent.iterdir()) == set(pit.files)
+    assert set(pit.files[0].parent.glob("[!.]*")) == set(pit.files)
 
 
 def test_shared_locations_are_found_again_without_any_attributes(tmp_path):

@@ -83,7 +83,7 @@ def test_status_counts_a_right_skip_and_not_a_failure(workspace, tmp_path, cli):
     def let_a_week_pass():
         then = datetime.now(UTC) - timedelta(days=7)
         workspace.store.write("MATCH (r:TiefinderRun) SET r.started = $then, r.finished = $then", then=then)
-        for note in (workspace.home.folder / "schedule").glob("checked-*"):
+        for note in (workspace.home.folder / ".tiefinder" / "schedule").glob("checked-*"):
             note.write_text(json.dumps(json.loads(note.read_text()) | {"checked": then.isoformat()}))
 
     assert "no run" in cli("runs", "status", ok=False).stdout

@@ -116,7 +116,7 @@ def test_options_and_settings_count_but_retention_does_not(workspace, ties):
     assert once(workspace, seed=1) == "published"
     assert len(workspace.runs()) == 2
     assert len(list(workspace.home.models.iterdir())) == 1
-    for note in (workspace.home.folder / "schedule").iterdir():
+    for note in (workspace.home.folder / ".tiefinder" / "schedule").iterdir():
         note.write_text("{")
     assert once(workspace, seed=1) == "skipped"
 

@@ -2,20 +2,23 @@
 
 import json
 import lzma
+import os
 import shutil
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.owning.ignoring import close_to_others
+from tiefinder.owning.layout import DESCRIPTION, SERVER_FOLDERS
 
-SERVER_FOLDER = "neo4j"
+SERVER_FOLDER = SERVER_FOLDERS[0]
 DUMP = f"{SERVER_FOLDER}/neo4j.dump"
-DESCRIPTION = "workspace.json"
 DESCRIPTION_BYTES = 1 << 20
 # RuntimeError is how zipfile meets encryption and unknown compression.
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError, OverflowError)
@@ -23,11 +26,17 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError
 
 def write_archive(path: Path, dump: Path, files: dict[str, Path]) -> None:
     with replacing(path) as draft:
-        draft.touch(mode=0o600)
+        close_to_others(path)  # a backup is private whatever it replaces
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.write(dump, DUMP, zipfile.ZIP_STORED)  # compressed already
             for name, file in files.items():
                 archive.write(file, name)
+
+
+def is_backup(path: Path) -> bool:
+    with suppress(InputError), _opened(path) as archive:
+        return DUMP in archive.namelist()
+    return False
 
 
 def check_archive(path: Path, destination: Path) -> set[str]:
@@ -67,7 +76,10 @@ def unpack(path: Path, folder: Path) -> None:
     with _opened(path) as archive:
         for member in archive.infolist():
             unpacked = Path(archive.extract(member, folder))
-            unpacked.chmod(0o700 if member.is_dir() else 0o600)
+            with suppress(OverflowError, ValueError):
+                os.utime(unpacked, (written := time.mktime((*member.date_time, 0, 0, -1)), written))
+    for path in folder.rglob("*"):
+        close_to_others(path)
 
 
 @contextmanager
@@ -86,7 +98,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 def _stays_in_the_workspace(name: str) -> bool:
     path = Path(name)
     inside = bool(path.parts) and not path.anchor and ".." not in path.parts
-    return inside and path.parts[0].casefold() != SERVER_FOLDER
+    return inside and path.parts[0].casefold() not in SERVER_FOLDERS
 
 
 def _check_schema(path: Path, archive: zipfile.ZipFile) -> None:

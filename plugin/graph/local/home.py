@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tiefinder.errors import StoreError
+from tiefinder.owning.layout import MODELS, remove_model
 
 DATABASE = "neo4j"
+# Beside a new database: the runs whose models go with the old one.
+OUTDATED = "outdated-models"
 
 
 @dataclass(frozen=True)
@@ -88,12 +91,25 @@ class Home:
     def settle(self) -> None:
         """Finish or discard an interrupted replacement. Any step can be repeated. Nothing may be running."""
         remove(self.scratch)
-        moves = {new: self.workspace / new.name for new in self._incoming.glob("workspace/*")}
-        for new, old in {**moves, self._incoming / "data": self.data}.items():
-            if new.exists():
-                remove(old)
-                shutil.move(new, old)
+        if (self._incoming / OUTDATED).exists():
+            for name in (self._incoming / OUTDATED).read_text(encoding="utf-8").split():
+                remove_model(self.workspace / MODELS / name)
+            remove(self._incoming / OUTDATED)
+        if (self._incoming / "workspace").exists():
+            _merge(self._incoming / "workspace", self.workspace)
+        if (self._incoming / "data").exists():
+            remove(self.data)
+            shutil.move(self._incoming / "data", self.data)
         remove(self._incoming)
+
+
+def _merge(new: Path, old: Path) -> None:
+    """File by file, so that whatever else a folder holds stays."""
+    if new.is_dir() and old.is_dir():
+        for entry in list(new.iterdir()):
+            _merge(entry, old / entry.name)
+    else:
+        shutil.move(new, old)
 
 
 def remove(path: Path) -> None:

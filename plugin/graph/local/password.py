@@ -20,8 +20,8 @@ def prepare_password(home: Home) -> None:
     if not read_password(home):
         for accounts in home.account_folders():
             remove(accounts)  # Neo4j makes them anew
+        remove(home.password_file)  # a blank one would pass its permissions on
         with replacing(home.password_file) as draft:
-            draft.touch(mode=0o600)
             draft.write_text(secrets.token_hex(24), encoding="utf-8")
     with replacing(home.data / "dbms" / "auth.ini") as draft:
         draft.write_text(_initial_account(read_password(home)), encoding="utf-8")

@@ -9,7 +9,7 @@ from tiefinder.errors import InputError
 from tiefinder.graph.inspection import read_outline
 from tiefinder.graph.pull_facts import read_catalogue
 from tiefinder.jobs.audit import records
-from tiefinder.jobs.audit.draft import draft_aliases
+from tiefinder.jobs.audit.draft import alias_destination, draft_aliases
 from tiefinder.jobs.audit.duplicates import Duplicate, common_names, holders_by_name, likely_duplicates
 from tiefinder.jobs.audit.findings import Finding
 from tiefinder.jobs.audit.structure import misleading_groups, people_without_ties, ties_between_people
@@ -32,6 +32,8 @@ def audit_and_draft(context: Context, aliases: Path | None) -> pd.DataFrame:
     """Also draft an alias table. `attrs["aliases"]` is its path, or None if there is nothing to merge."""
     if aliases and not context.layout.own:
         raise InputError("tiefinder merges nobody in a graph of your own, so it drafts no --aliases table.")
+    if aliases:
+        alias_destination(context, aliases)
     findings, duplicates, keys = _run_checks(context)
     drafted = draft_aliases(context, duplicates, keys, aliases) if duplicates and context.layout.own else None
     findings.attrs["aliases"] = drafted and str(drafted)

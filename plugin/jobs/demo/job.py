@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.jobs.demo.world import write_world
+from tiefinder.jobs.demo.world import TOWNS_FILE, write_world
 from tiefinder.jobs.workspace import Workspace
+from tiefinder.owning.unmarked import DEMO
 
 CHECKED, CHECKED_FURTHER = 10, 100
 
@@ -20,15 +21,16 @@ class Demo:
 
 
 def run_demo(workspace: Workspace) -> Demo:
-    files = workspace.home.folder / "invented-data"
-    # The folder marks the workspace as the demo's own, and invented people must never join real ones.
-    if workspace.home.local is None or (workspace.home.is_remembered and not files.exists()):
+    files = workspace.home.folder / DEMO
+    # Its file marks the workspace as the demo's own, and invented people must never join real ones.
+    if workspace.home.local is None or (workspace.home.is_remembered and not (files / TOWNS_FILE).exists()):
         raise InputError(
             f"{workspace.home.folder} is a workspace already, and the demo needs one of its own. "
             "Name a new folder with --workspace."
         )
     workspace.home.create()
     world = write_world(files)
+    workspace.home.record(world.files, DEMO)
     workspace.ingest(*world.files)
     leads = workspace.score(all_kinds=True)
     leads.attrs.clear()

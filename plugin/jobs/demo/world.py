@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from tiefinder.files import replacing
+from tiefinder.errors import InputError
 from tiefinder.jobs.demo import names
 from tiefinder.jobs.demo.island import Island
 from tiefinder.jobs.demo.towns import HOUSEHOLDS_A_TOWN, Towns
 from tiefinder.jobs.demo.truth import Pair, Truth
 from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, CONTACT, FAMILY, SHARED_LOCATION
+from tiefinder.owning.ledger import Ledger
+from tiefinder.owning.unmarked import DEMO
 
 KINDS = (COLLEAGUE, FAMILY, CONTACT, CONGREGATE, SHARED_LOCATION)
 SEED = 0
+TOWNS_FILE = "invented-towns.ttl"
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,17 @@ def write_world(folder: Path) -> World:
         HOUSEHOLDS_A_TOWN * len(names.TOWNS),
     )
     contents = {
-        folder / "invented-towns.ttl": Towns(random, truth, surnames[:households]).turtle().encode(),
+        folder / TOWNS_FILE: Towns(random, truth, surnames[:households]).turtle().encode(),
         folder / "invented-island.xml": Island(random, truth, surnames[households:]).dynetml(),
     }
+    ledger = Ledger(folder)
     for path, content in contents.items():
-        with replacing(path) as draft:
+        if not ledger.is_free(path) and not (path.is_file() and path.read_bytes() == content):
+            raise InputError(
+                f"{path} is not as the demo wrote it. Move it, or name a new folder with --workspace."
+            )
+    for path, content in contents.items():
+        with ledger.writing(path, DEMO) as draft:
             draft.write_bytes(content)
     withheld = truth.withheld()
     return World(list(contents), {kind: withheld[kind] for kind in KINDS})

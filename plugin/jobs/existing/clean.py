@@ -1,11 +1,12 @@
 """`clean`: take away what tiefinder added, whatever the settings say now."""
 
-import shutil
+from contextlib import suppress
 
 from tiefinder.graph.cleaning import leave, read_remains, remove_results
 from tiefinder.graph.lock import Lock
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.scoring.model_files import kept_runs
+from tiefinder.jobs.scoring.model_files import kept_runs, remove_models
+from tiefinder.owning.layout import model_folders
 
 
 def clean(context: Context, verdicts: bool) -> dict[str, int]:
@@ -22,6 +23,8 @@ def clean(context: Context, verdicts: bool) -> dict[str, int]:
             if not remains.loaded:
                 leave(lock, keep_verdicts=remains.verdicts > 0)
     models = len(kept_runs(context.home.models))
-    if context.home.models.exists():
-        shutil.rmtree(context.home.models)
+    if folders := model_folders(context.home.models):
+        remove_models(folders)
+        with suppress(OSError):  # it holds something of the user's
+            context.home.models.rmdir()
     return {**removed, "models": models, "verdicts_kept": remains.verdicts}

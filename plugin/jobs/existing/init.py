@@ -11,13 +11,14 @@ import jinja2
 import tomlkit
 
 from tiefinder.errors import InputError
-from tiefinder.files import replacing
+from tiefinder.files import check_writable, replacing
 from tiefinder.graph.sources import stored_sources
 from tiefinder.graph.survey import Survey
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose
 from tiefinder.jobs.home import Home
+from tiefinder.owning.ledger import SETTINGS
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
 
@@ -34,6 +35,7 @@ def init(home: Home, connect: Callable[[], Context], label: str | None, overwrit
         raise InputError(
             f"{path} exists. Add --overwrite to write it anew; settings outside [graph] are kept."
         )
+    check_writable(path)
     # A new local server would be empty, and starting it would bind the workspace to it.
     survey = None if home.local and not home.is_remembered else _survey(connect(), label)
     if label and not survey:
@@ -47,6 +49,7 @@ def init(home: Home, connect: Callable[[], Context], label: str | None, overwrit
     home.create()
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+    home.record([path], SETTINGS)
     return {"path": str(path), "graph": read_settings(home.folder).graph}
 
 

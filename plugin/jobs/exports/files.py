@@ -8,19 +8,18 @@ from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.exports.spreadsheets import write_csv, write_xlsx
+from tiefinder.jobs.outputs import check_file
+from tiefinder.owning.ledger import EXPORT
 
 SUFFIXES = (".csv", ".xlsx", ".json", ".graphml", ".gexf")
+REPORT_SUFFIXES = (".html", ".htm")
 
 
 def check_output(context: Context, path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
     if path.suffix.lower() not in suffixes:
         advice = ". For a PDF, print the HTML report from a browser" if path.suffix.lower() == ".pdf" else ""
         raise InputError(f"{path}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}{advice}")
-    for source in context.sources().values():
-        if source.path == str(path.resolve()):
-            raise InputError(
-                f"{path}: is the loaded source {source.name!r}, and would be lost; choose another name"
-            )
+    check_file(context, path)
 
 
 def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
@@ -37,3 +36,4 @@ def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
             from tiefinder.jobs.exports.graph_files import write_gexf, write_graphml
 
             (write_gexf if suffix == ".gexf" else write_graphml)(context, leads, draft)
+    context.home.record([path], EXPORT)

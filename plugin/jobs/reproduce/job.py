@@ -7,6 +7,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError
+from tiefinder.files import check_writable_folder
 from tiefinder.jobs.reproduce import published
 from tiefinder.jobs.reproduce.asplund import run_asplund
 from tiefinder.jobs.reproduce.data_section import describe_data
@@ -39,8 +40,7 @@ def reproduce(path: Path, output: Path, seed: int = 0) -> Reproduction:
     """Run both papers on the TerroristRel folder or a DyNetML file, and write a report into `output`."""
     if not 0 <= seed < 2**32:
         raise InputError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output}: is a file; name a folder for the report, its tables and its figures")
+    check_writable_folder(output)
     study = read_study(path)
     # Thousands of small fits: threads would only wait for each other.
     with threadpool_limits(1):

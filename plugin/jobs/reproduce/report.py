@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tiefinder.files import replacing
+from tiefinder.owning.output_folder import OutputFolder
+from tiefinder.owning.unmarked import REPRODUCTION
 
 REPORT = "report.md"
 
@@ -27,32 +28,31 @@ class Section:
 
 def write_report(introduction: str, sections: Sequence[Section], folder: Path) -> list[Path]:
     """Return the files, the report first. It is written last, so all that it links to is there."""
-    files = [path for section in sections for path in _write_section(section, folder)]
-    with replacing(folder / REPORT) as draft:
-        draft.write_text("\n\n".join([introduction, *map(_markdown, sections)]) + "\n", encoding="utf-8")
-    return [folder / REPORT, *files]
+    output = OutputFolder(folder, REPRODUCTION)
+    texts = [_write_section(section, output) for section in sections]
+    files = list(output.written.values())
+    with output.writing(REPORT) as draft:
+        draft.write_text("\n\n".join([introduction, *texts]) + "\n", encoding="utf-8")
+    output.remove_earlier()
+    return [output.written[REPORT], *files]
 
 
-def _write_section(section: Section, folder: Path) -> list[Path]:
-    files = [folder / _file_name(section.title, "csv")]
-    with replacing(files[0]) as draft:
+def _write_section(section: Section, output: OutputFolder) -> str:
+    """Write its table and figures, and return its Markdown."""
+    with output.writing(name := _file_name(section.title, "csv")) as draft:
         section.table.to_csv(draft, index=False)
-    for name, figure in section.figures.items():
-        files.append(folder / _file_name(name, "png"))
-        with replacing(files[-1]) as draft:
+    table_file = output.written[name].name
+    parts = [f"## {section.title}", section.method, _table(section.table), f"[{table_file}]({table_file})"]
+    parts += section.notes
+    for title, figure in section.figures.items():
+        with output.writing(name := _file_name(title, "png")) as draft:
             figure.savefig(draft, format="png", dpi=110)
-    return files
+        parts.append(f"![{title}]({output.written[name].name})")
+    return "\n\n".join(parts)
 
 
 def _file_name(title: str, suffix: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", title.lower())) + f".{suffix}"
-
-
-def _markdown(section: Section) -> str:
-    table_file = _file_name(section.title, "csv")
-    parts = [f"## {section.title}", section.method, _table(section.table), f"[{table_file}]({table_file})"]
-    pictures = [f"![{name}]({_file_name(name, 'png')})" for name in section.figures]
-    return "\n\n".join([*parts, *section.notes, *pictures])
 
 
 def _table(table: pd.DataFrame) -> str:

@@ -1,14 +1,16 @@
 """The models that a workspace keeps, one folder a run, so that a lead explains the same after a restart."""
 
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
+from tiefinder.files import check_writable_folder, replacing
 from tiefinder.graph.runs import RunRecord
 from tiefinder.jobs.scoring.fitted import Fitted
+from tiefinder.owning.ignoring import make_private_folder
+from tiefinder.owning.layout import model_folders, remove_model
 
 # Written last, so a folder without it is unfinished.
 RECORD_FILE = "run.json"
@@ -18,19 +20,20 @@ UNFINISHED_SECONDS = 3600
 
 def save_model(models: Path, record: RunRecord, fitted: Fitted) -> None:
     folder = models / record.id
-    folder.mkdir(parents=True)
+    check_writable_folder(models)
+    models.mkdir(mode=0o700, exist_ok=True)
+    make_private_folder(folder)
     fitted.save(folder)
-    draft = folder / f"{RECORD_FILE}.draft"
-    draft.write_bytes(msgspec.json.encode(record))
-    draft.replace(folder / RECORD_FILE)
+    with replacing(folder / RECORD_FILE) as draft:
+        draft.write_bytes(msgspec.json.encode(record))
 
 
 def kept_runs(models: Path) -> list[RunRecord]:
     """The runs whose models are here, newest first."""
     records = []
-    for file in models.glob(f"*/{RECORD_FILE}"):
+    for folder in model_folders(models):
         with suppress(FileNotFoundError, msgspec.DecodeError):  # just pruned, or cut short by a power cut
-            records.append(msgspec.json.decode(file.read_bytes(), type=RunRecord))
+            records.append(msgspec.json.decode((folder / RECORD_FILE).read_bytes(), type=RunRecord))
     return sorted(records, key=lambda record: record.started, reverse=True)
 
 
@@ -40,12 +43,12 @@ def old_models(models: Path, published: set[str] | None) -> list[Path]:
     previews = {record.job: record.id for record in reversed(records) if record.outcome == "previewed"}
     spared = {each.id for each in records if each.outcome != "previewed"} if published is None else published
     old = {each.id for each in records} - spared - set(previews.values())
-    return [folder for folder in models.glob("*") if folder.name in old or _is_abandoned(folder)]
+    return [folder for folder in model_folders(models) if folder.name in old or _is_abandoned(folder)]
 
 
 def remove_models(folders: list[Path]) -> None:
     for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_model(folder)
 
 
 def _is_abandoned(folder: Path) -> bool:
