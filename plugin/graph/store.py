@@ -2,6 +2,7 @@
 
 import ssl
 import threading
+import time
 from asyncio import CancelledError
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,21 +10,42 @@ from typing import Any, Protocol, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
-from neo4j.exceptions import AuthError, DatabaseError, DriverError, IncompleteCommit, Neo4jError
+from neo4j.exceptions import (
+    AuthError,
+    BrokenRecordError,
+    DatabaseError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+    SessionExpired,
+)
 
 from tiefinder.errors import StoreError
 from tiefinder.graph.connection import Connection
+from tiefinder.progress import notice
 from tiefinder.settings import ServerSettings
 
 T = TypeVar("T")
 
 RETRY_SECONDS = 3
+# A cluster takes over twenty seconds to replace a leader that has gone silent.
+ELECTION_SECONDS = 60
 
 # By a part of Neo4j's status code.
 _ADVICE = {
     "DatabaseNotFound": " Check the name that NEO4J_DATABASE gave, which workspace.json remembers.",
     "ReadOnly": " To get leads without writing, run `tiefinder score --no-write --output FILE`.",
     "TimedOutClientConfiguration": " To wait longer, raise query_seconds under [server] in tiefinder.toml.",
+    "Memory": (
+        " The server has too little memory for this step, which it has undone. Try again when it is less "
+        "busy, or ask for less at once. Your own server may need a larger heap; the local one takes a "
+        "quarter of the machine's memory."
+    ),
+}
+# By a part of its message, since a failed write has no code of its own.
+_DISK_ADVICE = {
+    "No space left": " The database's disk is full. Make room there, and run the command again.",
+    "critical error": " A full disk is the usual cause. Check its disk, and run the command again.",
 }
 
 
@@ -45,6 +67,7 @@ class RefusedError(StoreError):
     def __init__(self, error: Neo4jError) -> None:
         self.code = error.code or ""
         advice = "".join(text for cause, text in _ADVICE.items() if cause in self.code)
+        advice += next((text for cause, text in _DISK_ADVICE.items() if cause in str(error.message)), "")
         super().__init__(f"Neo4j refused the query: {error.message}{advice}")
 
 
@@ -59,6 +82,7 @@ class Store:
         # On a cluster, bookmarks make each read see the writes before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._opening = threading.RLock()
+        self._leaderless_since: float | None = None
 
     def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self._transact(lambda run: run(query, **parameters), neo4j.READ_ACCESS)
@@ -75,25 +99,35 @@ class Store:
         self, query: str, parameters: dict[str, Any], write: bool
     ) -> tuple[list[str], list[dict[str, Any]]]:
         """A user's query, run once and outside a transaction function, as `IN TRANSACTIONS` needs."""
-        self.read("RETURN 1")  # finds a server that has restarted on another port
-        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+        access = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        self._transact(
+            lambda run: run("RETURN 1"), access
+        )  # finds a server that has restarted, or a new leader
+        with self._session(access) as session:
             result = session.run(neo4j.Query(query, timeout=self._settings.query_seconds), parameters)
             return list(result.keys()), result.data()
 
     def newest_bookmark(self) -> str:
         """The server's token for the last transaction that anyone committed. Later reads see all up to it."""
-        self.read("RETURN 1")  # finds a server that has restarted on another port
-        # On a cluster, asking as a writer reaches the leader, which does not lag.
-        with self._session(neo4j.WRITE_ACCESS, chained=False) as session:
-            session.execute_write(lambda transaction: transaction.run("RETURN 1").consume())
-            bookmarks = session.last_bookmarks().raw_values
+
+        def attempt() -> frozenset[str]:
+            # On a cluster, asking as a writer reaches the leader, which does not lag.
+            with self._session(neo4j.WRITE_ACCESS, chained=False) as session:
+                session.execute_write(lambda transaction: transaction.run("RETURN 1").consume())
+                return session.last_bookmarks().raw_values
+
+        bookmarks = self._through_election(attempt, neo4j.WRITE_ACCESS)
         self._bookmarks.update_bookmarks([], bookmarks)
         return " ".join(bookmarks)
 
     def follow_server(self) -> None:
         """Wait until no command is stopping or replacing the local server, and let go of an old address."""
         if not isinstance(self._server, neo4j.Driver):
-            connection = self._server()
+            try:
+                connection = self._server()
+            except StoreError:
+                self.close()  # so that whatever comes next fails at once, for the same stated cause
+                raise
             with self._opening:
                 # Another thread may have followed it already, and be using the new driver.
                 if connection != self._connection:
@@ -112,22 +146,45 @@ class Store:
     ) -> T:
         @neo4j.unit_of_work(metadata={"tiefinder": tag}, timeout=seconds or self._settings.query_seconds)
         def unit(transaction: neo4j.ManagedTransaction) -> T:
-            return work(lambda query, /, **parameters: list(transaction.run(query, parameters)))
+            return work(lambda query, /, **parameters: _readable(transaction.run(query, parameters)))
 
         def attempt() -> T:
             with self._session(access) as session:
                 return (session.execute_read if access == neo4j.READ_ACCESS else session.execute_write)(unit)
 
+        return self._through_election(attempt, access)
+
+    def _through_election(self, attempt: Callable[[], T], access: str) -> T:
+        """Go on trying while a cluster answers but has no leader. Later steps do not each wait anew."""
+        while True:
+            try:
+                result = self._following(attempt)
+            except StoreError as error:
+                if not _lacks_leader(error.__cause__):
+                    raise
+                if (since := self._leaderless_since) is None:
+                    since = self._leaderless_since = time.monotonic()
+                    notice("Waiting for the Neo4j cluster to choose a leader.")
+                if time.monotonic() - since > ELECTION_SECONDS:
+                    raise
+            else:
+                if access == neo4j.WRITE_ACCESS:
+                    self._leaderless_since = None
+                return result
+
+    def _following(self, attempt: Callable[[], T]) -> T:
         used = self._open()
         try:
             return attempt()
         except StoreError as error:
-            # A commit that may have landed is never repeated.
-            if error.__cause__ is None or isinstance(error.__cause__, IncompleteCommit | DatabaseError):
+            cause = error.__cause__
+            if cause is None or isinstance(cause, IncompleteCommit):
                 raise
-            # The local server may be back on another port.
+            # The local server may be back on another port, or need a restart, or be out of disk.
             self.follow_server()
-            if self._driver is used:
+            # A commit that may have landed is never repeated.
+            may_have_landed = isinstance(cause, DatabaseError) and "StartFailed" not in str(cause.code)
+            if may_have_landed or self._driver is used:
                 raise
         return attempt()
 
@@ -165,6 +222,11 @@ class Store:
             if "Bookmark" in (error.code or ""):  # the database was replaced, so start afresh
                 self.close()
             raise RefusedError(error) from error
+        except BrokenRecordError as error:
+            raise StoreError(
+                "Neo4j returned a value that Python cannot hold, such as a date outside the years 1 to 9999. "
+                f"Correct it in the graph, or ask for it with toString(). {error}: {error.__cause__}"
+            ) from error
         except (DriverError, OSError) as error:
             cause = " ".join(str(error).split())
             if _is_distrust(error):
@@ -186,6 +248,20 @@ class Store:
 
 def is_driver(candidate: object) -> bool:
     return isinstance(candidate, neo4j.Driver)
+
+
+def _readable(result: neo4j.Result) -> list[neo4j.Record]:
+    """The driver complains of a value only once it is used, which may be anywhere."""
+    records = list(result)
+    for record in records:
+        record.values()
+    return records
+
+
+def _lacks_leader(error: BaseException | None) -> bool:
+    """Where no server at all answers, the driver's last error is another: it finds no routing table."""
+    code = (error.code or "") if isinstance(error, Neo4jError) else ""
+    return isinstance(error, SessionExpired) or "Leader" in code or "TransientError.Cluster" in code
 
 
 def _is_distrust(error: BaseException | None) -> bool:

@@ -13,6 +13,7 @@ import psutil
 from tiefinder.graph.local.record import Record
 
 POLL_SECONDS = 0.05
+STOP_SECONDS = 120
 
 
 def folder_mark(folder: Path) -> str:
@@ -48,7 +49,7 @@ def kill_leftovers(folder: Path) -> None:
             _kill(process)
 
 
-def shut_down(process: psutil.Process, patience: float) -> None:
+def shut_down(process: psutil.Process, patience: float = STOP_SECONDS) -> None:
     with suppress(psutil.NoSuchProcess):
         process.terminate()
     if not _ends_within(process, patience):

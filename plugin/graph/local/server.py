@@ -12,7 +12,9 @@ from psutil import Process
 from tiefinder.errors import StoreError
 from tiefinder.graph.connection import Connection
 from tiefinder.graph.local import memory
+from tiefinder.graph.local.disk import ROOM_TO_START, is_full, require_room
 from tiefinder.graph.local.distribution import Distribution, pinned_distribution
+from tiefinder.graph.local.health import is_down
 from tiefinder.graph.local.home import DATABASE, Home
 from tiefinder.graph.local.java import Java
 from tiefinder.graph.local.locks import holding
@@ -20,10 +22,8 @@ from tiefinder.graph.local.password import USERNAME, prepare_password, read_pass
 from tiefinder.graph.local.processes import kill_leftovers, server_in, shut_down
 from tiefinder.graph.local.record import Record, read_record
 from tiefinder.graph.local.settings import LOOPBACK
-from tiefinder.graph.local.startup import bring_up
+from tiefinder.graph.local.startup import UnreadableLogError, bring_up
 from tiefinder.progress import notice
-
-STOP_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,11 @@ class LocalServer:
             yield
 
     def status(self) -> ServerStatus | None:
+        """None unless a server is running, with its database up."""
         with self.home.reporting_failures():
             running = self._running()
-            return self._status_of(running[0]) if running else None
+            status = self._status_of(running[0]) if running else None
+            return None if status is None or is_down(status.connection) else status
 
     def start(self) -> Connection:
         with self.control(), self.home.reporting_failures():
@@ -80,10 +82,18 @@ class LocalServer:
     def restart(self) -> Connection:
         with self.control(), self.home.reporting_failures():
             self.stop()
+            require_room(self.home.folder, ROOM_TO_START)
             java = self.java()
             notice("Starting the local Neo4j.")
             prepare_password(self.home)
-            record = bring_up(java)
+            try:
+                record = bring_up(java)
+            except UnreadableLogError:
+                from tiefinder.graph.local.repair import cut_torn_log
+
+                cut_torn_log(java)
+                prepare_password(self.home)
+                record = bring_up(java)
             record.write(self.home.record_file)
             return self._status_of(record).connection
 
@@ -95,8 +105,13 @@ class LocalServer:
             running = self._running()
             # The record goes first, so that nobody is sent to a server that is on its way down.
             self.home.record_file.unlink(missing_ok=True)
-            if running:
-                shut_down(running[1], STOP_SECONDS)
+            # Shutting down after a failed write, or into one, garbles the transaction log. A kill never does.
+            if (
+                running
+                and not is_full(self.home.folder)
+                and not is_down(self._status_of(running[0]).connection)
+            ):
+                shut_down(running[1])
             kill_leftovers(self.home.folder)
             self.home.settle()
         return running is not None

@@ -6,6 +6,7 @@ from tiefinder.graph.local.memory import page_cache_megabytes
 
 LOOPBACK = "127.0.0.1"
 PLUGINS_LINK = "conf/plugins"
+FAIL_ON_UNREADABLE_LOG = "internal.dbms.tx_log.fail_on_corrupted_log_files"
 
 SETTINGS = {
     # Bolt on loopback is the only way in, and nothing goes out.
