@@ -40,7 +40,15 @@ class KindSettings(Section, frozen=True):
 
 
 class ModelSettings(Section, frozen=True):
+    """Attributes and relations for which the rule of fair evidence is overruled."""
+
+    use: tuple[Name, ...] = ()
+    ignore: tuple[Name, ...] = ()
     sensitive: tuple[Name, ...] = ()
+
+    def __post_init__(self) -> None:
+        if both := sorted({*self.use, *self.sensitive}.intersection(self.ignore)):
+            raise ValueError(f"{both[0]!r} is listed both to use and to ignore; take one out")
 
 
 class RunSettings(Section, frozen=True):

@@ -42,6 +42,7 @@ def score(
     """Find leads, and publish them in Neo4j. They are the likeliest of the unrecorded ties."""
     from tiefinder.jobs.leads import CAUTION
     from tiefinder.jobs.quality import quality_sentence
+    from tiefinder.jobs.scoring.fair import choice_lines
 
     leads = open_loaded(workspace).score(
         kind=kind,
@@ -61,6 +62,8 @@ def score(
     best = leads[leads["rank"] <= (LEADS_SHOWN if len(runs) == 1 else 3)]
     if as_json:
         return show_json({"runs": runs, "leads": best if runs[0].outcome == "published" or output else leads})
+    for line in choice_lines(runs[0].used, runs[0].screened, runs[0].why_left_out):
+        show(line)
     for run in runs:
         verb = "Published" if run.outcome == "published" else "Previewed, without writing to Neo4j,"
         show(f"{verb} {run.leads:,} leads for job {run.job} ({', '.join(run.predicted)}), as run {run.id}.")

@@ -9,19 +9,14 @@ from tiefinder.cypher import quoted
 from tiefinder.graph.keys import key_parts
 from tiefinder.graph.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind, group_kind
 from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
+from tiefinder.model.lexicon import is_hostile
 from tiefinder.settings import GraphSettings, Settings
 
 # Relationships between two people that do not say that they know each other.
 _NOT_TIES = ("sameAs", "differentFrom", "seeAlso")
 _EVIDENCE_ONLY = ("OWNS", "PAID", "DEBT", "CONTROL", "SUCCESSION", "UNKNOWN_LINK")
-# Properties that say nothing of the person: who they are, how a tool drew them, and a data set's own records.
-_NOT_ATTRIBUTES = (
-    *("id", "id_", "name", "name_", "aliases", "sameAs"),
-    *("x", "y", "z", "r", "g", "b"),
-    *("datasets", "referents", "first_seen", "last_seen", "last_change"),
-)
-# Reasons quote attributes, and reports are handed over. RDF's `comment`, in lower case, is a description.
-_WORKING_NOTES = re.compile(r"(?i:(^|[\W_])(notes?|remarks?|comments)($|[\W_]))|Comment|COMMENT")
+# Who someone is. Which of the other properties are fair evidence is for model/fairness.py to say.
+_NOT_ATTRIBUTES = ("id", "id_", "name", "name_", "aliases", "sameAs")
 
 
 class Layout(ABC):
@@ -55,6 +50,10 @@ class Layout(ABC):
 
     def excludes(self, name: str) -> bool:
         return kind_name(name) in self._excluded
+
+    def is_direct(self, kind: str) -> bool:
+        """Whether a tie of this kind says that two people know each other."""
+        return kind not in self.evidence_only and not is_hostile(kind)
 
     @abstractmethod
     def key(self, node: str) -> str: ...
@@ -105,7 +104,7 @@ class OwnLayout(Layout):
         return None if unread or self.excludes(type_) else type_
 
     def is_attribute(self, name: str) -> bool:
-        return not name.startswith("_") and name not in _NOT_ATTRIBUTES and not _WORKING_NOTES.search(name)
+        return not name.startswith("_") and name not in _NOT_ATTRIBUTES
 
 
 class MappedLayout(Layout):
@@ -118,6 +117,7 @@ class MappedLayout(Layout):
             [group_kind(kind_name(each.kind), each.type, each.label) for each in groups if each.kind],
         )
         self._graph = graph
+        self._attributes = {*graph.attributes, *settings.model.use}
         for each in groups:
             self.groups_by_relation.setdefault(each.type, set()).add(each.label)
         self.tie_kinds = {kind for type_ in graph.ties if (kind := self.kind_of(type_))}
@@ -161,7 +161,7 @@ class MappedLayout(Layout):
         return None if kind is None or self.excludes(kind) else kind
 
     def is_attribute(self, name: str) -> bool:
-        return name in self._graph.attributes
+        return name in self._attributes
 
     def _property(self, node: str, of_person: str, of_groups: list[str], otherwise: str = "") -> str:
         cases = [

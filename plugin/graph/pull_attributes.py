@@ -12,14 +12,16 @@ from tiefinder.graph.store import Store
 
 PEOPLE_SAMPLED, OUTLIERS = 300, 3
 
+# For each property of each node: the node, the name and the value.
+Entries = tuple[list[int], list[str], list[Any]]
 
-def pull_attributes(
-    store: Store, layout: Layout, catalogue: Catalogue, people: np.ndarray
-) -> tuple[list[int], list[str], list[Any]]:
-    """For each property of each of these nodes: the node, the name and the value."""
-    wanted = _names(layout, catalogue)
-    nodes = np.sort(people).tolist() if wanted else []
-    query = statement("pull/properties")
+
+def pull_attributes(store: Store, layout: Layout, catalogue: Catalogue, people: np.ndarray) -> Entries:
+    return read_attributes(store, np.sort(people).tolist(), _names(layout, catalogue))
+
+
+def read_attributes(store: Store, nodes: list[int], wanted: list[str]) -> Entries:
+    query, nodes = statement("pull/attributes"), nodes if wanted else []
     nodes, names, values = read_columns(store.read, "Reading attributes", query, nodes, 3, names=wanted)
     return nodes, names, [value if type(value) is str else native(value) for value in values]
 

@@ -13,7 +13,7 @@ from tiefinder.cypher import statement
 from tiefinder.graph.store import Run
 
 _HISTORY_COLUMNS = ["a_key", "b_key", "a_name", "b_name", "kind", "score", "rank"]
-_STORED_AS_JSON = ("options", "settings", "sources", "seconds", "quality")
+_STORED_AS_JSON = ("options", "settings", "sources", "seconds", "quality", "why_left_out")
 
 
 class RunRecord(msgspec.Struct):
@@ -28,8 +28,12 @@ class RunRecord(msgspec.Struct):
     too_small: bool = False
     # The kinds of tie, or the relation to groups, that it predicted.
     predicted: list[str] = []
-    # Sensitive attributes and relations that the model did not see.
+    # The attributes that the model saw, and the attributes and relations that had sensitive values removed.
+    used: list[str] = []
+    screened: list[str] = []
+    # The attributes and relations that it did not see, and the reason for each.
     left_out: list[str] = []
+    why_left_out: dict[str, str] = {}
     people: int = 0
     leads: int = 0
     # A digest of all that the model was given.
@@ -58,7 +62,7 @@ def stored_runs(run: Run) -> list[RunRecord]:
     """The newest first."""
     records = []
     for (properties,) in run(statement("runs/all")):
-        properties |= {name: msgspec.json.decode(properties[name]) for name in _STORED_AS_JSON}
+        properties |= {name: msgspec.json.decode(properties.get(name, "{}")) for name in _STORED_AS_JSON}
         properties |= {
             name: properties[name].to_native() for name in ("started", "finished") if name in properties
         }

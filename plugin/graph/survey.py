@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tiefinder.cypher import quoted, statement
+from tiefinder.graph.pull_attributes import Entries, read_attributes
 from tiefinder.graph.pull_facts import read_catalogue
 from tiefinder.graph.store import RefusedError, Store
 
@@ -57,6 +58,11 @@ class Survey:
 
     def node_properties(self, label: str) -> list[Property]:
         return self._properties(f"(x:{quoted(label)})")
+
+    def attributes(self, label: str, names: list[str]) -> Entries:
+        """Of a sample, read as for a run."""
+        nodes = self._store.read(statement("survey/nodes", label=quoted(label)), sample=SAMPLE)[0]["nodes"]
+        return read_attributes(self._store, nodes, names)
 
     def tie_properties(self, label: str, type_: str) -> list[Property]:
         return self._properties(f"(:{quoted(label)})-[x:{quoted(type_)}]->()")

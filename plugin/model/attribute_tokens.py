@@ -14,14 +14,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, hstack
 
-from tiefinder.model.sensitive import is_sensitive_keyword, is_sensitive_value
-
 Tokens = tuple[csr_array, list[str]]
+# Whether a keyword or a category must not be used.
+Screen = Callable[[str], bool]
 
 BINS = 10
 LONGEST_CATEGORY = 60
 _TRUE = frozenset({"true", "yes"})
-_NOTHING = frozenset({"", "-", "--", "?", "false", "no", "n/a", "na", "nan", "none", "null", "unknown"})
+BLANK = frozenset({"", "-", "--", "?", "n/a", "na", "nan", "null", "unknown"})
+NOTHING = BLANK | {"false", "no", "none"}
 _STOP_WORDS = """
     about after also and any are been before being between both but can could did does during each for from
     had has have how into its may more most not now off once one only other our out over own said same since
@@ -33,16 +34,16 @@ _STOP = frozenset(_STOP_WORDS.split())
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-\xbf\u060c\u0964\u2000-\u206f\u3000-\u303f]{3,}")
 
 
-def text_tokens(texts: Sequence[str], keep_sensitive: bool) -> Tokens:
+def text_tokens(texts: Sequence[str], bars_keyword: Screen, bars_category: Screen) -> Tokens:
     """Short texts are categories. Long ones give keywords, as do all where most are long."""
     column = pa.array(texts, pa.large_string())
     long = pc.utf8_length(column).to_numpy() > LONGEST_CATEGORY
     long |= long.mean() > 0.5
     chunks = pc.utf8_split_whitespace(column.filter(long))
     owners = np.flatnonzero(long)[pc.list_parent_indices(chunks).to_numpy()]
-    keywords, words = _tally(owners, chunks.flatten(), len(texts), lambda c: _keywords(c, keep_sensitive))
+    keywords, words = _tally(owners, chunks.flatten(), len(texts), lambda c: _keywords(c, bars_keyword))
     categories, labels = _tally(
-        np.flatnonzero(~long), column.filter(~long), len(texts), lambda text: _category(text, keep_sensitive)
+        np.flatnonzero(~long), column.filter(~long), len(texts), lambda text: _category(text, bars_category)
     )
     return hstack([keywords, categories], format="csr"), words + labels
 
@@ -103,13 +104,13 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _category(text: str, keep_sensitive: bool) -> list[str]:
+def _category(text: str, bars: Screen) -> list[str]:
     value = _folded(text)
-    if value in _NOTHING or (not keep_sensitive and is_sensitive_value(value)):
+    if value in NOTHING or bars(text):
         return []
     return [""] if value in _TRUE else [f": {value}"]
 
 
-def _keywords(chunk: str, keep_sensitive: bool) -> list[str]:
+def _keywords(chunk: str, bars: Screen) -> list[str]:
     words = (word for word in _WORD.findall(_folded(chunk)) if word not in _STOP)
-    return [f" mentions {word}" for word in words if keep_sensitive or not is_sensitive_keyword(word)]
+    return [f" mentions {word}" for word in words if not bars(word)]

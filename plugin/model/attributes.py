@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -13,9 +13,12 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from tiefinder.model.attribute_tokens import Tokens, counts, date_tokens, number_tokens, text_tokens
-from tiefinder.model.sensitive import is_sensitive, words_of
+from tiefinder.model.column import Column
+from tiefinder.model.fairness import Rule, Ties, is_sensitive_keyword, is_sensitive_value
+from tiefinder.model.lexicon import words_of
 
-__all__ = ["Attributes", "attribute_matrix", "is_sensitive"]
+UNSHARED = "no usable value that two people share"
+_DEFAULT_RULE = Rule()
 
 # Numbers under a name that ends so are labels: near values have nothing in common.
 _CODE_WORDS = frozenset(
@@ -29,8 +32,11 @@ class Attributes:
     matrix: csr_array
     # For each token, in plain words: "role: courier", "biography mentions harbour".
     names: list[str]
-    # The sensitive properties that were not used.
-    left_out: list[str]
+    # The properties behind the tokens, and those of them that had sensitive values taken out.
+    used: list[str]
+    screened: list[str]
+    # Every other property, with the reason.
+    left_out: dict[str, str]
 
 
 def attribute_matrix(
@@ -38,20 +44,32 @@ def attribute_matrix(
     rows: Sequence[int],
     names: Sequence[str],
     values: Sequence[object],
-    allowed: Collection[str] = (),
+    rule: Rule = _DEFAULT_RULE,
+    ties: Ties | None = None,
 ) -> Attributes:
     """Tokens from one entry for each person and property. Those that only one person holds are dropped."""
-    blocks, tokens, left_out = [], [], set()
-    for (name, sort), (owners, held) in _columns(rows, names, values).items():
-        is_allowed = _is_listed(name, allowed)
-        if is_sensitive(name) and not is_allowed:
-            left_out.add(name)
+    columns = {
+        (name, sort): Column(name, np.array(owners), held)
+        for (name, sort), (owners, held) in _columns(rows, names, values).items()
+    }
+    # A property of mixed sorts is judged by the commonest.
+    by_size = sorted(columns, key=lambda key: (len(columns[key].values), key[1].__name__))
+    unfair = rule.left_out(list({key[0]: columns[key] for key in by_size}.values()), people, ties)
+    blocks, tokens, sources, screened = [], [], dict[str, str](), set[str]()
+    for (name, sort), column in columns.items():
+        if name in unfair:
             continue
-        block, endings = _tokens(name, sort, held, is_allowed)
-        blocks.append(counts(np.array(owners), np.arange(len(owners)), (people, len(owners))).tocsc() @ block)
-        tokens += [name + ending for ending in endings]
+        block, endings = _tokens(column, sort, None if rule.allows(name) else screened)
+        entries = len(column.owners)
+        blocks.append(counts(column.owners, np.arange(entries), (people, entries)).tocsc() @ block)
+        own = [name + ending for ending in endings]
+        tokens += own
+        sources |= dict.fromkeys(own, name)
     matrix = hstack(blocks, format="csr") if blocks else csr_array((people, 0), dtype=np.float32)
-    return Attributes(*_shared(matrix, tokens), sorted(left_out))
+    matrix, tokens = _shared(matrix, tokens)
+    used = {sources[token] for token in tokens}
+    left_out = {name: unfair.get(name, UNSHARED) for name in sorted(set(names) - used)}
+    return Attributes(matrix, tokens, sorted(used), sorted(screened & used), left_out)
 
 
 def _columns(
@@ -82,16 +100,25 @@ def _sort_of(cls: type) -> type:
     return date if issubclass(cls, date) else str
 
 
-def _tokens(name: str, sort: type, values: list[Any], keep_sensitive: bool) -> Tokens:
+def _tokens(column: Column, sort: type, screened: set[str] | None) -> Tokens:
+    """Sensitive values are dropped, and the column's name added to `screened`, unless that is None."""
     if sort is Real:
-        return number_tokens(values, are_codes=not _CODE_WORDS.isdisjoint(words_of(name)[-1:]))
-    return date_tokens(values) if sort is date else text_tokens(values, keep_sensitive)
+        return number_tokens(column.values, are_codes=not _CODE_WORDS.isdisjoint(words_of(column.name)[-1:]))
+    if sort is date:
+        return date_tokens(column.values)
+    if screened is None:
+        return text_tokens(column.values, lambda _: False, lambda _: False)
 
+    def noted(is_sensitive: bool) -> bool:
+        if is_sensitive:
+            screened.add(column.name)
+        return is_sensitive
 
-def _is_listed(name: str, allowed: Collection[str]) -> bool:
-    """Listing `gender` also allows its one-hot columns, such as `gender_female`."""
-    words = words_of(name)
-    return any(listed and words[: len(listed)] == listed for listed in map(words_of, allowed))
+    return text_tokens(
+        column.values,
+        lambda word: noted(is_sensitive_keyword(word)),
+        lambda text: noted(is_sensitive_value(text, column.is_plain)),
+    )
 
 
 def _shared(matrix: csr_array, tokens: list[str]) -> tuple[csr_array, list[str]]:

@@ -5,9 +5,13 @@ Each function returns its candidates with the best first.
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
+from tiefinder.graph.pull_attributes import Entries
 from tiefinder.graph.survey import Property
 from tiefinder.jobs.existing import words
-from tiefinder.model.sensitive import is_sensitive
+from tiefinder.model.attributes import UNSHARED, attribute_matrix
+from tiefinder.model.lexicon import lexicon
 
 # Text this long on average is prose, whose words are evidence though no two values are equal.
 PROSE = 60
@@ -16,8 +20,9 @@ _NUMBERS = {"INTEGER", "FLOAT"}
 
 
 def keys(properties: Sequence[Property], constrained: Collection[str]) -> list[Property]:
+    computed = lexicon().objections["computed"]
     usable = [each for each in properties if set(each.types) <= {"STRING", "INTEGER"}]
-    usable = [each for each in usable if not words.mentions(each.name, words.COMPUTED)]
+    usable = [each for each in usable if not computed.fits_name(each.name, numeric=True)]
     return sorted(
         usable,
         key=lambda each: (
@@ -46,19 +51,18 @@ def names(properties: Sequence[Property]) -> list[Property]:
     )
 
 
-def objection_to_attribute(each: Property) -> str | None:
-    """Why two people's sharing this property should not count as evidence."""
-    if is_sensitive(each.name):
-        return "sensitive: also list it under [model] to use it"
-    if words.mentions(each.name, words.COMPUTED):
-        return "looks computed from the ties"
-    if words.mentions(each.name, words.PART_OF_NAME):
-        return "a name"
-    if not set(each.types) <= {"STRING", "INTEGER", "BOOLEAN", "LIST<STRING>", "LIST<NOTHING>"}:
-        return f"holds {', '.join(sorted(each.types))}"
-    if each.different == each.filled and each.length < PROSE and "LIST<STRING>" not in each.types:
-        return "no two people share a value"
-    return None
+def attributes(properties: Sequence[Property], sample: Entries) -> dict[str, str | None]:
+    """Each with the reason, if any, why `score` would leave it out or gain nothing by it."""
+    nodes, names, values = sample
+    people, rows = np.unique(np.array(nodes, int), return_inverse=True)
+    left_out = attribute_matrix(len(people), rows.tolist(), names, values).left_out
+    return {
+        each.name: left_out.get(each.name, UNSHARED if _is_unshared(each) else None) for each in properties
+    }
+
+
+def _is_unshared(each: Property) -> bool:
+    return each.different == each.filled and each.length < PROSE and "LIST<STRING>" not in each.types
 
 
 def weights(properties: Sequence[Property]) -> list[Property]:

@@ -8,7 +8,8 @@ from tiefinder.errors import InputError
 from tiefinder.graph.survey import Link, Property, Survey
 from tiefinder.jobs.existing import properties, words
 from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, kind_name
-from tiefinder.model.sensitive import is_sensitive
+from tiefinder.model.fairness import Rule
+from tiefinder.model.lexicon import is_hostile
 
 LABELS_COMPARED = 5
 FEW_TIES = 30
@@ -55,19 +56,16 @@ def propose(survey: Survey, label: str | None) -> Proposal:
     mapped = [tie for tie in ties if not tie.objection]
     details = [each for tie in mapped for each in survey.tie_properties(label, tie.type)]
     memberships = _memberships(survey, [link for link in links if label not in link.labels])
-    if sum(tie.about for tie in mapped) < FEW_TIES:
+    if sum(tie.about for tie in mapped if not is_hostile(tie.type)) < FEW_TIES:
         _ensure_ties(memberships)
+    others = [each for each in found if each.name not in (keys[0].name, *names[:1])]
     return Proposal(
         label,
         keys,
         names,
         weights=list(dict.fromkeys(each.name for each in properties.weights(details))),
         times=list(dict.fromkeys(each.name for each in properties.times(details))),
-        attributes={
-            each.name: properties.objection_to_attribute(each)
-            for each in found
-            if each.name not in (keys[0].name, *names[:1])
-        },
+        attributes=properties.attributes(others, survey.attributes(label, [each.name for each in others])),
         ties=ties,
         memberships=memberships,
         prediction_type="TIEFINDER_PREDICTED" if survey.has_users_own("PREDICTED") else "PREDICTED",
@@ -114,7 +112,8 @@ def _ties(links: Sequence[Link]) -> list[Relation]:
         Relation(
             type_,
             about,
-            words.kind_named(type_, words.TIE_KINDS) or kind_name(type_) or type_,
+            # A hostile type keeps its name, by which `score` knows that such pairs are no leads.
+            (not is_hostile(type_) and words.kind_named(type_, words.TIE_KINDS)) or kind_name(type_) or type_,
             "may not mean that they know each other" if words.mentions(type_, words.NOT_A_TIE) else None,
         )
         for type_, about in counts.most_common()
@@ -142,16 +141,17 @@ def _membership(survey: Survey, type_: str, label: str, about: int) -> Relation:
     kind = words.kind_named(label, words.GROUP_KINDS)
     if kind is None and words.mentions(type_, words.WORKING_TOGETHER):
         kind = COLLEAGUE
-    objection = None
-    if is_sensitive(label) or is_sensitive(type_):
-        objection = "sensitive"
-    elif words.mentions(type_, words.NOT_A_TIE):
+    groups = [str(each) for each in survey.attributes(label, [name])[2]] if name else []
+    objection = Rule().against_relation(type_, groups) or Rule().against_relation(label, groups)
+    if is_hostile(type_):
+        kind = None
+    elif not objection and words.mentions(type_, words.NOT_A_TIE):
         objection = "may not mean that they belong to it"
     return Relation(type_, about, kind, objection, label, name, key)
 
 
 def _ensure_ties(memberships: Sequence[Relation]) -> None:
     """With hardly any ties between people, the commonest membership has to supply them."""
-    mapped = [each for each in memberships if not each.objection]
+    mapped = [each for each in memberships if not each.objection and not is_hostile(each.type)]
     if mapped and not any(each.kind in (COLLEAGUE, CONGREGATE) for each in mapped):
         mapped[0].kind = CONGREGATE

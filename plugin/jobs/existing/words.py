@@ -1,7 +1,7 @@
 """The usual English names in a graph, from which `init` makes its first guesses."""
 
 from tiefinder.loaders import vocabulary as terms
-from tiefinder.model.sensitive import words_of
+from tiefinder.model.lexicon import words_of
 
 PERSON = "person people persons persona personne individual human"
 ROLE = (
@@ -12,17 +12,9 @@ KEY = "id uuid guid uid key identifier uri iri code"
 NUMBER = "no nr num number ref"
 PHONE = "phone mobile tel telephone"
 NAME = "name fullname displayname label title caption screenname username surname lastname"
-PART_OF_NAME = "name surname firstname lastname forename alias aliases nickname"
 WEIGHT = "weight strength count frequency times"
 TIME = "time timestamp date datetime since when at on start created"
-# Computed from the ties, so the model would learn from the very ties that it hides.
-COMPUTED = (
-    "community louvain leiden pagerank rank component wcc cluster centrality betweenness degree embedding"
-)
-NOT_A_TIE = (
-    "predicted prediction similar similarity same duplicate alias recommended suggested"
-    " enemy enemies enmity rival hates dislikes distrusts blocked blocks"
-)
+NOT_A_TIE = "predicted prediction similar similarity same duplicate alias recommended suggested"
 TIE_KINDS = {
     terms.FAMILY: "family married spouse wife husband parent father mother child sibling brother sister",
     terms.CONTACT: "called calls call phoned emailed messaged texted contacted met",

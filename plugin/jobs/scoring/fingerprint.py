@@ -23,6 +23,8 @@ def fingerprint(graph: Graph) -> str:
         graph.others.keys,
         graph.direct_kinds,
         graph.direct_relations,
+        graph.hostile,
+        graph.choice,
         judged,
     ]
     for chunk in _chunks(parts):

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from tiefinder.graph.kinds import QueryKind
 from tiefinder.graph.layout import Layout
@@ -11,15 +13,19 @@ from tiefinder.graph.pull import Nodes, Pulled
 from tiefinder.graph.pull_facts import Facts, joined
 from tiefinder.graph.verdicts import Pair, Verdict
 from tiefinder.jobs.scoring.columns import between_people, latest_times, pair_sums, weights, where
+from tiefinder.jobs.scoring.fair import Choice, fair_evidence
 from tiefinder.jobs.scoring.groups import relation_groups
-from tiefinder.model.attributes import attribute_matrix, is_sensitive
-from tiefinder.model.network import Network
+from tiefinder.model import matrices
+from tiefinder.model.lexicon import is_hostile
+from tiefinder.model.network import Groups, Network
 from tiefinder.settings import ModelSettings
 
 
 @dataclass(frozen=True)
 class Graph:
     network: Network
+    # Its ties and groups as the sources record them, without the confirmed ones.
+    recorded: Network
     people: Nodes
     others: Nodes
     # For each relation in `network.groups`, where its columns are in `others`.
@@ -28,66 +34,98 @@ class Graph:
     direct_kinds: tuple[str, ...]
     direct_relations: tuple[str, ...]
     verdicts: Mapping[Pair, Verdict]
-    left_out: list[str]
+    # (m, 2): the nodes of a person and of a person or group that some fact records as hostile.
+    hostile: np.ndarray
+    choice: Choice
+
+
+class _Layer(NamedTuple):
+    """What the facts of one kind or relation give."""
+
+    between: Facts
+    ties: csr_array | None
+    groups: list[tuple[str, Groups, np.ndarray]]
 
 
 def build_graph(
     pulled: Pulled, layout: Layout, settings: ModelSettings, verdicts: Mapping[Pair, Verdict]
 ) -> Graph:
     people, size = pulled.people, len(pulled.people.keys)
-    judged = _judged(pulled, verdicts)
     stated = dict(pulled.stated)
     for kind, facts in pulled.derived.items():
         if isinstance(kind, QueryKind):
             stated[kind.name] = joined([facts, *filter(None, [stated.get(kind.name)])])
-    for (verdict, kind_), facts in judged.items():
+    fair, attributes, choice = fair_evidence(pulled, stated, settings)
+    layers = {name: _layer(pulled, layout, name, facts) for name, facts in fair.items()}
+    recorded, judged = _network(people, layers), _judged(pulled, verdicts)
+    for (verdict, name), facts in judged.items():
         if verdict == "confirmed":
-            stated[kind_] = joined([facts, *filter(None, [stated.get(kind_)])])
-    allowed = {name.casefold() for name in settings.sensitive}
-    hidden = [name for name in stated if is_sensitive(name) and name.casefold() not in allowed]
-    stated = dict(sorted(stated.items()))
-    between = {name: between_people(people, facts) for name, facts in stated.items()}
-    # A negative weight records distrust, which is no tie.
-    between = {
-        name: where(facts, weights(facts) > 0) for name, facts in between.items() if len(facts["starts"])
-    }
-    groups = {
-        key: (found, columns)
-        for name, facts in stated.items()
-        if name not in hidden
-        for key, found, columns in relation_groups(pulled, layout, name, facts)
-    }
-    rejected = [
-        between_people(people, facts) for (verdict, _), facts in judged.items() if verdict == "rejected"
-    ]
-    nodes, names, values = pulled.properties
-    attributes = attribute_matrix(
-        size, people.positions(np.array(nodes)).tolist(), names, values, settings.sensitive
-    )
-    network = Network(
-        names=people.names,
-        ties={name: pair_sums(each, weights(each), size) for name, each in between.items()},
-        groups={key: found for key, (found, _) in groups.items()},
-        times=latest_times(between.values(), size),
+            facts = where(facts, people.positions(facts["ends"]) >= 0) if name in choice.left_out else facts
+            layers[name] = _layer(pulled, layout, name, joined([facts, *filter(None, [fair.get(name)])]))
+    hostile = _hostile(stated)
+    rejected = [_ends(facts) for (verdict, _), facts in judged.items() if verdict == "rejected"]
+    network = replace(
+        _network(people, layers),
+        times=latest_times((each.between for each in layers.values()), size),
         attributes=attributes.matrix if attributes.names else None,
         attribute_names=attributes.names,
     )
-    if rejected:
-        pairs = np.sort(np.column_stack([*joined(rejected).values()]), axis=1)
-        network = replace(network, rejected=np.unique(pairs, axis=0))
+    untied = [_untied(network, _of_people(people, hostile)), *(_of_people(people, each) for each in rejected)]
     direct = {kind.name for kind in layout.group_kinds if kind.direct}
     return Graph(
-        network,
+        replace(network, rejected=np.unique(np.concatenate(untied), axis=0)),
+        recorded,
         people,
         pulled.others,
-        columns={key: columns for key, (_, columns) in groups.items()},
+        columns={key: columns for name in sorted(layers) for key, _, columns in layers[name].groups},
         direct_kinds=tuple(
-            name for name, ties in network.ties.items() if ties.nnz and name not in layout.evidence_only
+            name for name, ties in recorded.ties.items() if ties.nnz and layout.is_direct(name)
         ),
-        direct_relations=tuple(key for key, found in network.groups.items() if found.kind in direct),
+        direct_relations=tuple(key for key, found in recorded.groups.items() if found.kind in direct),
         verdicts=verdicts,
-        left_out=sorted({*attributes.left_out, *(name for name in hidden if name not in between)}),
+        hostile=hostile,
+        choice=choice,
     )
+
+
+def _layer(pulled: Pulled, layout: Layout, name: str, facts: Facts) -> _Layer:
+    between = between_people(pulled.people, facts)
+    tied = where(between, weights(between) > 0)
+    ties = pair_sums(tied, weights(tied), len(pulled.people.keys)) if len(between["starts"]) else None
+    return _Layer(tied, ties, list(relation_groups(pulled, layout, name, facts)))
+
+
+def _network(people: Nodes, layers: Mapping[str, _Layer]) -> Network:
+    return Network(
+        people.names,
+        ties={name: ties for name in sorted(layers) if (ties := layers[name].ties) is not None},
+        groups={key: found for name in sorted(layers) for key, found, _ in layers[name].groups},
+    )
+
+
+def _hostile(stated: Mapping[str, Facts]) -> np.ndarray:
+    """By a negative weight, or by the name of the kind. One such fact is enough, whatever the others say."""
+    found = [np.empty((0, 2), np.int64)]
+    for name, facts in stated.items():
+        found.append(_ends(where(facts, weights(facts) != 0 if is_hostile(name) else weights(facts) < 0)))
+    return np.unique(np.concatenate(found), axis=0)
+
+
+def _untied(network: Network, pairs: np.ndarray) -> np.ndarray:
+    """Only these can be learnt from as non-ties: the others may be hidden, and must then be found."""
+    for ties in network.ties.values() if len(pairs) else ():
+        pairs = pairs[matrices.values_at(ties, pairs) == 0]
+    return pairs
+
+
+def _ends(facts: Facts) -> np.ndarray:
+    return np.column_stack([facts["starts"], facts["ends"]]).astype(np.int64)
+
+
+def _of_people(people: Nodes, nodes: np.ndarray) -> np.ndarray:
+    """The pairs of nodes that are two people, as (lower, higher) positions."""
+    pairs = np.sort(people.positions(nodes.ravel()).reshape(-1, 2), axis=1)
+    return pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] != pairs[:, 1])]
 
 
 def _judged(pulled: Pulled, verdicts: Mapping[Pair, Verdict]) -> dict[tuple[str, str], Facts]:

@@ -12,6 +12,7 @@ from tiefinder.graph.pull import Pulled
 from tiefinder.graph.pull_facts import Facts
 from tiefinder.jobs.scoring.columns import between_people, pair_sums, weights
 from tiefinder.model import matrices
+from tiefinder.model.hiding import derived_ties
 from tiefinder.model.network import Groups
 
 
@@ -34,7 +35,11 @@ def relation_groups(
         if kind is None:
             return found, columns
         expanded = ~np.isin(pulled.others.nodes[columns], list(pulled.large))
-        return replace(found, kind=kind.name, expanded=expanded, pairs=_derived(pulled, kind)), columns
+        found, pairs = replace(found, kind=kind.name, expanded=expanded), _derived(pulled, kind)
+        if pairs is not None and not holds[chosen].all():
+            # The graph derives ties from every membership, whatever its weight.
+            pairs = csr_array(pairs.multiply(derived_ties(found)))
+        return replace(found, pairs=pairs), columns
 
     named = False
     for kind in layout.group_kinds:

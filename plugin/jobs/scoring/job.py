@@ -33,7 +33,7 @@ from tiefinder.jobs.scoring.graph import Graph
 from tiefinder.jobs.scoring.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.scoring.options import ScoreOptions
 from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
-from tiefinder.jobs.scoring.targets import kind_targets, named_target, predicted_kinds
+from tiefinder.jobs.scoring.targets import DEFAULT_JOB, kind_targets, named_target, predicted_kinds
 from tiefinder.model.network import Target
 from tiefinder.model.search import Search
 from tiefinder.progress import notice
@@ -72,8 +72,6 @@ def score_graph(
 ) -> list[Scored]:
     if lock:
         mark_interrupted(lock.write)
-    if graph.left_out:
-        notice(f"Left out of the model as sensitive: {', '.join(graph.left_out)}.")
     if not options.all_kinds:
         return [_run(context, lock, graph, *named_target(graph, options.kind), options, seconds)]
     scored = []
@@ -108,12 +106,12 @@ def _run(
     record = _start(context, graph, job, target, options, seconds)
     notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
     with _recorded(context, lock, record):
-        rejected = _rejected_memberships(graph, target)
-        search = Search(options.top, options.limit + len(rejected))
+        barred = _barred(graph, job, target)
+        search = Search(options.top, options.limit + len(barred))
         with timed(record.seconds, "train"):
             fitted = Fitted.fit(graph, target, options.method, options.seed, search)
         with timed(record.seconds, "predict"):
-            leads = _leads(graph, fitted, search, rejected, options.limit)
+            leads = _leads(graph, fitted, search, barred, options.limit)
         record.leads, record.quality = len(leads), fitted.ties.quality
         record.outcome, record.finished = "published" if lock else "previewed", datetime.now(UTC)
         context.home.create()
@@ -131,7 +129,10 @@ def _start(
     return msgspec.structs.replace(
         new_run(job, version("tiefinder")),
         predicted=predicted_kinds(graph.network, target),
-        left_out=graph.left_out,
+        used=graph.choice.used,
+        screened=graph.choice.screened,
+        left_out=list(graph.choice.left_out),
+        why_left_out=graph.choice.left_out,
         people=graph.network.size,
         fingerprint=fingerprint(graph),
         options=msgspec.to_builtins(options),
@@ -180,14 +181,18 @@ def _close(context: Context, lock: Lock, record: RunRecord) -> None:
     prune_runs(lock.write, context.settings.runs.keep)
 
 
-def _rejected_memberships(graph: Graph, target: Target) -> set[frozenset[str]]:
-    """The model knows rejected pairs of people, but not these."""
-    verdicts = graph.verdicts if target.membership else {}
-    return {pair for pair, each in verdicts.items() if each.verdict == "rejected"}
+def _barred(graph: Graph, job: str, target: Target) -> set[frozenset[str]]:
+    """The keys of pairs that are no leads, though the model may take them for open."""
+    people, others = graph.people, graph.others if target.membership else graph.people
+    pairs = np.column_stack([people.positions(graph.hostile[:, 0]), others.positions(graph.hostile[:, 1])])
+    barred = {frozenset((people.keys[a], others.keys[b])) for a, b in pairs[pairs[:, 1] >= 0].tolist()}
+    # The model knows rejected pairs of people, but not memberships. And any confirmed tie answers `any`.
+    settled = {"rejected": target.membership is not None, "confirmed": job == DEFAULT_JOB}
+    return barred | {pair for pair, each in graph.verdicts.items() if settled.get(each.verdict)}
 
 
 def _leads(
-    graph: Graph, fitted: Fitted, search: Search, rejected: set[frozenset[str]], limit: int
+    graph: Graph, fitted: Fitted, search: Search, barred: set[frozenset[str]], limit: int
 ) -> pd.DataFrame:
     relation = fitted.ties.target.membership
     pairs, scores, reasons = fitted.ties.leads_with_reasons(search)
@@ -195,7 +200,7 @@ def _leads(
     leads = fitted.describe(pairs, scores, reasons).assign(
         start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
     )
-    if rejected:
-        kept = [frozenset(pair) not in rejected for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
+    if barred:
+        kept = [frozenset(pair) not in barred for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
         leads = leads[kept].head(limit).reset_index(drop=True)
     return leads.assign(rank=np.arange(1, len(leads) + 1))

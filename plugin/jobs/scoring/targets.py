@@ -1,12 +1,16 @@
-"""What each job predicts."""
+"""What each job predicts. That is settled by what the sources record, and never by a verdict."""
+
+from dataclasses import replace
 
 from scipy.sparse import csr_array
 
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.jobs.scoring.graph import Graph
 from tiefinder.loaders.vocabulary import SHARED_LOCATION, kind_name
-from tiefinder.model.hiding import target_adjacency
+from tiefinder.model.hiding import Facts, target_adjacency
+from tiefinder.model.lexicon import is_hostile
 from tiefinder.model.network import Network, Target
+from tiefinder.model.tie_model import LEAST_FACTS
 
 DEFAULT_JOB = "any"
 # With fewer direct ties than this, shared groups are predicted too.
@@ -14,30 +18,43 @@ ENOUGH_TIES = 30
 
 
 def default_target(graph: Graph) -> Target:
-    """Direct ties if there are enough; else those through groups too, places last; else memberships."""
-    network = graph.network
+    return _with_confirmed(graph, _recorded_default(graph))
+
+
+def _recorded_default(graph: Graph) -> Target:
+    """Direct ties if there are enough; else those through groups too, places last; else what there is."""
+    network = graph.recorded
     derived = [key for key, groups in network.groups.items() if groups.kind]
     close = [key for key in derived if network.groups[key].kind != SHARED_LOCATION]
-    # The analyst's own confirmations must not tip a job into predicting something else.
-    confirmed = sum(each.verdict == "confirmed" for each in graph.verdicts.values())
     choices = [Target(graph.direct_kinds, tuple(keys)) for keys in (graph.direct_relations, close, derived)]
-    counts = []
     for target in choices:
-        counts.append(_pairs(network, target))
-        if counts[-1] - confirmed >= ENOUGH_TIES:
+        if _pairs(network, target) >= ENOUGH_TIES:
             return target
-    if counts[-1]:
-        return choices[-1]
-    if network.groups:
-        return Target(membership=max(network.groups, key=lambda key: network.groups[key].members.nnz))
+    stated = [kind for kind, ties in network.ties.items() if ties.nnz]
+    sizes = {key: groups.members.nnz for key, groups in network.groups.items() if not is_hostile(key)}
+    fallbacks = [
+        choices[-1],
+        Target(membership=max(sizes, key=sizes.__getitem__, default=None)),
+        # Such as payments, which otherwise are only evidence.
+        Target(tuple(kind for kind in stated if not is_hostile(kind))),
+    ]
+    counts = [len(Facts(network, target)) for target in fallbacks]
+    if any(counts):
+        return max(zip(fallbacks, counts, strict=True), key=lambda each: min(each[1], LEAST_FACTS))[0]
+    if hostile := [*stated, *filter(is_hostile, network.groups)]:
+        raise TooLittleDataError(
+            f"The graph has only hostile ties, which are predicted only on request: add --kind {hostile[0]}."
+        )
+    unusable = "hostile ties" if len(graph.hostile) else ", ".join(graph.choice.relations)
     raise TooLittleDataError(
-        f"The graph has {network.size:,} people and no ties or memberships, so it is too small to learn from."
+        f"The graph has {network.size:,} people and no ties or memberships"
+        f"{f' but for {unusable}' if unusable else ''}, so it is too small to learn from."
     )
 
 
 def kind_targets(graph: Graph) -> dict[str, Target]:
     """A job for each kind of tie that the graph has."""
-    network = graph.network
+    network = graph.recorded
     kinds = {*network.ties, *(groups.kind for groups in network.groups.values() if groups.kind)}
     targets = {
         kind: Target(
@@ -46,7 +63,7 @@ def kind_targets(graph: Graph) -> dict[str, Target]:
         )
         for kind in sorted(kinds)
     }
-    return {kind: target for kind, target in targets.items() if _pairs(network, target)}
+    return {kind: _with_confirmed(graph, each) for kind, each in targets.items() if _pairs(network, each)}
 
 
 def named_target(graph: Graph, kind: str | None) -> tuple[str, Target]:
@@ -54,7 +71,7 @@ def named_target(graph: Graph, kind: str | None) -> tuple[str, Target]:
     if kind is None or kind.casefold() == DEFAULT_JOB:
         return DEFAULT_JOB, default_target(graph)
     relations = {
-        key.split(" (")[0]: Target(membership=key) for key in sorted(graph.network.groups, reverse=True)
+        key.split(" (")[0]: Target(membership=key) for key in sorted(graph.recorded.groups, reverse=True)
     }
     targets = relations | kind_targets(graph)
     for name in (kind, *(name for name in targets if kind_name(name) == kind_name(kind))):
@@ -69,6 +86,15 @@ def predicted_kinds(network: Network, target: Target) -> list[str]:
     if target.membership:
         return [target.membership.split(" (")[0]]
     return sorted({*target.kinds, *(str(network.groups[key].kind) for key in target.derived)})
+
+
+def _with_confirmed(graph: Graph, target: Target) -> Target:
+    """A confirmed pair is a stated tie, also of a kind that the sources only derive."""
+    if target.membership:
+        return target
+    kinds = predicted_kinds(graph.recorded, target)
+    added = [kind for kind in kinds if kind in graph.network.ties and kind not in graph.recorded.ties]
+    return replace(target, kinds=(*target.kinds, *added))
 
 
 def _pairs(network: Network, target: Target) -> int:

@@ -1,0 +1,97 @@
+"""Applying the rule of fair evidence to what was pulled, and saying what it chose."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from tiefinder.graph.pull import Pulled
+from tiefinder.graph.pull_facts import Facts, joined
+from tiefinder.jobs.scoring.columns import between_people, pair_sums, where
+from tiefinder.model.attributes import UNSHARED, Attributes, attribute_matrix
+from tiefinder.model.fairness import IGNORED, Rule, is_among, is_sensitive_group
+from tiefinder.progress import notice
+from tiefinder.settings import SETTINGS_FILE, ModelSettings
+
+NAMES_SHOWN = 25
+
+
+class Choice(NamedTuple):
+    # As in a run's record.
+    used: list[str]
+    screened: list[str]
+    left_out: dict[str, str]
+    # Those of `left_out` that are relations to groups.
+    relations: list[str]
+
+
+def fair_evidence(
+    pulled: Pulled, stated: Mapping[str, Facts], settings: ModelSettings
+) -> tuple[dict[str, Facts], Attributes, Choice]:
+    """The facts and attributes that the model may see. A tie between two people always is among them."""
+    rule, people = Rule(settings.use, settings.ignore, settings.sensitive), pulled.people
+    nodes, names, values = pulled.properties
+    rows = people.positions(np.array(nodes)).tolist()
+    ties = cache(lambda: _all_ties(pulled, stated))
+    attributes = attribute_matrix(len(people.keys), rows, names, values, rule, ties)
+    fair, unfair, screened = dict(stated), {}, list(attributes.screened)
+    present = [*attributes.used, *attributes.left_out]
+    for name, facts in stated.items():
+        places = pulled.others.positions(facts["ends"])
+        groups = np.unique(places[places >= 0]).tolist()
+        if not groups:
+            continue
+        present.append(name)
+        if reason := rule.against_relation(name, [pulled.others.names[at] for at in groups]):
+            unfair[name], fair[name] = reason, where(facts, places < 0)
+        elif not rule.allows(name) and (barred := _sensitive_groups(pulled, groups)):
+            # With no weight, not taken away, so that the ties derived from them go too.
+            weight = np.where(np.isin(places, barred), 0, facts.get("weight", np.nan))
+            fair[name] = facts | {"weight": weight}
+            screened.append(name)
+    _report_unknown(settings, present)
+    left_out = dict(sorted((attributes.left_out | unfair).items()))
+    return fair, attributes, Choice(attributes.used, sorted(screened), left_out, sorted(unfair))
+
+
+def choice_lines(used: Sequence[str], screened: Sequence[str], left_out: Mapping[str, str]) -> list[str]:
+    """What was used and what was not, for the user. Nothing, where there was nothing to choose from."""
+    lines = [f"Attributes used: {_listed(used) or 'none'}."] if used or left_out else []
+    if screened:
+        lines.append(f"Used without their sensitive values: {_listed(screened)}.")
+    for reason in dict.fromkeys(left_out.values()):
+        lines.append(
+            f"Left out ({reason}): {_listed([name for name in left_out if left_out[name] == reason])}."
+        )
+    if screened or set(left_out.values()) - {IGNORED, UNSHARED}:
+        lines.append(
+            f'To overrule this, write use = ["NAME"] or ignore = ["NAME"] under [model] in {SETTINGS_FILE}.'
+        )
+    return lines
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _sensitive_groups(pulled: Pulled, groups: list[int]) -> list[int]:
+    return [at for at in groups if is_sensitive_group(pulled.others.names[at])]
+
+
+def _all_ties(pulled: Pulled, stated: Mapping[str, Facts]) -> csr_array:
+    """As another tool would have seen them: of any weight and time, and derived only if none is stated."""
+    size = len(pulled.people.keys)
+    for parts in (stated.values(), pulled.derived.values()):
+        ends = [{end: facts[end] for end in ("starts", "ends")} for facts in parts]
+        if ends and len((ties := between_people(pulled.people, joined(ends)))["starts"]):
+            return pair_sums(ties, np.ones(len(ties["starts"])), size)
+    return csr_array((size, size))
+
+
+def _report_unknown(settings: ModelSettings, present: Sequence[str]) -> None:
+    for name in (*settings.use, *settings.ignore):
+        if not is_among(name, present):
+            notice(f"{SETTINGS_FILE}: [model] lists {name!r}, which is no attribute, nor a relation to groups.")
