@@ -15,9 +15,9 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, hstack
 
 Tokens = tuple[csr_array, list[str]]
-# Whether a keyword or a category must not be used.
-Screen = Callable[[str], bool]
 
+# What comes between a property's name and a keyword.
+MENTIONS = " mentions "
 BINS = 10
 LONGEST_CATEGORY = 60
 _TRUE = frozenset({"true", "yes"})
@@ -34,17 +34,15 @@ _STOP = frozenset(_STOP_WORDS.split())
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-\xbf\u060c\u0964\u2000-\u206f\u3000-\u303f]{3,}")
 
 
-def text_tokens(texts: Sequence[str], bars_keyword: Screen, bars_category: Screen) -> Tokens:
+def text_tokens(texts: Sequence[str]) -> Tokens:
     """Short texts are categories. Long ones give keywords, as do all where most are long."""
     column = pa.array(texts, pa.large_string())
     long = pc.utf8_length(column).to_numpy() > LONGEST_CATEGORY
     long |= long.mean() > 0.5
     chunks = pc.utf8_split_whitespace(column.filter(long))
     owners = np.flatnonzero(long)[pc.list_parent_indices(chunks).to_numpy()]
-    keywords, words = _tally(owners, chunks.flatten(), len(texts), lambda c: _keywords(c, bars_keyword))
-    categories, labels = _tally(
-        np.flatnonzero(~long), column.filter(~long), len(texts), lambda text: _category(text, bars_category)
-    )
+    keywords, words = _tally(owners, chunks.flatten(), len(texts), _keywords)
+    categories, labels = _tally(np.flatnonzero(~long), column.filter(~long), len(texts), _category)
     return hstack([keywords, categories], format="csr"), words + labels
 
 
@@ -104,13 +102,12 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _category(text: str, bars: Screen) -> list[str]:
+def _category(text: str) -> list[str]:
     value = _folded(text)
-    if value in NOTHING or bars(text):
+    if value in NOTHING:
         return []
     return [""] if value in _TRUE else [f": {value}"]
 
 
-def _keywords(chunk: str, bars: Screen) -> list[str]:
-    words = (word for word in _WORD.findall(_folded(chunk)) if word not in _STOP)
-    return [f" mentions {word}" for word in words if not bars(word)]
+def _keywords(chunk: str) -> list[str]:
+    return [MENTIONS + word for word in _WORD.findall(_folded(chunk)) if word not in _STOP]

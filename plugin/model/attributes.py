@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import compress
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from tiefinder.model.attribute_tokens import Tokens, counts, date_tokens, number_tokens, text_tokens
+from tiefinder.model.attribute_tokens import MENTIONS, Tokens, counts, date_tokens, number_tokens, text_tokens
 from tiefinder.model.column import Column
-from tiefinder.model.fairness import Rule, Ties, is_sensitive_keyword, is_sensitive_value
+from tiefinder.model.fairness import REASONS, Rule, Ties, is_sensitive_keyword, is_sensitive_value
 from tiefinder.model.lexicon import words_of
 
 UNSHARED = "no usable value that two people share"
@@ -55,21 +56,37 @@ def attribute_matrix(
     # A property of mixed sorts is judged by the commonest.
     by_size = sorted(columns, key=lambda key: (len(columns[key].values), key[1].__name__))
     unfair = rule.left_out(list({key[0]: columns[key] for key in by_size}.values()), people, ties)
-    blocks, tokens, sources, screened = [], [], dict[str, str](), set[str]()
+    blocks, tokens, sources = [], [], dict[str, Column]()
     for (name, sort), column in columns.items():
         if name in unfair:
             continue
-        block, endings = _tokens(column, sort, None if rule.allows(name) else screened)
+        block, endings = _tokens(name, sort, column.values)
         entries = len(column.owners)
         blocks.append(counts(column.owners, np.arange(entries), (people, entries)).tocsc() @ block)
         own = [name + ending for ending in endings]
         tokens += own
-        sources |= dict.fromkeys(own, name)
+        sources |= dict.fromkeys(own, column)
     matrix = hstack(blocks, format="csr") if blocks else csr_array((people, 0), dtype=np.float32)
     matrix, tokens = _shared(matrix, tokens)
-    used = {sources[token] for token in tokens}
-    left_out = {name: unfair.get(name, UNSHARED) for name in sorted(set(names) - used)}
-    return Attributes(matrix, tokens, sorted(used), sorted(screened & used), left_out)
+    allowed = {name for name, _ in columns if rule.allows(name)}
+    kept = [sources[each].name in allowed or not _is_sensitive(each, sources[each]) for each in tokens]
+    used = {sources[token].name for token in compress(tokens, kept)}
+    screened = {sources[token].name for token, is_kept in zip(tokens, kept, strict=True) if not is_kept}
+    unfair |= dict.fromkeys(screened - used, REASONS["sensitive"])
+    return Attributes(
+        matrix if all(kept) else matrix[:, np.flatnonzero(kept)].sorted_indices(),
+        list(compress(tokens, kept)),
+        sorted(used),
+        sorted(screened & used),
+        {name: unfair.get(name, UNSHARED) for name in sorted(set(names) - used)},
+    )
+
+
+def _is_sensitive(token: str, column: Column) -> bool:
+    ending = token.removeprefix(column.name)
+    if ending.startswith(MENTIONS):
+        return is_sensitive_keyword(ending.removeprefix(MENTIONS))
+    return is_sensitive_value(ending, column.is_plain)
 
 
 def _columns(
@@ -100,25 +117,10 @@ def _sort_of(cls: type) -> type:
     return date if issubclass(cls, date) else str
 
 
-def _tokens(column: Column, sort: type, screened: set[str] | None) -> Tokens:
-    """Sensitive values are dropped, and the column's name added to `screened`, unless that is None."""
+def _tokens(name: str, sort: type, values: Sequence[Any]) -> Tokens:
     if sort is Real:
-        return number_tokens(column.values, are_codes=not _CODE_WORDS.isdisjoint(words_of(column.name)[-1:]))
-    if sort is date:
-        return date_tokens(column.values)
-    if screened is None:
-        return text_tokens(column.values, lambda _: False, lambda _: False)
-
-    def noted(is_sensitive: bool) -> bool:
-        if is_sensitive:
-            screened.add(column.name)
-        return is_sensitive
-
-    return text_tokens(
-        column.values,
-        lambda word: noted(is_sensitive_keyword(word)),
-        lambda text: noted(is_sensitive_value(text, column.is_plain)),
-    )
+        return number_tokens(values, are_codes=not _CODE_WORDS.isdisjoint(words_of(name)[-1:]))
+    return date_tokens(values) if sort is date else text_tokens(values)
 
 
 def _shared(matrix: csr_array, tokens: list[str]) -> tuple[csr_array, list[str]]:

@@ -1,4 +1,4 @@
-"""One property of people, as the rule of fair evidence looks at it."""
+"""One property of people, or one relation to groups, as the rule of fair evidence looks at it."""
 
 import re
 from collections import Counter

@@ -57,19 +57,20 @@ class Rule:
                     open_.append(column)
         return found | _restatements(open_, [each for each in columns if each.name in found], found, people)
 
-    def against_relation(self, name: str, groups: Sequence[str]) -> str | None:
-        """Why sharing these groups is no fair evidence. A seat in a party or a union is a fact."""
+    def against_relation(self, column: Column, people: int, ties: Ties | None = None) -> str | None:
+        """Why sharing the groups that are its values is no fair evidence. A seat in a party is a fact."""
+        name = column.name
         if is_among(name, self.ignore):
             return IGNORED
         if self.allows(name):
             return None
-        column = Column(name, np.arange(len(groups)), groups)
         objections, is_seat = lexicon().objections, bool(lexicon().seats.places(words_of(name)))
         for section in ("sensitive", "computed", "provenance", *(() if is_seat else ("political",))):
             if objections[section].fits_name(name, column.is_coded, of_relation=True):
                 return REASONS[section]
-        sensitive = sum(map(is_sensitive_group, column.texts))
-        return REASONS["sensitive"] if 2 * sensitive > len(column.texts) else None
+        if 2 * sum(map(is_sensitive_group, column.texts)) > len(column.texts):
+            return REASONS["sensitive"]
+        return REASONS["computed"] if ties and _is_computed(column, people, ties) else None
 
 
 def is_among(name: str, names: Collection[str]) -> bool:

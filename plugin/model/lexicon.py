@@ -47,7 +47,9 @@ class Terms:
 class Objection:
     """One section of the lexicon, which describes its keys."""
 
-    def __init__(self, section: dict[str, Any], fillers: str, is_body: Callable[[Sequence[str]], bool]) -> None:
+    def __init__(
+        self, section: dict[str, Any], fillers: str, is_body: Callable[[Sequence[str]], bool]
+    ) -> None:
         def terms(*keys: str, more: str = "") -> Terms:
             return Terms(more, *(section.get(key, "") for key in keys))
 

@@ -12,7 +12,7 @@ LEAST_AGREEMENT = 0.7
 # Of the misplaced people that chance would leave, a partition fitted to the ties leaves less than this share.
 MOST_MISPLACED = 0.7
 # And it falls short of chance, which is the mean of some deals, by this many standard deviations.
-DEVIATIONS, DEALS = 2.5, 8
+DEVIATIONS, DEALS = 2, 8
 
 
 def follows(codes: np.ndarray, given: np.ndarray) -> bool:

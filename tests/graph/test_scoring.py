@@ -143,7 +143,7 @@ def test_no_write_and_chosen_pairs_publish_nothing(workspace, tmp_path):
 
 
 def test_sensitive_attributes_and_excluded_kinds_stay_out(workspace, tmp_path):
-    people = [(f"p{number:03}", f"faith {number // 10}", f"trade {number // 10}") for number in range(60)]
+    people = [(f"p{number:03}", f"faith {number % 4}", f"trade {number // 10}") for number in range(60)]
     workspace.ingest(
         table(tmp_path, "ties.csv", circles()), table(tmp_path, "people.csv", people, "id,religion,trade")
     )
@@ -157,7 +157,7 @@ def test_sensitive_attributes_and_excluded_kinds_stay_out(workspace, tmp_path):
     assert np.array_equal(workspace.score()["score"], leads["score"])
     settings(workspace, '[model]\nsensitive = ["religion"]')
     assert workspace.score().attrs["runs"][0].left_out == []
-    assert "religion: faith 0" in workspace.explain("p000", "p001").shared_attributes
+    assert "religion: faith 0" in workspace.explain("p000", "p004").shared_attributes
 
 
 def test_verdicts_inform_the_next_run_and_outlive_their_sources(workspace, cli, tmp_path):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tiefinder.model.attributes import attribute_matrix, is_sensitive
+from tiefinder.model.attributes import attribute_matrix
+from tiefinder.model.fairness import Rule
 
 STORY = " The rest of this invented story is only here to make it long."
 
@@ -12,9 +13,15 @@ STORY = " The rest of this invented story is only here to make it long."
 def holders(allowed=(), **properties):
     """Each token's holders, from one list of values a property."""
     entries = [(row, name, value) for name, values in properties.items() for row, value in enumerate(values)]
-    found = attribute_matrix(max(map(len, properties.values())), *zip(*entries, strict=True), allowed)
+    found = attribute_matrix(
+        max(map(len, properties.values())), *zip(*entries, strict=True), Rule(sensitive=allowed)
+    )
     columns = found.matrix.toarray().T
     return {name: column.nonzero()[0].tolist() for name, column in zip(found.names, columns, strict=True)}
+
+
+def is_sensitive(name):
+    return attribute_matrix(2, [0, 1], [name] * 2, ["x"] * 2).left_out == {name: "sensitive"}
 
 
 def test_short_values_are_categories_whatever_their_case():
@@ -45,7 +52,7 @@ def test_quantities_and_dates_are_binned_but_codes_are_not():
 
 def test_a_number_is_one_token_however_it_is_stored():
     assert holders(unit=[3, 3.0, "3", float("nan"), None, 4]) == {"unit: 3": [0, 1, 2]}
-    assert holders(seen=[date(2020, 5, 1), datetime(2020, 5, 1, 9)]) == {"seen: 2020-05-01": [0, 1]}
+    assert holders(born=[date(2020, 5, 1), datetime(2020, 5, 1, 9)]) == {"born: 2020-05-01": [0, 1]}
 
 
 def test_no_properties():
@@ -70,7 +77,7 @@ def test_innocent_names(name):
 
 def test_sensitive_properties_are_left_out_and_named():
     found = attribute_matrix(2, [0, 1, 0, 1], ["sex", "sex", "Religion", "Religion"], ["f", "f", "x", "x"])
-    assert (found.names, found.left_out) == ([], ["Religion", "sex"])
+    assert (found.names, list(found.left_out)) == ([], ["Religion", "sex"])
 
 
 def test_listing_a_property_lets_it_in():
@@ -96,7 +103,9 @@ values = st.one_of(
 
 @given(
     st.dictionaries(
-        st.tuples(st.integers(0, 20), st.sampled_from("xyz")), values | st.lists(values), min_size=1
+        st.tuples(st.integers(0, 20), st.sampled_from(["u", "v", "sex"])),
+        values | st.lists(values),
+        min_size=1,
     ),
     st.randoms(),
 )

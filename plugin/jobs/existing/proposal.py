@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tiefinder.errors import InputError
 from tiefinder.graph.survey import Link, Property, Survey
 from tiefinder.jobs.existing import properties, words
 from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, kind_name
+from tiefinder.model.column import Column
 from tiefinder.model.fairness import Rule
 from tiefinder.model.lexicon import is_hostile
 
@@ -141,8 +144,9 @@ def _membership(survey: Survey, type_: str, label: str, about: int) -> Relation:
     kind = words.kind_named(label, words.GROUP_KINDS)
     if kind is None and words.mentions(type_, words.WORKING_TOGETHER):
         kind = COLLEAGUE
-    groups = [str(each) for each in survey.attributes(label, [name])[2]] if name else []
-    objection = Rule().against_relation(type_, groups) or Rule().against_relation(label, groups)
+    groups = survey.attributes(label, [name])[2] if name else []
+    columns = (Column(each, np.arange(len(groups)), groups) for each in (type_, label))
+    objection = next(filter(None, (Rule().against_relation(each, len(groups)) for each in columns)), None)
     if is_hostile(type_):
         kind = None
     elif not objection and words.mentions(type_, words.NOT_A_TIE):

@@ -1,16 +1,17 @@
 """Applying the rule of fair evidence to what was pulled, and saying what it chose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.pull import Pulled
+from tiefinder.graph.pull import Nodes, Pulled
 from tiefinder.graph.pull_facts import Facts, joined
 from tiefinder.jobs.scoring.columns import between_people, pair_sums, where
 from tiefinder.model.attributes import UNSHARED, Attributes, attribute_matrix
+from tiefinder.model.column import Column
 from tiefinder.model.fairness import IGNORED, Rule, is_among, is_sensitive_group
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE, ModelSettings
@@ -34,19 +35,23 @@ def fair_evidence(
     rule, people = Rule(settings.use, settings.ignore, settings.sensitive), pulled.people
     nodes, names, values = pulled.properties
     rows = people.positions(np.array(nodes)).tolist()
-    ties = cache(lambda: _all_ties(pulled, stated))
-    attributes = attribute_matrix(len(people.keys), rows, names, values, rule, ties)
+    size = len(people.keys)
+    # Groups are compared with stated ties alone, as they are bound to fit those derived from them.
+    ties = cache(lambda: _all_ties(people, stated.values()))
+    any_ties = cache(lambda: ties() if ties().nnz else _all_ties(people, pulled.derived.values()))
+    attributes = attribute_matrix(size, rows, names, values, rule, any_ties)
     fair, unfair, screened = dict(stated), {}, list(attributes.screened)
     present = [*attributes.used, *attributes.left_out]
     for name, facts in stated.items():
         places = pulled.others.positions(facts["ends"])
-        groups = np.unique(places[places >= 0]).tolist()
-        if not groups:
+        seats = where({"owners": people.positions(facts["starts"]), "groups": places}, places >= 0)
+        if not len(seats["groups"]):
             continue
         present.append(name)
-        if reason := rule.against_relation(name, [pulled.others.names[at] for at in groups]):
+        column = Column(name, seats["owners"], [pulled.others.names[at] for at in seats["groups"].tolist()])
+        if reason := rule.against_relation(column, size, ties):
             unfair[name], fair[name] = reason, where(facts, places < 0)
-        elif not rule.allows(name) and (barred := _sensitive_groups(pulled, groups)):
+        elif not rule.allows(name) and (barred := _sensitive_groups(pulled, places)):
             # With no weight, not taken away, so that the ties derived from them go too.
             weight = np.where(np.isin(places, barred), 0, facts.get("weight", np.nan))
             fair[name] = facts | {"weight": weight}
@@ -77,21 +82,23 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _sensitive_groups(pulled: Pulled, groups: list[int]) -> list[int]:
-    return [at for at in groups if is_sensitive_group(pulled.others.names[at])]
+def _sensitive_groups(pulled: Pulled, places: np.ndarray) -> list[int]:
+    shared = np.flatnonzero(np.bincount(places[places >= 0]) > 1).tolist()
+    return [at for at in shared if is_sensitive_group(pulled.others.names[at])]
 
 
-def _all_ties(pulled: Pulled, stated: Mapping[str, Facts]) -> csr_array:
-    """As another tool would have seen them: of any weight and time, and derived only if none is stated."""
-    size = len(pulled.people.keys)
-    for parts in (stated.values(), pulled.derived.values()):
-        ends = [{end: facts[end] for end in ("starts", "ends")} for facts in parts]
-        if ends and len((ties := between_people(pulled.people, joined(ends)))["starts"]):
-            return pair_sums(ties, np.ones(len(ties["starts"])), size)
-    return csr_array((size, size))
+def _all_ties(people: Nodes, parts: Iterable[Facts]) -> csr_array:
+    """As another tool would have seen them: of any kind, weight and time."""
+    ends = [{end: facts[end] for end in ("starts", "ends")} for facts in parts]
+    if not ends:
+        return csr_array((len(people.keys),) * 2)
+    ties = between_people(people, joined(ends))
+    return pair_sums(ties, np.ones(len(ties["starts"])), len(people.keys))
 
 
 def _report_unknown(settings: ModelSettings, present: Sequence[str]) -> None:
     for name in (*settings.use, *settings.ignore):
         if not is_among(name, present):
-            notice(f"{SETTINGS_FILE}: [model] lists {name!r}, which is no attribute, nor a relation to groups.")
+            notice(
+                f"{SETTINGS_FILE}: [model] lists {name!r}, which is no attribute, nor a relation to groups."
+            )
