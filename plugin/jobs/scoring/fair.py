@@ -27,6 +27,10 @@ class Choice(NamedTuple):
     # Those of `left_out` that are relations to groups.
     relations: list[str]
 
+    def report(self) -> None:
+        for line in choice_lines(self.used, self.screened, self.left_out):
+            notice(line)
+
 
 def fair_evidence(
     pulled: Pulled, stated: Mapping[str, Facts], settings: ModelSettings
