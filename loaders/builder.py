@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.tables import Tables
 
 TIME_COLUMNS = ("time", "start", "end")
@@ -23,22 +24,23 @@ class TablesBuilder:
         self, scope: str, key: str, labels: Iterable[str], name: str | None = None, declared: bool = True
     ) -> int:
         """Return the entity's position, adding it or adding to what is known of it."""
+        key = composed(key)
         position = self._positions.setdefault((scope, key), len(self._entities))
         if position == len(self._entities):
             self._entities.append({"scope": scope, "id": key, "name": None, "labels": (), "declared": False})
         known = self._entities[position]
-        known["labels"] = tuple(sorted({*known["labels"], *labels}))
-        known["name"] = known["name"] or name
+        known["labels"] = tuple(sorted({*known["labels"], *map(composed, labels)}))
+        known["name"] = known["name"] or composed(name)
         known["declared"] |= declared
         return position
 
     def value(self, entity: int, name: str, value: Any, datatype: str | None = None) -> None:
-        self._values.append((entity, name, value, datatype))
+        self._values.append((entity, composed(name), composed(value), datatype))
 
     def fact(
         self, from_entity: int, to_entity: int, type_: str, row: int, properties: dict[str, Any]
     ) -> None:
-        self._facts.append((from_entity, to_entity, type_, row))
+        self._facts.append((from_entity, to_entity, composed(type_), row))
         self._fact_properties.append(properties)
 
     def build(self) -> Tables:
@@ -48,9 +50,11 @@ class TablesBuilder:
         properties = pd.DataFrame(self._fact_properties, dtype=object)
         for name in properties.columns.intersection(TIME_COLUMNS):
             properties[name] = pd.to_datetime(properties[name], utc=True).dt.as_unit("us")
+        for name in properties.columns.difference([*TIME_COLUMNS, "weight", "directed"]):
+            properties[name] = pd.Series([*map(composed, properties[name])], dtype=object)
         if "weight" in properties:
             properties["weight"] = properties["weight"].astype(float)
-        properties.columns = [f"{name}_" if name in facts else name for name in properties]
+        properties.columns = [f"{name}_" if name in facts else composed(name) for name in properties]
         values = pd.DataFrame(self._values, columns=["entity", "name", "value", "datatype"], dtype=object)
         return Tables(
             entities=pd.DataFrame(self._entities, columns=["scope", "id", "name", "labels", "declared"]),

@@ -11,14 +11,19 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.loaders import formats
-from tiefinder.loaders.content import HEAD_BYTES, head_text, read_head
+from tiefinder.loaders.content import HEAD_BYTES, head_text, read_bytes, read_head
+from tiefinder.loaders.exports import ExportError, may_be_one, refuse_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Axiom, Tables
+from tiefinder.loaders.tabular.files import PARQUET, ZIP, read_file_grids
+from tiefinder.loaders.tabular.source import exported_sheets
 from tiefinder.progress import notice
 
 DEFAULT_OPTIONS = ReadOptions()
 FALLBACK_FORMAT = "table"
+# Those that tiefinder writes, and the one more in which Gephi keeps the attributes of edges.
+EXPORTED_GRAPHS = ("graphml", "gexf", "gml")
 NEVER_TABLES = (".json", ".xml", ".html", ".htm")
 MARKUP = re.compile(r'\s*(<\?xml|<!DOCTYPE|(\[\s*)?\{\s*")', re.IGNORECASE)
 NOT_DATA = re.compile(r"\.|~\$|(read[ _-]?me|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
@@ -34,6 +39,9 @@ def known_formats() -> tuple[Format, ...]:
 def read_source(path: Path, options: ReadOptions = DEFAULT_OPTIONS, axioms: Sequence[Axiom] = ()) -> Tables:
     """Read one of the paths that `source_paths` gives."""
     format_ = _choose_format(path, options.format)
+    if options.format and format_ is not _guessed(path):
+        # Read as a format that it is not, an export would fail for a lesser cause, or not at all.
+        _refuse_export(path)
     with _without_collecting():
         tables = format_.read(Request(path, options, axioms))
     if tables.entities.empty and not tables.axioms and not tables.aliases:
@@ -54,12 +62,15 @@ def source_paths(path: Path) -> list[Path]:
         entries = sorted(path.iterdir(), key=_natural_order)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    is_data = {entry: _is_data(entry) for entry in entries}
-    if skipped := [entry.name for entry in entries if not is_data[entry]]:
+    is_data = {entry: _is_data(entry) for entry in entries if not _is_export(entry)}
+    if exports := [entry.name for entry in entries if entry not in is_data]:
+        notice(f"{path}: skipped tiefinder's own exports, as predictions are no facts: {', '.join(exports)}")
+    if skipped := [entry.name for entry in is_data if not is_data[entry]]:
         notice(f"{path}: skipped what is not a data file: {', '.join(skipped)}")
-    if len(skipped) == len(entries):
-        raise InputError(f"{path}: the folder holds no data file of a known format; name the files to load")
-    return [entry for entry in entries if is_data[entry]]
+    if not any(is_data.values()):
+        what = "but tiefinder's own exports" if exports else "of a known format"
+        raise InputError(f"{path}: the folder holds no data file {what}; name the files to load")
+    return [entry for entry in is_data if is_data[entry]]
 
 
 def format_name(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> str:
@@ -96,9 +107,10 @@ def _choose_format(path: Path, name: str | None) -> Format:
     head = b"" if path.is_dir() else read_head(path)
     if path.is_file() and len(head) < HEAD_BYTES and not head.strip():
         raise InputError(f"{path}: the file is empty")
+    refuse_text(path, head_text(head))
     if name:
         return _named(name)
-    if found := _recognised(path, head) or _by_suffix(path):
+    if found := _guessed(path):
         return found
     if path.name.lower().removesuffix(".gz").endswith(NEVER_TABLES) or MARKUP.match(head_text(head)):
         raise InputError(
@@ -106,6 +118,10 @@ def _choose_format(path: Path, name: str | None) -> Format:
             " remove that text, name the format with --format, or export a CSV file"
         )
     return _named(FALLBACK_FORMAT)
+
+
+def _guessed(path: Path) -> Format | None:
+    return _recognised(path, b"" if path.is_dir() else read_head(path)) or _by_suffix(path)
 
 
 def _named(name: str) -> Format:
@@ -127,7 +143,33 @@ def _by_suffix(path: Path) -> Format | None:
 def _is_data(path: Path) -> bool:
     if NOT_DATA.match(path.name) or not path.is_file():
         return False
-    return bool(_by_suffix(path) or _recognised(path, read_head(path)))
+    return bool(_by_suffix(path) or _guessed(path))
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        if not NOT_DATA.match(path.name):
+            _refuse_export(path)
+    except ExportError:
+        return True
+    return False
+
+
+def _refuse_export(path: Path) -> None:
+    """Reads no more than it must to tell. Any other fault is left for the reading itself to name."""
+    try:
+        if not path.is_file():
+            return
+        name, head = format_name(path), read_head(path)
+        if name == FALLBACK_FORMAT and _is_data(path):
+            if head.startswith((ZIP, PARQUET)) or may_be_one(head_text(head)):
+                exported_sheets(str(path), read_file_grids(path))
+        elif name in EXPORTED_GRAPHS and may_be_one(head_text(read_bytes(path) if name == "gml" else head)):
+            read_source(path)
+    except ExportError:
+        raise
+    except InputError:
+        return
 
 
 def _natural_order(path: Path) -> tuple[list[str | int], str]:

@@ -16,7 +16,7 @@ class Tables:
 
     `entities` has one row an entity, and the other tables refer to it by position:
         scope     what makes `id` unique: the entity's type ("Person"), IRI_SCOPE, or BLANK_SCOPE for a
-                  key that means nothing outside this source
+                  blank node (`_:b1`) or a relative IRI, which is not global
         id        the source's own key, as text
         name      the display name, or null where the source gives none
         labels    a sorted tuple of labels
@@ -47,3 +47,7 @@ class Tables:
     axioms: list[Axiom] = field(default_factory=list)
     # An alias table's rows: (the id that gives way, the id of the same person).
     aliases: list[tuple[str, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if "weight" in self.relationships and (hostile := (self.relationships["weight"] < 0).sum()):
+            self.notes.append(f"Negative weights, which are kept but make no tie: {hostile:,}.")

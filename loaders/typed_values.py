@@ -5,6 +5,7 @@ import math
 import re
 from typing import Any
 
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.scalars import BOOLEANS, INTEGER, REAL, integer
 
 INTEGER_TYPES = {"int", "integer", "long", "short", "byte", "biginteger"}
@@ -66,7 +67,7 @@ def _scalar_or_list(values: list[Any]) -> Any:
 
 def one_line(value: object) -> str:
     """A name as it is shown and compared: no-break spaces, line breaks and padding make no other name."""
-    return " ".join(str(value).replace("\0", " ").split())
+    return " ".join(composed(str(value)).replace("\0", " ").split())
 
 
 def unescape(text: str) -> str:

@@ -1,6 +1,7 @@
 """The labels and relationship types that every reader maps its format to."""
 
 import re
+from unicodedata import normalize
 
 PERSON = "Person"
 ORGANIZATION = "Organization"
@@ -50,4 +51,4 @@ FACT_TO = {
 
 def kind_name(text: str) -> str:
     """Spell a kind of tie as a relationship type, so that `co-work` and `Co Work` are one kind."""
-    return re.sub(r"[\s_-]+", "_", text.strip()).upper()
+    return re.sub(r"[\s_-]+", "_", normalize("NFC", text).strip()).upper()

@@ -67,10 +67,6 @@ class EdgeProperties:
         ties = [edge for edge, weight in zip(edges, weights, strict=True) if weight != 0]
         if zeros := len(edges) - len(ties):
             self._graph.notes.append(f"Edges of weight 0, which are no ties: {zeros:,}.")
-        if negatives := sum(weight < 0 for weight in weights if weight):
-            self._graph.notes.append(
-                f"Edges of negative weight, loaded as ties like the rest: {negatives:,}."
-            )
         self._take_kinds(ties)
         self._take_times(ties)
         self._rename_reserved(ties)

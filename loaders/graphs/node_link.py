@@ -8,6 +8,7 @@ from typing import Any
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.builder import TablesBuilder
+from tiefinder.loaders.exports import ExportError, in_records
 from tiefinder.loaders.graphs.edge_properties import EdgeProperties
 from tiefinder.loaders.graphs.node_types import NodeTypes
 from tiefinder.loaders.options import ReadOptions
@@ -23,6 +24,8 @@ BELONGING = re.compile(
     r"|SERV|STUD|ATTEND|PRESIDENT|SECRETARY|TRUSTEE|CEO|IN$|AT$)"
 )
 NAME_ATTRIBUTES = ("name", "label")
+# Where our exports have a person's id: networkx renames it in GEXF.
+EXPORTED_ID = ("key", "networkx_key")
 # A default is copied to every node or edge, so a small file with many could fill the memory.
 MAX_DEFAULTS = 200
 
@@ -95,6 +98,7 @@ class NodeLink:
         first.is_group |= node.is_group
 
     def tables(self, options: ReadOptions) -> Tables:
+        self._refuse_export()
         properties = EdgeProperties(self, options)
         edges = properties.ties()
         self._add_undeclared(edges)
@@ -108,6 +112,18 @@ class NodeLink:
         properties.add_times(tables)
         tables.notes += self.notes
         return tables
+
+    def _refuse_export(self) -> None:
+        """Its recorded ties go with it: they are copies, between nodes that are only numbered."""
+        numbered = [node for node in self.nodes.values() if re.fullmatch(r"n\d+", node.key)]
+        ids = {
+            node.key: str(value) for node in numbered for name, value in node.values if name in EXPORTED_ID
+        }
+        records = (edge.values.items() for edge in self.edges)
+        if holds := in_records(records, our_ends=len(ids) > len(self.nodes) / 2):
+            leads = [edge for edge in self.edges if edge.values.get("status") != "recorded"]
+            ends = [[ids.get(str(end), str(end)) for end in (edge.source, edge.target)] for edge in leads]
+            raise ExportError(self.path, holds, ends)
 
     def _add_undeclared(self, edges: list[Edge]) -> None:
         listed = len(self.nodes)

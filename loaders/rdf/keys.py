@@ -15,7 +15,7 @@ RANDOM_ID = re.compile(r"[0-9a-f]{22,32}")
 
 
 def keys(nodes: np.ndarray, statements: Statements) -> tuple[list[str], list[str]]:
-    """A relative IRI, like a blank node, means nothing outside its file."""
+    """A relative IRI, like a blank node, is no global name."""
     ids = [statements.terms[node].value for node in nodes.tolist()]
     scopes = [IRI_SCOPE] * len(ids)
     unlabelled = {}

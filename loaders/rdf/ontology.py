@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from tiefinder.errors import InputError
 from tiefinder.loaders import vocabulary as ours
 from tiefinder.loaders.rdf import pit
 from tiefinder.loaders.rdf.classes import BIT, CLASSES, DEFINITION_CLASSES, LABELS, TOP_CLASSES
+from tiefinder.loaders.rdf.keys import as_written
 from tiefinder.loaders.rdf.namespaces import OWL, PIT, RDF, RDFS, canonical, iris, local_name
 from tiefinder.loaders.rdf.properties import MEANINGS, UNKNOWN, Meaning
 from tiefinder.loaders.rdf.statements import Statements
@@ -28,22 +32,27 @@ BUILT_IN = [
     for child in iris(PIT, children)
 ]
 SORT_OF_CLASS = {iri: sort for sort, some in CLASSES.items() for iri in some}
+# An entity gets a label for each superclass, so a longer chain would take quadratic time and room.
+MAX_BROADER, MAX_STEPS = 200, 1_000
 
 
 class Ontology:
-    def __init__(self, axioms: Iterable[Axiom]) -> None:
+    def __init__(self, axioms: Iterable[Axiom], path: Path) -> None:
+        self._path = path
         # Each term's broader terms, and whether the step turns a property round.
-        self._broader: dict[str, set[tuple[str, bool]]] = defaultdict(set)
-        self._meanings: dict[str, Meaning] = {}
+        broader: dict[str, set[tuple[str, bool]]] = defaultdict(set)
         for subject, relation, object_ in (*BUILT_IN, *axioms):
             if relation in FOLLOWED:
-                self._broader[subject].add((object_, relation == INVERSE))
+                broader[subject].add((object_, relation == INVERSE))
             if relation in (INVERSE, *EQUIVALENTS):
-                self._broader[object_].add((subject, relation == INVERSE))
+                broader[object_].add((subject, relation == INVERSE))
+        self._broader = {term: sorted(steps) for term, steps in broader.items()}
+        self._meanings: dict[str, Meaning] = {}
+        self._local_name = cache(local_name)
 
     def labels(self, class_: str) -> set[str]:
         """The local names of a class and of its superclasses."""
-        return {local_name(iri) for iri, _ in self._lineage(class_) if iri not in TOP_CLASSES}
+        return {self._local_name(iri) for iri, _ in self._lineage(class_) if iri not in TOP_CLASSES}
 
     def sorts(self, class_: str) -> int:
         """The BITs of what a member of the class is."""
@@ -68,10 +77,17 @@ class Ontology:
 
     def _lineage(self, term: str) -> Iterator[tuple[str, bool]]:
         """The term and all that is broader, nearest first."""
-        queue, seen = [(term, False)], {term}
+        queue, seen, steps = [(term, False)], {term}, 0
         for iri, turned in queue:
             yield iri, turned
-            for broader, turns in sorted(self._broader.get(iri, ())):
+            steps += len(self._broader.get(iri, ()))
+            if len(seen) > MAX_BROADER or steps > MAX_STEPS:
+                raise InputError(
+                    f"{self._path}: {as_written(term)!r} is under or equal to more than the limit of"
+                    f" {MAX_BROADER} other classes or properties, by {MAX_STEPS:,} statements; shorten"
+                    " that hierarchy, here or in the loaded source that states it"
+                )
+            for broader, turns in self._broader.get(iri, ()):
                 if broader not in seen:
                     seen.add(broader)
                     queue.append((broader, turned != turns))

@@ -32,6 +32,7 @@ def quads(path: Path, named_syntax: str | None) -> Iterator[Quad]:
     """The file's statements. Iterating raises SyntaxError where the file is not valid."""
     found = syntax.syntax_of(path, named_syntax)
     if found == syntax.RDF_XML:
+        syntax.refuse_other_syntax(path, named_syntax)
         return chain.from_iterable(_rdf_xml(path))
     text = read_text(path)
     _check_nesting(text, path)

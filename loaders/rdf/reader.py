@@ -22,7 +22,7 @@ from tiefinder.loaders.tables import Tables
 def read_rdf(request: Request) -> Tables:
     statements = read_statements(request.path, request.options.format)
     axioms = stated_axioms(statements)
-    ontology = Ontology([*request.axioms, *axioms])
+    ontology = Ontology([*request.axioms, *axioms], request.path)
     stated = sorting.stated_sorts(statements, ontology)
     defined = definitions(statements) & (stated == 0)
     rows = statements.table[~defined[statements.table["subject"]]]

@@ -13,8 +13,10 @@ import pandas as pd
 from pyoxigraph import BlankNode, NamedNode
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.rdf.namespaces import BASE, canonical, local_name
 from tiefinder.loaders.rdf.parsing import quads
+from tiefinder.loaders.rdf.syntax import refuse_other_syntax
 
 PARTS = ["subject", "predicate", "object"]
 
@@ -55,9 +57,11 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
         mentions = chain.from_iterable(map(attrgetter(*PARTS), quads(path, named_syntax)))
         codes = np.fromiter(map(numbers.__getitem__, mentions), np.int64)
     except SyntaxError as error:
+        refuse_other_syntax(path, named_syntax)
         cause = error.msg.removeprefix("Parser error ").replace(BASE, "")
         raise InputError(f"{path}: is not valid RDF, {cause}; mend it there and load it again") from error
-    terms, table = list(numbers), pd.DataFrame(codes.reshape(-1, 3), columns=PARTS)
+    terms, same = _composed_iris(list(numbers))
+    table = pd.DataFrame(same[codes].reshape(-1, 3), columns=PARTS)
     table["predicate"], predicates = pd.factorize(table["predicate"])
     table = table.assign(row=table.index + 1)[~table.duplicated()]
     is_iri = np.array([type(term) is NamedNode for term in terms], bool)
@@ -65,3 +69,17 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
     return Statements(
         terms, is_iri, is_iri | is_blank, [canonical(terms[at].value) for at in predicates], table
     )
+
+
+def _composed_iris(terms: list[Any]) -> tuple[list[Any], np.ndarray]:
+    """The terms with each accent in one form, and where each of the given terms is among them."""
+    changed = {
+        at: NamedNode(iri)
+        for at, term in enumerate(terms)
+        if type(term) is NamedNode and (iri := composed(written := term.value)) != written
+    }
+    if not changed:
+        return terms, np.arange(len(terms))
+    numbers: dict[Any, int] = {}
+    same = [numbers.setdefault(changed.get(at, term), len(numbers)) for at, term in enumerate(terms)]
+    return list(numbers), np.array(same)

@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+from tiefinder.errors import InputError
 from tiefinder.loaders.content import head_text, read_head
 from tiefinder.loaders.safe_xml import root_name
 
 TRIG, N_QUADS, RDF_XML, JSON_LD = "trig", "nquads", "rdfxml", "jsonld"
 NAMED = {"turtle": TRIG, "ntriples": TRIG, TRIG: TRIG, N_QUADS: N_QUADS, RDF_XML: RDF_XML, JSON_LD: JSON_LD}
+TITLES = {TRIG: "Turtle", N_QUADS: "N-Quads", RDF_XML: "RDF/XML", JSON_LD: "JSON-LD"}
 BY_SUFFIX = {
     **dict.fromkeys((".ttl", ".nt", ".n3", ".trig"), TRIG),
     **dict.fromkeys((".rdf", ".rdfs", ".owl"), RDF_XML),
@@ -43,3 +45,12 @@ def syntax_of(path: Path, named: str | None) -> str:
     if found == TRIG and suffix == N_QUADS:
         found = N_QUADS
     return NAMED.get((named or "").lower()) or found or suffix or (RDF_XML if root_name(head) else TRIG)
+
+
+def refuse_other_syntax(path: Path, named: str | None) -> None:
+    """A parser's first error says little where it is the parser of another syntax."""
+    head, tried = read_head(path), syntax_of(path, named)
+    is_xml = re.match(r"\s*<(\?xml|!DOCTYPE|!--|[\w:]+\s+xmlns)", head_text(head))
+    found = by_content(head) or (RDF_XML if is_xml else tried)
+    if found != tried:
+        raise InputError(f"{path}: looks like {TITLES[found]}, not {TITLES[tried]}; give --format {found}")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from datetime import date
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from tiefinder.loaders import scalars
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.rdf.keys import as_written
 from tiefinder.loaders.rdf.namespaces import XSD, iris, local_name
 from tiefinder.loaders.rdf.ontology import Ontology
@@ -63,21 +63,21 @@ def _read(term: Any) -> tuple[object, str | None, bool]:
     datatype = term.datatype.value
     if datatype not in READERS:
         return (
-            term.value,
+            composed(term.value),
             None if datatype == PLAIN else f"@{term.language}" if term.language else datatype,
             True,
         )
     try:
         return READERS[datatype](term.value.strip()), datatype, True
     except ValueError:
-        return term.value, datatype, False
+        return composed(term.value), datatype, False
 
 
 def display_names(values: pd.DataFrame, statements: Statements, ontology: Ontology) -> np.ndarray:
     """For each term: the best kind of name, in English or no language if there is one, first by spelling."""
     ranks = statements.per_predicate(lambda iri: _name_rank(iri, ontology), values, float)
     named = values.assign(rank=ranks)[ranks != NO_NAME]
-    named["text"] = [normalize("NFC", " ".join(str(value).split())) for value in named["value"]]
+    named["text"] = [" ".join(str(value).split()) for value in named["value"]]
     named["foreign"] = [
         bool(tag) and tag[0] == "@" and tag.split("-")[0] != "@en" for tag in named["datatype"]
     ]

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, all_match, counted, filled
 from tiefinder.loaders.vocabulary import CONTACT_EVENT, EVENT, FACT_TO, PERSON
@@ -157,7 +158,7 @@ def _number(columns: list[Keys], first: int) -> pa.Array:
 
 def normalised(texts: pa.Array) -> pa.Array:
     """Keys that no reader could tell apart are one key."""
-    return pc.replace_substring_regex(pc.utf8_normalize(texts, "NFC"), "[\xa0\u202f\t]|\\s*\n\\s*", " ")
+    return pc.replace_substring_regex(composed_column(texts), "[\xa0\u202f\t]|\\s*\n\\s*", " ")
 
 
 def without_point(keys: pa.Array) -> pa.Array:
@@ -178,7 +179,7 @@ def _companies(ids: pa.Array) -> list[str]:
 
 
 def _lookalikes(ids: pa.Array) -> list[str]:
-    folded = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(ids, "NFKC")), ".")
+    folded = pc.utf8_rtrim(pc.utf8_lower(composed_column(ids, "NFKC")), ".")
     if folded.equals(ids):
         return []
     codes = folded.dictionary_encode().indices.to_numpy()

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.grid import Cells, all_match
 from tiefinder.loaders.tabular.quantities import MISSING, parse_numbers
@@ -31,7 +32,7 @@ def typed(texts: pa.Array, sheet: Cells, options: ReadOptions) -> pa.Array:
             return pc.equal(pc.utf8_lower(texts), "true")
         if all_match(texts, DAY):
             return pa.array(parse_times(texts, options, str)).cast(pa.timestamp("us")).cast(pa.date32())
-    return pc.utf8_normalize(texts, "NFC")
+    return composed_column(texts)
 
 
 def _narrowest(numbers: np.ndarray) -> pa.Array:

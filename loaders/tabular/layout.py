@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import (
@@ -29,7 +30,7 @@ FOOTNOTE_ROWS = 10
 
 def find_table(grid: Grid, options: ReadOptions) -> Sheet:
     """Uses up the grid, so that a large table is held only once."""
-    grid.keep(_used_rows(grid))
+    grid.keep(used_rows(grid))
     if grid.header is None and len(grid.rows):
         _take_header(grid, options)
     _drop_empty_columns(grid)
@@ -43,7 +44,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Sheet:
     return Sheet(**shared, names=_distinct_names(grid.header or [None] * len(grid.columns)))
 
 
-def _used_rows(grid: Grid) -> np.ndarray:
+def used_rows(grid: Grid) -> np.ndarray:
     used = np.zeros(len(grid.rows), bool)
     for column in grid.columns:
         used |= filled(column)
@@ -227,7 +228,7 @@ def _distinct_names(header: Row) -> list[str]:
     names: dict[str, None] = {}
     uses: Counter[str] = Counter()
     for number, written in enumerate(header, 1):
-        name = stem = " ".join((written or f"column_{number}").split()) or f"column_{number}"
+        name = stem = " ".join((composed(written) or f"column_{number}").split()) or f"column_{number}"
         while name in names:
             uses[stem] += 1
             name = f"{stem}_{uses[stem] + 1}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import Sheet
 from tiefinder.loaders.vocabulary import CONTACT_EVENT, FACT_TO, KNOWS, PERSON
@@ -55,7 +56,7 @@ def entity_type(written: str, where: str) -> str:
 
 def find_column(sheet: Sheet, written: str) -> str | None:
     """By its name, however it is spelled, or else by its number from 1."""
-    if written in sheet.names:
+    if (written := composed(written)) in sheet.names:
         return written
     alike = [name for name in sheet.names if words.words(name) == words.words(written) != ()]
     numbers = {str(number): name for number, name in enumerate(sheet.names, 1)}

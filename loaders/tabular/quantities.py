@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match, blanked, filled, mask_of
 
@@ -54,7 +55,7 @@ def is_ticked(texts: pa.Array) -> np.ndarray:
 
 
 def _tidied(texts: pa.Array) -> pa.Array:
-    texts = pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "−", "-")
+    texts = pc.replace_substring(composed_column(texts, "NFKC"), "−", "-")
     for pattern, replacement in ((YES, "1"), (NO, "0")):
         texts = pc.replace_substring_regex(texts, f"(?i)^({pattern})$", replacement)
     texts = pc.replace_substring_regex(texts, r"[ '’](\d{3})|^[$€£] ?| ?[$€£]$", r"\1")

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.exports import ExportError, in_grid
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.tabular import shapes, words
@@ -85,20 +86,33 @@ def _periods(parts: list[Part]) -> dict[str, dict[str, object]]:
 
 
 def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Part]:
-    mappings = read_mapping(options.mapping, grids)
     chosen = _chosen(origin, grids, options.sheet)
+    exported = exported_sheets(origin, chosen)
+    mappings = read_mapping(options.mapping, grids)
     several = sum(len(grid.rows) > 0 for grid in chosen) > 1
     parts = []
     # Popped, so that the cells that a sheet leaves out are freed.
     grids.clear()
     while chosen:
         grid = chosen.pop(0)
-        parts.append(_plan_part(grid, mappings[grid.name], options, several))
+        if holds := exported.get(grid.name):
+            why = f"it is an export of tiefinder's, and holds {holds}"
+            parts.append(Part(grid.name, options, Plan("ignored", why_ignored=why)))
+        else:
+            parts.append(_plan_part(grid, mappings[grid.name], options, several))
     if several:
         _check_column_options(origin, parts, options)
         _match_keys([part for part in parts if mappings[part.name].shape is None], parts)
     _check_mixed(parts)
     return parts
+
+
+def exported_sheets(origin: str, grids: list[Grid]) -> dict[str, str]:
+    """What each sheet that tiefinder wrote holds. A source with no other data is refused."""
+    exported = {grid.name: holds for grid in grids if (holds := in_grid(grid))}
+    if exported and all(g.name in exported or not len(g.rows) or words.is_notes_name(g.name) for g in grids):
+        raise ExportError(origin, next(iter(exported.values())))
+    return exported
 
 
 def _check_mixed(parts: list[Part]) -> None:

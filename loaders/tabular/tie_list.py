@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, Keys, fact_to, normalised, to_series
 from tiefinder.loaders.tabular.attributes import typed
@@ -151,7 +152,7 @@ def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
         return plan.relation or fact_to(plan.to_type)
     for name in plan.columns("kind"):
         encoded = sheet.column(name).fill_null("").dictionary_encode()
-        written = pc.utf8_normalize(normalised(encoded.dictionary), "NFKC").to_pylist()
+        written = composed_column(normalised(encoded.dictionary), "NFKC").to_pylist()
         kinds = [kind_name(text.rstrip(".")).strip("_?") or plan.tie for text in written]
         return to_series(pa.array(kinds, TEXT).take(encoded.indices))
     return plan.tie

@@ -9,12 +9,17 @@ import pandas as pd
 
 from tiefinder.loaders.tables import BLANK_SCOPE, IRI_SCOPE
 
+RELATIVE_SCOPE = "relative"
+
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(list[str]).decode
 
 
 def internal_key(scope: str, id_: str, source: str = "", namespace: str | None = None) -> str:
     """JSON, which keeps the parts apart: the scope, the source's own id, and whom that id belongs to."""
+    if scope == BLANK_SCOPE and namespace and not id_.startswith("_:"):
+        # The namespace stands for the base that these IRIs lack.
+        scope = RELATIVE_SCOPE
     owner = source if scope == BLANK_SCOPE else None if scope == IRI_SCOPE else namespace
     return _encode((scope, id_, owner) if owner else (scope, id_)).decode()
 

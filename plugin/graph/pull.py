@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from tiefinder.graph.projection import projected_kinds
 from tiefinder.graph.pull_attributes import pull_attributes
 from tiefinder.graph.pull_facts import Catalogue, Facts, joined, pull_facts
 from tiefinder.graph.store import Store
+from tiefinder.progress import notice
 from tiefinder.settings import TieSettings
 
 
@@ -38,6 +41,13 @@ class Nodes:
     def node_of(self, key: str) -> int | None:
         at = bisect_left(self.keys, key)
         return int(self.nodes[at]) if self.keys[at : at + 1] == [key] else None
+
+    def still(self, keys: dict[int, str]) -> np.ndarray:
+        """Which of these have the same key there, by node id."""
+        return np.fromiter(map(eq, map(keys.get, self.nodes.tolist()), self.keys), bool, len(self.keys))
+
+    def where(self, kept: np.ndarray) -> "Nodes":
+        return Nodes(self.nodes[kept], list(compress(self.keys, kept)), list(compress(self.names, kept)))
 
     @cached_property
     def _index(self) -> pd.Index:
@@ -90,6 +100,8 @@ def pull(
 ) -> Pulled:
     """Unless the graph was just `projected`, its derived ties are worked out by read-only queries."""
     people = _with_unique_keys(read_people(store, layout))
+    # Who each group is must be known from before its members are read.
+    groups = {} if layout.own else _keys(store, layout, f"({layout.entity})&!{layout.person}")
     stated = pull_stated(store, layout, catalogue, people, snapshots)
     memberships = stated.memberships(layout)
     if projected:
@@ -103,7 +115,52 @@ def pull(
             if kind in memberships or kind in layout.query_kinds
         }
     properties = pull_attributes(store, layout, catalogue, people.nodes)
-    return Pulled(people, stated.others, stated.labelled, stated.facts, derived, large, properties)
+    pulled = Pulled(people, stated.others, stated.labelled, stated.facts, derived, large, properties)
+    return pulled if layout.own else _unchanged(pulled, groups, _keys(store, layout, layout.entity))
+
+
+def require_same_nodes(store: Store, layout: Layout, pulled: Pulled) -> None:
+    """For after further reads that were matched to `pulled` by node id."""
+    if not layout.own:
+        now = _keys(store, layout, layout.entity)
+        if not (pulled.people.still(now).all() and pulled.others.still(now).all()):
+            raise InputError("People or groups were deleted while the graph was being read. Run this again.")
+
+
+def _keys(store: Store, layout: Layout, label: str) -> dict[int, str]:
+    return dict(zip(*store.read(statement("pull/keys", label=label, key=layout.key("n")))[0], strict=True))
+
+
+def _unchanged(pulled: Pulled, groups_before: dict[int, str], now: dict[int, str]) -> Pulled:
+    """Without whoever came or went meanwhile: Neo4j reuses ids, so what was read of them may be another's.
+
+    No lock holds a user's own graph still, and one that is in use may never be.
+    """
+    people, others = pulled.people.still(now), pulled.others.still(now) & pulled.others.still(groups_before)
+    if people.all() and others.all():
+        return pulled
+    changed = np.concatenate([pulled.people.nodes[~people], pulled.others.nodes[~others]])
+    notice(f"People or groups that came or went while the graph was read are left out: {len({*changed}):,}.")
+
+    def without(facts: Facts) -> Facts:
+        kept = ~np.isin(facts["starts"], changed) & ~np.isin(facts["ends"], changed)
+        return {name: column[kept] for name, column in facts.items()}
+
+    described = ~np.isin(pulled.properties[0], changed)
+    nodes, names, values = pulled.properties
+    return Pulled(
+        pulled.people.where(people),
+        pulled.others.where(others),
+        {label: held[others] for label, held in pulled.labelled.items()},
+        {kind: without(facts) for kind, facts in pulled.stated.items()},
+        {kind: without(pairs) for kind, pairs in pulled.derived.items()},
+        pulled.large,
+        (
+            list(compress(nodes, described)),
+            list(compress(names, described)),
+            list(compress(values, described)),
+        ),
+    )
 
 
 def pull_stated(

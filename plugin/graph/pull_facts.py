@@ -86,14 +86,23 @@ def _type_expression(layout: Layout, catalogue: Catalogue) -> str:
 
 def _details(layout: Layout, present: Collection[str], series: bool) -> list[str]:
     """A column for each detail whose property is in use. NaN keeps it in step, as collect skips null."""
-    columns = []
-    for detail, names in layout.details.items():
-        cells = ["$snapshots[r.source]"] if series and detail == "snapshot" else []
-        if cells := cells + [f"r.{quoted(name)}" for name in names if name in present]:
-            value = cells[0] if len(cells) == 1 else f"coalesce({', '.join(cells)})"
-            number = statement("pull/seconds", time=value) if detail == "time" else f"toFloatOrNull({value})"
-            columns.append(f", collect(coalesce({number}, NaN)) AS {detail}")
-    return columns
+    return [
+        f", collect(coalesce({number}, NaN)) AS {detail}"
+        for detail in layout.details
+        if (number := detail_number(layout, present, detail, "r", "$snapshots" if series else None))
+    ]
+
+
+def detail_number(
+    layout: Layout, present: Collection[str], detail: str, fact: str, series: str | None
+) -> str | None:
+    """The Cypher for a detail of the relationship `fact`. `series` is that for a map of sources to places."""
+    cells = [f"{series}[{fact}.source]"] if series and detail == "snapshot" else []
+    cells += [f"{fact}.{quoted(name)}" for name in layout.details.get(detail, ()) if name in present]
+    if not cells:
+        return None
+    value = cells[0] if len(cells) == 1 else f"coalesce({', '.join(cells)})"
+    return statement("pull/seconds", time=value) if detail == "time" else f"toFloatOrNull({value})"
 
 
 def _pages(

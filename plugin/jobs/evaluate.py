@@ -5,7 +5,7 @@ from pathlib import Path
 from tiefinder.errors import InputError
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.naming import find_source, snapshot_places
-from tiefinder.jobs.periods import Periods, split_at_date, split_at_snapshot, with_file
+from tiefinder.jobs.periods import split_at_date, split_at_snapshot, with_file
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph
 from tiefinder.jobs.scoring.targets import named_target
@@ -24,19 +24,17 @@ def evaluate(
             refresh(context, lock)
         places, place = _snapshot(context, against) if against else (None, None)
         pulled = pull_graph(context, lock is not None, places)
-    if not after and not against:
+        # Under the lock, as these ask the graph again.
+        periods = None
+        if after:
+            periods = split_at_date(context, pulled, after)
+        elif place is not None:
+            periods = split_at_snapshot(context, pulled, place, places or {})
+    if against and periods is None:
+        periods = with_file(context, pulled, Path(against))
+    if periods is None:
         graph = as_graph(context, pulled)
         return evaluate_hidden(graph.network, named_target(graph, kind)[1], folds=folds, seed=seed)
-    if after:
-        periods = split_at_date(context, pulled, after)
-    elif place is None:
-        periods = with_file(context, pulled, Path(str(against)))
-    else:
-        periods = split_at_snapshot(context, pulled, place)
-    return _evaluate_periods(periods, kind, seed)
-
-
-def _evaluate_periods(periods: Periods, kind: str | None, seed: int) -> Evaluation:
     target = named_target(periods.past, kind)[1]
     return evaluate_later(periods.past.network, periods.later.network, target, seed)
 
@@ -50,7 +48,7 @@ def _snapshot(context: Context, against: str) -> tuple[dict[str, int] | None, in
         if Path(against).exists():
             return None, None
         if against.isdecimal():
-            return None, int(against)
+            return snapshot_places(sources.values()), int(against)
         raise
     places = snapshot_places(sources.values())
     if name not in places:

@@ -1,29 +1,29 @@
 """Two states of one graph, an earlier and a later, with the same people and groups in the same order."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.descriptions import Description, describe
 from tiefinder.graph.keys import key_parts
-from tiefinder.graph.kinds import Kind, QueryKind
-from tiefinder.graph.pull import Nodes, Pulled, sorted_nodes
-from tiefinder.graph.pull_facts import Facts, joined
+from tiefinder.graph.kinds import GroupKind, Kind
+from tiefinder.graph.pull import Nodes, Pulled, require_same_nodes, sorted_nodes
+from tiefinder.graph.pull_facts import Facts, joined, read_catalogue
+from tiefinder.graph.states import Timeline
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.scoring.graph import Graph, build_graph
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.times import parse_times
-from tiefinder.loaders.vocabulary import PERSON
-from tiefinder.model.hiding import derived_ties
+from tiefinder.loaders.vocabulary import IN_FAMILY, PERSON
+from tiefinder.progress import notice
 
-# Given one column of some facts (NaN where a fact has none), which of them hold.
-Choice = Callable[[np.ndarray], np.ndarray]
+# The first and last moment, or snapshot, whose facts hold. Facts that have none always hold.
+Span = tuple[float, float]
 # A node id, key, name and labels.
 Newcomer = tuple[int, str, str, tuple[str, ...]]
 
@@ -39,7 +39,8 @@ def split_at_date(context: Context, pulled: Pulled, date: str) -> Periods:
     if parsed.hasnans:
         raise InputError(f"--after: {date!r} is not a date; write it like 2024-01-31")
     moment = parsed[0].timestamp()
-    times = _column(pulled, "time")
+    timeline = _timeline(context, "time", {})
+    times = _moments(pulled, "time", timeline)
     if not len(times):
         raise InputError("No tie has a time, so --after cannot divide them. Load them with --time COLUMN.")
     if not times.min() <= moment < times.max():
@@ -47,24 +48,17 @@ def split_at_date(context: Context, pulled: Pulled, date: str) -> Periods:
             np.datetime64(int(each), "s").astype("datetime64[D]") for each in (times.min(), times.max())
         )
         raise InputError(f"--after {date} leaves nothing on one side: the ties run from {first} to {last}.")
-    return _split(
-        context, pulled, "time", lambda times: ~(times > moment), lambda times: np.ones(len(times), bool)
-    )
+    return _split(context, pulled, timeline, (-np.inf, moment), (-np.inf, np.inf))
 
 
-def split_at_snapshot(context: Context, pulled: Pulled, place: int) -> Periods:
+def split_at_snapshot(context: Context, pulled: Pulled, place: int, snapshots: dict[str, int]) -> Periods:
     """The past has all earlier snapshots. Facts that are in no snapshot hold in both."""
-    places = _column(pulled, "snapshot")
+    timeline = _timeline(context, "snapshot", snapshots)
+    places = _moments(pulled, "snapshot", timeline)
     if place not in places or place == places.min():
         known = ", ".join(f"{each:.0f}" for each in np.unique(places)[1:]) or "none"
         raise InputError(f"--against needs a snapshot that has an earlier one. Those that have: {known}.")
-    return _split(
-        context,
-        pulled,
-        "snapshot",
-        lambda each: ~(each >= place),
-        lambda each: np.isnan(each) | (each == place),
-    )
+    return _split(context, pulled, timeline, (-np.inf, place - 1), (place, place))
 
 
 def with_file(context: Context, pulled: Pulled, path: Path) -> Periods:
@@ -76,21 +70,48 @@ def with_file(context: Context, pulled: Pulled, path: Path) -> Periods:
     tables = read_source(path, alike.options if alike else ReadOptions())
     described = describe(tables, path.name, alike.namespace if alike else None)
     pulled, nodes = _with_entities(pulled, described, context.aliases())
+    facts = tables.relationships.assign(
+        starts=lambda rows: nodes[rows["from_entity"]], ends=lambda rows: nodes[rows["to_entity"]]
+    )
+    earlier, later = dict(pulled.stated), dict[str, list[Facts]]()
+    for type_, rows in facts.groupby("type", observed=True):
+        if name := context.layout.kind_of(str(type_)):
+            later[name] = [{c: rows[c].to_numpy() for c in ("starts", "ends", "weight") if c in rows}]
+    # The model works out the ties within the file's groups. A user's query cannot run on a file.
+    derived: dict[Kind, Facts] = {}
+    for kind in context.layout.query_kinds:
+        if kind.basis:
+            earlier[kind.name] = joined([pulled.derived[kind], *filter(None, [earlier.get(kind.name)])])
+            later.setdefault(kind.name, []).append(_kin(facts[facts["type"].isin(kind.basis)], context))
+        else:
+            derived[kind] = pulled.derived[kind]
     stated = {
-        kind: facts | {"snapshot": np.ones(len(facts["starts"]))} for kind, facts in pulled.stated.items()
+        name: joined(
+            [
+                part | {"snapshot": np.full(len(part["starts"]), place)}
+                for place, parts in ((1.0, filter(None, [earlier.get(name)])), (2.0, later.get(name, [])))
+                for part in parts
+            ]
+        )
+        for name in earlier | later
     }
-    for type_, rows in tables.relationships.groupby("type", observed=True):
-        if kind := context.layout.kind_of(str(type_)):
-            facts = {"starts": nodes[rows["from_entity"]], "ends": nodes[rows["to_entity"]]}
-            facts |= {"snapshot": np.full(len(rows), 2.0)} | (
-                {"weight": rows["weight"].to_numpy()} if "weight" in rows else {}
-            )
-            stated[kind] = joined([facts, *filter(None, [stated.get(kind)])])
-    # The file's memberships have no derived ties in the graph, so the model works them out.
-    derived: dict[Kind, Facts] = {
-        kind: pairs for kind, pairs in pulled.derived.items() if isinstance(kind, QueryKind)
-    }
-    return split_at_snapshot(context, replace(pulled, stated=stated, derived=derived), 2)
+    pulled = replace(pulled, stated=stated, derived=derived)
+    return Periods(*(_graph(context, _within(pulled, "snapshot", (place, place))) for place in (1, 2)))
+
+
+def _kin(facts: pd.DataFrame, context: Context) -> Facts:
+    """The pairs that a load of these facts would join as FAMILY."""
+    in_family = facts["type"] == IN_FAMILY
+    members = facts.loc[in_family, ["starts", "ends"]].drop_duplicates()
+    members = members[
+        members.groupby("ends")["ends"].transform("size") <= context.settings.ties.max_group_size
+    ]
+    pairs = [
+        facts.loc[~in_family, ["starts", "ends"]],
+        members.merge(members, on="ends")[["starts_x", "starts_y"]],
+    ]
+    starts, ends = np.unique(np.sort(np.concatenate(pairs).astype(int), axis=1), axis=0).T
+    return {"starts": starts, "ends": ends}
 
 
 def _with_entities(
@@ -127,31 +148,47 @@ def _extended(old: Nodes, new: list[Newcomer]) -> tuple[Nodes, list[int]]:
     )
 
 
-def _column(pulled: Pulled, name: str) -> np.ndarray:
-    cells = np.concatenate([np.empty(0), *(facts[name] for facts in pulled.stated.values() if name in facts)])
+def _timeline(context: Context, detail: str, snapshots: dict[str, int]) -> Timeline:
+    return Timeline(context.store, context.layout, read_catalogue(context.store), detail, snapshots)
+
+
+def _moments(pulled: Pulled, column: str, timeline: Timeline) -> np.ndarray:
+    """Of the facts that were pulled, and of those, such as SPOUSE_OF, that only a kind's query reads."""
+    stated = (facts[column] for facts in pulled.stated.values() if column in facts)
+    cells = np.concatenate([np.empty(0), *stated, *map(timeline.moments, timeline.layout.query_kinds)])
     return cells[np.isfinite(cells)]
 
 
-def _split(context: Context, pulled: Pulled, column: str, past: Choice, later: Choice) -> Periods:
-    return Periods(*(_state(context, pulled, column, holds) for holds in (past, later)))
+def _split(context: Context, pulled: Pulled, timeline: Timeline, *spans: Span) -> Periods:
+    """Each state's ties are derived afresh, from its own facts alone."""
+    states = [_within(pulled, timeline.detail, span) for span in spans]
+    derived: list[dict[Kind, Facts]] = [{} for _ in spans]
+    for kind, pairs in pulled.derived.items():
+        unused = isinstance(kind, GroupKind) and kind.through not in pulled.stated
+        found = [pairs if unused else timeline.derive(kind, pulled.large, *span) for span in spans]
+        if None in found and len(timeline.moments(kind)):
+            notice(f"{kind.name} is left out: its query cannot be kept to the earlier facts.")
+            continue
+        own = [pairs if each is None else each for each in found]
+        # With weight 0, a kind that only one state has keeps its place in the other.
+        absent = joined(own) | {"weight": np.zeros(sum(len(each["starts"]) for each in own))}
+        for state, each in zip(derived, own, strict=True):
+            state[kind] = each if isinstance(kind, GroupKind) else joined([each, absent])
+    require_same_nodes(context.store, context.layout, pulled)
+    return Periods(*(_graph(context, replace(s, derived=d)) for s, d in zip(states, derived, strict=True)))
 
 
-def _state(context: Context, pulled: Pulled, column: str, holds: Choice) -> Graph:
-    """A fact that does not hold gets weight 0, so that its kind and group keep their places.
-
-    Verdicts are left out, as they were given with knowledge of both states.
-    """
+def _within(pulled: Pulled, column: str, span: Span) -> Pulled:
+    """A fact that does not hold gets weight 0, so that its kind and group keep their places."""
     stated = {}
     for kind, facts in pulled.stated.items():
         absent = np.full(len(facts["starts"]), np.nan)
-        stated[kind] = facts | {
-            "weight": np.where(holds(facts.get(column, absent)), facts.get("weight", absent), 0)
-        }
-    graph = build_graph(replace(pulled, stated=stated), context.layout, context.settings.model, {})
-    groups = {
-        name: each
-        if each.pairs is None
-        else replace(each, pairs=csr_array(each.pairs.multiply(derived_ties(replace(each, pairs=None)))))
-        for name, each in graph.network.groups.items()
-    }
-    return replace(graph, network=replace(graph.network, groups=groups))
+        moments = facts.get(column, absent)
+        outside = (moments < span[0]) | (moments > span[1])
+        stated[kind] = facts | {"weight": np.where(outside, 0, facts.get("weight", absent))}
+    return replace(pulled, stated=stated)
+
+
+def _graph(context: Context, state: Pulled) -> Graph:
+    """Verdicts are left out, as they were given with knowledge of both states."""
+    return build_graph(state, context.layout, context.settings.model, {})

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -10,8 +11,13 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.graph.surroundings import keys_named
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.exports.lists import list_grids
+from tiefinder.jobs.exports.spreadsheets import unescaped
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.content import read_text
+from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.files import read_file_grids
+from tiefinder.loaders.tabular.layout import find_table
 from tiefinder.progress import notice
 
 
@@ -19,7 +25,8 @@ def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Itera
     """The leads with both ends on the list: ids or names, one a line or in the first column that has one."""
     is_file = isinstance(people, str | Path)
     rows = _rows(Path(people)) if isinstance(people, str | Path) else [[str(each)] for each in people]
-    rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
+    rows = [[form for cell in row for form in (cell.strip(), composed(cell.strip())) if form] for row in rows]
+    rows = list(filter(None, rows))
     named = keys_named(context.store, context.layout, {cell for row in rows for cell in row})
     found = [next((named[cell.lower()] for cell in row if cell.lower() in named), set()) for row in rows]
     if not any(found):
@@ -33,6 +40,8 @@ def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Itera
 
 
 def _rows(path: Path) -> list[list[str]]:
+    if ends := _ends_of_leads(path):
+        return [[unescaped(end)] for end in dict.fromkeys(ends)]
     if path.suffix.lower() == ".xlsx":
         grid = read_file_grids(path)[0]
         return [[cell or "" for cell in grid.row(at)] for at in range(len(grid.rows))]
@@ -42,3 +51,14 @@ def _rows(path: Path) -> list[list[str]]:
         [line, *(cell for mark in ",;\t" for cell in next(csv.reader([line], delimiter=mark)))]
         for line in lines
     ]
+
+
+def _ends_of_leads(path: Path) -> list[str]:
+    """Everyone in an export. Read as any other list, its ranks would pass for ids."""
+    with suppress(InputError):
+        for grid in list_grids(path):
+            sheet = find_table(grid, ReadOptions(shape="ties", header="yes"))
+            for ends in (("a_id", "b_id"), ("a_name", "b_name")):
+                if set(ends) <= set(sheet.names):
+                    return [cell for name in ends for cell in sheet.column(name).drop_null().to_pylist()]
+    return []

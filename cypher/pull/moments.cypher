@@ -1,0 +1,2 @@
+MATCH ()-[r:<<types>>]->()
+RETURN collect(DISTINCT <<moment>>) AS moments
