@@ -7,7 +7,6 @@ The data is invented. It stops at the first broken promise, with a non-zero stat
 
 import argparse
 import logging
-import os
 import random
 import signal
 import sys
@@ -22,8 +21,9 @@ from support.faults import Command, whole_run
 from support.graphs import circles, contents, table
 
 from tiefinder import InputError, Workspace
+from tiefinder.graph.local.processes import kill_leftovers
 
-COMMANDS = {"score": 5, "ingest": 3, "remove": 1, "project": 1}
+COMMANDS = {"score": 5, "ingest": 3, "remove": 1, "project": 1, "erase": 1.5}
 FAULTS = {"kill -9": 14, "Ctrl-C": 3, "pause": 1, "kill -9 of Neo4j": 2}
 PEOPLE = 600
 
@@ -32,7 +32,10 @@ class Soak:
     def __init__(self, workspace: Workspace, scratch: Path, seed: int) -> None:
         self.workspace, self.scratch, self.chance = workspace, scratch, random.Random(seed)
         self.seconds: dict[str, float] = {}
+        self.informant, self.informants = "", 0
         workspace.ingest(table(scratch, "ties.csv", circles(count=PEOPLE // 10)))
+        workspace.query("MATCH (p {id: 'p001'}) SET p.mine = 1 CREATE (p)-[:FILED]->(:Case)", write=True)
+        workspace.review("confirm", "p001", "p599", note="An invented note")
         self.clean: dict[int | None, object] = {None: self.graph()}
         for version in range(3):
             workspace.ingest(self.clubs(version))
@@ -53,7 +56,7 @@ class Soak:
         return nodes, [link for link in links if "'PREDICTED'" not in link]
 
     def round(self, name: str, fault: str) -> bool:
-        """Whether the fault came while the command was still running. Each command's first run is timed."""
+        """Whether the fault came while the command was still running. A run that it missed times the command."""
         version = self.chance.randrange(3)
         arguments = self.prepare(name, version)
         began, log = time.monotonic(), self.scratch / "command.log"
@@ -65,7 +68,8 @@ class Soak:
         if hit:
             self.strike(command, fault)
         code = command.wait(600)
-        self.seconds.setdefault(name, time.monotonic() - began)
+        if not hit:
+            self.seconds[name] = time.monotonic() - began
         assert code is not None and "Traceback" not in command.output, command.output
         self.check(name, version)
         return hit
@@ -75,27 +79,58 @@ class Soak:
         if name == "ingest":
             return ["loaders", "ingest", clubs]
         self.workspace.ingest(clubs)
+        if name == "erase":
+            return ["erase", self.add_informant(), "--yes"]
         return ["loaders", "remove", clubs] if name == "remove" else [name]
 
+    def add_informant(self) -> str:
+        self.informants += 1
+        self.informant = f"Quillon Hiddenbrook of Safehouse {self.informants}"
+        rows = [(self.informant, f"p{number:03}") for number in range(8)]
+        self.workspace.ingest(table(self.scratch, "secret.csv", rows))
+        self.workspace.score()
+        self.workspace.review("confirm", self.informant, "p009")
+        return self.informant
+
+    def check_erased(self) -> None:
+        workspace = self.workspace
+        ties = workspace.query("MATCH ({id: $id})-[tie:KNOWS]-() RETURN tie.row", {"id": self.informant})
+        assert (len(ties), len(workspace.verdicts())) in ((8, 2), (0, 1)), "half erased"
+        if len(ties) or workspace.home.is_erasing:
+            workspace.erase(self.informant, agree=True)
+        for path in workspace.home.folder.rglob("*"):
+            assert not path.is_file() or b"Hiddenbrook" not in path.read_bytes(), f"{path} names them"
+        workspace.ingest(self.scratch / "secret.csv")
+        assert workspace.query("MATCH (p {id: $id}) RETURN p", {"id": self.informant}).empty, "they came back"
+        workspace.remove("secret.csv")
+
     def strike(self, command: Command, fault: str) -> None:
-        if fault == "pause":
+        if fault == "pause" and self.workspace.home.is_erasing:
+            # It may hold the local server itself, which no lease takes from it.
+            command.send(signal.SIGSTOP)
+            time.sleep(12)
+            command.send(signal.SIGCONT)
+        elif fault == "pause":
             command.send(signal.SIGSTOP)
             with self.workspace.context().locked("a takeover"):
                 command.send(signal.SIGCONT)
         elif fault == "kill -9 of Neo4j":
-            os.kill(self.workspace.db_status()["pid"], signal.SIGKILL)
+            # During an erasure that may be the server of the new copy, or none.
+            kill_leftovers(self.workspace.home.folder / "neo4j")
         else:
             command.send(signal.SIGINT if fault == "Ctrl-C" else signal.SIGKILL)
 
     def check(self, name: str, version: int) -> None:
         workspace = self.workspace
         with workspace.context().locked("a check"):  # a commit that was under way has landed by now
-            whole_run(workspace)
+            whole_run(workspace, explained=name != "erase")
         sources = workspace.sources()
         if not sources["complete"].all():
             self.check_refused()
         if name == "ingest":
             workspace.ingest(self.scratch / "clubs.csv")
+        elif name == "erase":
+            self.check_erased()
         elif name == "remove" and "clubs.csv" in set(sources["name"]):
             workspace.remove("clubs.csv")
         assert self.graph() == self.clean[None if name == "remove" else version], "not the clean graph"

@@ -48,6 +48,12 @@ FACT_TO = {
     FAMILY_GROUP: IN_FAMILY,
 }
 
+# Before a number in the name of a file or sheet, these say that it is a period.
+PERIOD_WORDS = (
+    *("phase", "wave", "period", "round", "stage", "snapshot", "season", "timestep", "t"),
+    *("year", "quarter", "q", "month", "week", "wk", "day", "hour"),
+)
+
 
 def kind_name(text: str) -> str:
     """Spell a kind of tie as a relationship type, so that `co-work` and `Co Work` are one kind."""

@@ -33,14 +33,14 @@ INTRODUCTION = f"""\
 # such as a nationality or a skill, is an attribute."""
 
 
-def draft_mapping(path: Path, options: ReadOptions) -> str:
+def draft_mapping(path: Path, options: ReadOptions, with_examples: bool = True) -> str:
     parts = plan_parts(str(path), read_file_grids(path), options)
-    return "\n\n".join([INTRODUCTION, *("\n".join(_section(part)) for part in parts)]) + "\n"
+    return "\n\n".join([INTRODUCTION, *("\n".join(_section(part, with_examples)) for part in parts)]) + "\n"
 
 
-def _section(part: Part) -> list[str]:
+def _section(part: Part, with_examples: bool) -> list[str]:
     heading = f"sheets.{_quoted(part.name)}"
-    lines = [*_comment(_outcome(part)), f"[{heading}]"]
+    lines = [*(_comment(_outcome(part)) if with_examples else ()), f"[{heading}]"]
     lines += [f"{key} = {_quoted(value)}" for key, value in _settings(part).items() if value]
     if part.problem:
         lines += ['# shape = "ties"', '# to_type = "Organization"']
@@ -53,7 +53,8 @@ def _section(part: Part) -> list[str]:
             examples = ", ".join(
                 repr(value[:30]) for value in column[:100].drop_null().unique()[:3].to_pylist()
             )
-            line = f"{_quoted(name)} = {_quoted(roles[name])}  # {examples or 'empty'}"
+            line = f"{_quoted(name)} = {_quoted(roles[name])}"
+            line += f"  # {examples or 'empty'}" if with_examples else ""
             lines.append(f"# {line}" if part.problem else line)
     return lines
 

@@ -67,7 +67,6 @@ PLAIN_SHEET_WORDS = (
     "sheet tabelle feuil feuille hoja foglio blad planilha лист table data export tie edge edgelist link"
     " relation relationship connection network matrix adjacency list graph copy of final raw"
 )
-PERIOD_WORDS = "phase wave period round year week month t q"
 TOTAL = re.compile(r"((grand|sub|row|column) ?)?(totals?|sum|summe|gesamt)\b\W*(\d.*)?", re.IGNORECASE)
 
 
@@ -177,7 +176,7 @@ def is_known_name(name: str | None) -> bool:
 
 def sheet_kind(name: str) -> str | None:
     """`3 Communication Ties` holds COMMUNICATION. `Sheet1` and `Wave 2` name no kind."""
-    plain = f"{PLAIN_SHEET_WORDS} {PERIOD_WORDS}".split()
+    plain = [*PLAIN_SHEET_WORDS.split(), *v.PERIOD_WORDS]
     unnumbered = words(re.sub(r"^\s*\d+[a-z]?\b", "", name))
     kept = [
         word for word in unnumbered if not word.isdigit() and not {word, word.removesuffix("s")} & set(plain)
@@ -186,7 +185,7 @@ def sheet_kind(name: str) -> str | None:
 
 
 def is_period_name(name: str) -> bool:
-    return bool(re.fullmatch(rf"({PERIOD_WORDS.replace(' ', '|')})?\d+(q\d)?", squeezed(name)))
+    return bool(re.fullmatch(rf"({'|'.join(v.PERIOD_WORDS)})?\d+(q\d)?", squeezed(name)))
 
 
 def is_notes_name(name: str) -> bool:

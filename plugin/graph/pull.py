@@ -14,6 +14,7 @@ import pandas as pd
 from tiefinder.cypher import statement
 from tiefinder.errors import InputError
 from tiefinder.graph.batches import read_columns
+from tiefinder.graph.erased import Erased
 from tiefinder.graph.group_sizes import large_groups
 from tiefinder.graph.kinds import GroupKind, Kind
 from tiefinder.graph.layout import Layout
@@ -139,8 +140,19 @@ def _unchanged(pulled: Pulled, groups_before: dict[int, str], now: dict[int, str
     people, others = pulled.people.still(now), pulled.others.still(now) & pulled.others.still(groups_before)
     if people.all() and others.all():
         return pulled
+    count = len({*pulled.people.nodes[~people], *pulled.others.nodes[~others]})
+    notice(f"People or groups that came or went while the graph was read are left out: {count:,}.")
+    return _only(pulled, people, others)
+
+
+def without_erased(pulled: Pulled, erasures: Collection[Erased]) -> Pulled:
+    """A user's own graph keeps its nodes, so there the erased are passed over."""
+    erased = [any(each.has_key(key) for each in erasures) for key in pulled.people.keys]
+    return _only(pulled, ~np.array(erased, dtype=bool), np.ones(len(pulled.others.keys), dtype=bool))
+
+
+def _only(pulled: Pulled, people: np.ndarray, others: np.ndarray) -> Pulled:
     changed = np.concatenate([pulled.people.nodes[~people], pulled.others.nodes[~others]])
-    notice(f"People or groups that came or went while the graph was read are left out: {len({*changed}):,}.")
 
     def without(facts: Facts) -> Facts:
         kept = ~np.isin(facts["starts"], changed) & ~np.isin(facts["ends"], changed)

@@ -13,7 +13,7 @@ from tiefinder.cypher import statement
 from tiefinder.graph.store import Run
 
 _HISTORY_COLUMNS = ["a_key", "b_key", "a_name", "b_name", "kind", "score", "rank"]
-_STORED_AS_JSON = ("options", "settings", "sources", "seconds", "quality", "why_left_out")
+_STORED_AS_JSON = ("options", "settings", "sources", "readings", "seconds", "quality", "why_left_out")
 
 
 class RunRecord(msgspec.Struct):
@@ -43,6 +43,9 @@ class RunRecord(msgspec.Struct):
     settings: dict[str, Any] = {}
     # Each source's name and the digest of its file.
     sources: dict[str, str] = {}
+    # How each source was read, and how many people and relationships the graph had. Empty in schema 1.
+    readings: dict[str, str] = {}
+    counts: list[int] = []
     seconds: dict[str, float] = {}
     quality: dict[str, Any] = {}
 

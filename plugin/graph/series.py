@@ -6,13 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tiefinder.graph.sources import Source
+from tiefinder.loaders.vocabulary import PERIOD_WORDS
 
 # A number alone may as well count the pieces of one long list.
-_PERIOD = re.compile(
-    r"(phase|wave|period|stage|round|snapshot|time|step|season|session|term|year|quarter|month|week|day|hour"
-    r"|(?<![a-z])(t|q|w|wk|yr))[\W_]*$",
-    re.IGNORECASE,
-)
+_PERIOD = re.compile(rf"((?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'|'.join(PERIOD_WORDS)})[\W_]*$")
 _DATE = re.compile(r"(1[5-9]|20)\d\d(\d\d){0,5}")
 
 

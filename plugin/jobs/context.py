@@ -40,6 +40,7 @@ class Context:
                 f"{self.home.folder / SETTINGS_FILE}."
             )
         set_up(self.store)
+        self.home.raise_schema()
 
     @contextmanager
     def locked(self, doing: str) -> Iterator[Lock]:

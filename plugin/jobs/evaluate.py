@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from tiefinder.errors import InputError
+from tiefinder.graph.series import snapshot_places
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.ingest.naming import find_source, snapshot_places
+from tiefinder.jobs.ingest.naming import find_source
 from tiefinder.jobs.periods import split_at_date, split_at_snapshot, with_file
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.reading import as_graph, lock_if, pull_graph

@@ -75,10 +75,8 @@ class GraphState:
         Finding that takes the model and a pull, so it is done only on a sign that something has gone.
         """
         is_covered = bool(run.counts) and run.outcome == "published"
-        if changed := self._changed_sources(run):
-            suspect = not is_covered
-        else:
-            suspect = self._has_shrunk(run)
+        changed = self._changed_sources(run)
+        suspect = not is_covered if changed else self._has_shrunk(run)
         if not suspect or (is_covered and withdrawn_leads(self.context.store.read, run.job) is not None):
             return Losses()
         from tiefinder.jobs.recall import compare_with_graph

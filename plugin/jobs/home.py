@@ -16,6 +16,7 @@ from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.version import SCHEMA_VERSION
 from tiefinder.owning.belongings import Belongings
 from tiefinder.owning.layout import DESCRIPTION, MODELS, server_folder
+from tiefinder.owning.ledger import OWN_FOLDER
 from tiefinder.progress import notice
 
 DEFAULT_WORKSPACE = "tiefinder-data"
@@ -37,6 +38,7 @@ class Home:
         self.folder = folder.expanduser().absolute()
         self.models = self.folder / MODELS
         self._file = self.folder / DESCRIPTION
+        self._erasing = self.folder / OWN_FOLDER / "erasing"
         self.belongings = Belongings(self.folder)
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{folder} is a file; a workspace is a folder")
@@ -51,6 +53,8 @@ class Home:
         )
         if self.is_remembered:
             self.create(with_server=True)
+        if self.is_erasing:
+            notice("An erasure has not finished, so files here may still name the person. Run `erase` again.")
 
     @property
     def is_remembered(self) -> bool:
@@ -70,8 +74,29 @@ class Home:
     def remember(self) -> None:
         if self._driver is None and not self.is_remembered:
             self.create(with_server=True)
-            with replacing(self._file) as draft:
-                draft.write_bytes(msgspec.json.encode(self.marker))
+            self._write()
+
+    def raise_schema(self) -> None:
+        """From here on an earlier release refuses the workspace, as it would misread what is stored."""
+        if self.is_remembered and self._read().schema < SCHEMA_VERSION:
+            self.marker = msgspec.structs.replace(self._read(), schema=SCHEMA_VERSION)
+            self._write()
+
+    @property
+    def is_erasing(self) -> bool:
+        return self._erasing.exists()
+
+    def begin_erasure(self) -> None:
+        self.create()
+        with replacing(self._erasing):
+            pass
+
+    def end_erasure(self) -> None:
+        self._erasing.unlink(missing_ok=True)
+
+    def _write(self) -> None:
+        with replacing(self._file) as draft:
+            draft.write_bytes(msgspec.json.encode(self.marker))
 
     def create(self, with_server: bool = False) -> None:
         self.belongings.claim(with_server and self.local is not None)

@@ -6,6 +6,7 @@ Each job is imported when it is first used, so that a quick command does not wai
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -27,12 +28,14 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.owning.belongings import is_within
 from tiefinder.owning.ledger import EXPORT
 from tiefinder.owning.unmarked import EVALUATION, REPRODUCTION
+from tiefinder.progress import notice
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
     from tiefinder.graph.runs import RunRecord
     from tiefinder.graph.verdicts import Verdict
     from tiefinder.jobs.demo.job import Demo
+    from tiefinder.jobs.erase.job import Erasure
     from tiefinder.jobs.explain import Explained
     from tiefinder.jobs.reproduce.job import Reproduction
     from tiefinder.jobs.schedule.health import Health
@@ -123,6 +126,18 @@ class Workspace:
 
         return remove(self.context(), name)
 
+    def erase(self, person: str, *, agree: bool | Callable[[Erasure], bool] = False) -> Erasure:
+        """Say what erasing someone would take, and do it if `agree` is true, or returns true when shown that."""
+        from tiefinder.jobs.erase.job import erase
+
+        return erase(self.context(), str(person), agree if callable(agree) else lambda _: agree is True)
+
+    @checked()
+    def lift_erasure(self, person: str) -> None:
+        from tiefinder.jobs.erase.job import lift_erasure
+
+        lift_erasure(self.context(), person)
+
     @checked()
     def project(self) -> pd.DataFrame:
         from tiefinder.jobs.project import project_ties
@@ -182,6 +197,8 @@ class Workspace:
         leads = find_leads(
             context, person=person, kind=kind, job=job, limit=None if among is not None else limit
         )
+        for warning in leads.attrs["out_of_date"]:
+            notice(warning)
         if leads.empty:
             explain_absence(context, kind, job)
         if among is not None:
@@ -365,6 +382,10 @@ class Workspace:
         # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
         if overwrite and path.is_file() and not is_backup(path) and server and server.home.has_database():
             check_file(self.context(), path)
+        if self.home.is_erasing and self.home.local:
+            from tiefinder.jobs.erase.job import finish_erasures
+
+            finish_erasures(self.context())
         self.close()
         database.backup(self.home, path, overwrite)
 

@@ -25,7 +25,11 @@ def people(folder):
 
 def fill(workspace, folder):
     ties = [(*pair, "") for pair in circles()]
-    ties += [*((ID, f"p00{at}", "") for at in range(7)), ("nightjar", "p007", ""), ("p020", "p040", f"via {NAME}")]
+    ties += [
+        *((ID, f"p00{at}", "") for at in range(7)),
+        ("nightjar", "p007", ""),
+        ("p020", "p040", f"via {NAME}"),
+    ]
     members = [(ID, "Lantern Club"), ("p030", f"Friends of {NAME}"), ("p031", f"Friends of {NAME}")]
     files = [
         people(folder),
@@ -63,7 +67,9 @@ def assert_the_rest_survives(workspace):
     assert one(workspace, "MATCH (p:Person) RETURN count(p)") == 60
     assert pairs(workspace, "KNOWS") == sorted(tuple(sorted(pair)) for pair in [*circles(), ("p020", "p040")])
     assert one(workspace, "MATCH (c:Case)-[:FILED]->(p) RETURN [c.opened.year, p.mine.y]") == [2020, 2]
-    assert workspace.verdicts()["note"].str.fullmatch(r"\[erased \w+\] \(\[erased \w+\]\) told us").tolist() == [True]
+    assert workspace.verdicts()["note"].str.fullmatch(
+        r"\[erased \w+\] \(\[erased \w+\]\) told us"
+    ).tolist() == [True]
     assert pairs(workspace, "CONFIRMED") == [("p010", "p050")]
     assert one(workspace, "MATCH (p {id: 'p001'}) RETURN p.biography").endswith("] since May")
 
@@ -84,7 +90,12 @@ def test_it_asks_erases_and_remembers(workspace, cli, tmp_path):
     assert all(str(path) in said for path in (*files[:2], notes)) and "Lantern Club" in said
 
     assert not found_in(everything(workspace))
-    assert not ours.exists() and innocent.exists() and notes.exists() and not any(workspace.home.models.iterdir())
+    assert (
+        not ours.exists()
+        and innocent.exists()
+        and notes.exists()
+        and not any(workspace.home.models.iterdir())
+    )
     assert_the_rest_survives(workspace)
     assert len(workspace.leads()) and len(workspace.runs()) == 2
 
@@ -109,7 +120,9 @@ def test_the_memory_follows_the_person_and_spares_others(workspace, tmp_path):
     def load(*names):
         numbered = list(enumerate(names, 1))
         ties = [(at, at + 1) for at in range(1, len(names))]
-        workspace.ingest(table(tmp_path, "people.csv", numbered, "id,name"), table(tmp_path, "ties.csv", ties))
+        workspace.ingest(
+            table(tmp_path, "people.csv", numbered, "id,name"), table(tmp_path, "ties.csv", ties)
+        )
         return sorted(workspace.query("MATCH (p:Person) RETURN p.name AS name")["name"])
 
     others = ["Brannoch Teal", "Isaude Marrow", "Kestrel Oakhart"]
@@ -169,7 +182,9 @@ def test_no_file_of_a_local_workspace_or_later_backup_keeps_them_even_after_kill
             workspace.db_backup(tmp_path / "later.backup")
             assert files_with_traces() == [] and not workspace.home.is_erasing
             with zipfile.ZipFile(tmp_path / "later.backup") as backup:
-                assert not any(found_in(backup.read(name).decode("latin-1").lower()) for name in backup.namelist())
+                assert not any(
+                    found_in(backup.read(name).decode("latin-1").lower()) for name in backup.namelist()
+                )
             assert_the_rest_survives(workspace)
         finally:
             workspace.db_stop()

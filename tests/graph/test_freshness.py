@@ -46,7 +46,10 @@ def test_removed_evidence_is_in_no_view_and_every_view_says_so(scored, cli, tmp_
     for text in [*(cli(*view).output for view in views), report.read_text(encoding="utf-8")]:
         assert "out of date" in text and "secret.csv was removed" in text and "Quillon" not in text
     assert "out_of_date" in export.read_text(encoding="utf-8")
-    assert Session(scored).overview()["out_of_date"] and describe_runs(scored.context())["current"][0]["out_of_date"]
+    assert (
+        Session(scored).overview()["out_of_date"]
+        and describe_runs(scored.context())["current"][0]["out_of_date"]
+    )
 
     after = scored.score()
     assert "out of date" not in cli("leads").output and "Quillon" not in cli("runs", "diff", "--json").output

@@ -21,6 +21,7 @@ from tiefinder.cli import main
 from tiefinder.cypher import statement
 from tiefinder.graph.publishing import publish
 from tiefinder.graph.runs import current_runs, leads_of_run, new_run, stored_runs
+from tiefinder.graph.withdrawal import withdrawn_leads
 from tiefinder.jobs.leads import find_leads
 
 SHORT_LEASE = {"graph.lock.LEASE_SECONDS": 1, "graph.lock.RENEW_SECONDS": 0.1}
@@ -188,16 +189,24 @@ def _hang_up(connection):
         connection.shutdown(socket.SHUT_RDWR)
 
 
-def whole_run(workspace):
-    """The id of the run whose leads are in the graph, having checked that they are all there and explain."""
-    record = current_runs(stored_runs(workspace.store.read))["any"]
+def whole_run(workspace, explained=True):
+    """The id of the run whose leads are in the graph, having checked that they explain and that all are
+    there, but for those that a load or an erasure has withdrawn.
+    """
+    read = workspace.store.read
+    record = current_runs(stored_runs(read))["any"]
     leads = find_leads(workspace.context(), rejected=True).sort_values("rank")
-    kept = leads_of_run(workspace.store.read, record.id)
-    assert set(leads["run"]) == {record.id} and len(leads) == record.leads
+    kept = leads_of_run(read, record.id)
+    assert (
+        set(leads["run"]) <= {record.id} and len(leads) + (withdrawn_leads(read, "any") or 0) == record.leads
+    )
     columns = ["a_key", "b_key", "kind", "score", "rank"]
-    assert leads[columns].to_numpy().tolist() == kept[columns].to_numpy().tolist()
-    best = leads.iloc[0]
-    assert abs(workspace.explain(best["a_id"], best["b_id"]).score - best["score"]) < 1e-6
+    assert (
+        leads[columns].to_numpy().tolist()
+        == kept[kept["rank"].isin(leads["rank"])][columns].to_numpy().tolist()
+    )
+    for best in leads.head(1 if explained else 0).itertuples():
+        assert abs(workspace.explain(best.a_id, best.b_id).score - best.score) < 1e-6
     return record.id
 
 

@@ -4,6 +4,7 @@ import threading
 from itertools import pairwise
 from typing import Any
 
+from tiefinder.graph.erased import stored_erasures
 from tiefinder.graph.leads import facts_between
 from tiefinder.graph.lookup import Entity, entities_by_key
 from tiefinder.graph.neighbours import chains_between
@@ -71,6 +72,9 @@ def _evidence(
     types = [type_ for type_ in recorded_types(context) if context.layout.kind_of(type_) not in left_out]
     types += ["CONFIRMED"] if context.layout.own else []
     chains = chains_between(context.store, context.layout, (first, second), types, why, MOST_CHAINS)
+    erasures = [] if context.layout.own else stored_erasures(context.store.read)
+    kept = [each for each in chains.between if not any(e.has_key(x.key) for e in erasures for x in each)]
+    chains = chains._replace(between=kept)
     steps = [step for between in ([], *chains.between) for step in pairwise([first, *between, second])]
     return {
         "shared": chains.shared,

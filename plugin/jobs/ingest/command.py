@@ -1,15 +1,17 @@
 """From what the user names to the sources that are read, and the counts that a load ends with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 from msgspec.structs import replace
 
-from tiefinder.errors import InputError
+from tiefinder.errors import InputError, StoreError
 from tiefinder.files import replacing
+from tiefinder.graph.erased import stored_erasures
 from tiefinder.graph.series import numbered_series
+from tiefinder.graph.sources import Source
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.incoming import Incoming, read_file
 from tiefinder.jobs.ingest.job import count_types, ingest
@@ -20,6 +22,7 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, source_paths
 from tiefinder.loaders.tabular.frames import read_frame
 from tiefinder.loaders.tabular.mapping_draft import draft_mapping
+from tiefinder.owning.ledger import DRAFT
 from tiefinder.progress import notice
 
 Given: TypeAlias = str | Path | pd.DataFrame
@@ -28,7 +31,8 @@ Given: TypeAlias = str | Path | pd.DataFrame
 def load(
     context: Context, given: Sequence[Given], options: ReadOptions, source: str | None, joining: Joining
 ) -> pd.DataFrame:
-    incoming = _read_all(context, _expanded(given), options, source)
+    items = _expanded(given)
+    incoming = _read_all(context.sources() if context.has_database else {}, items, options, source)
     names = ingest(context, incoming, joining)
     _report_numbered(context, names)
     return summary(incoming, names)
@@ -38,19 +42,28 @@ def preview(
     context: Context, given: Sequence[Given], options: ReadOptions, source: str | None
 ) -> pd.DataFrame:
     items = _expanded(given)
-    drafts = draft_mappings(items, options, context.home.folder)
-    incoming = _read_all(context, items, options, source)
+    try:
+        stored = context.sources() if context.has_database else {}
+        # A file may still list someone who was erased, and any of its cells may be theirs.
+        examples = not (context.has_database and stored_erasures(context.store.read))
+    except StoreError:  # a dry run needs no server
+        stored, examples = {}, not context.home.is_remembered
+    drafts = _draft_mappings(context, items, options, examples)
+    incoming = _read_all(stored, items, options, source)
     counts = summary(incoming, [each.name or Path(str(each.path)).name for each in incoming])
     counts.attrs["mappings"] = [str(draft) for draft in drafts]
     return counts
 
 
 def _read_all(
-    context: Context, items: Sequence[Path | pd.DataFrame], options: ReadOptions, source: str | None
+    stored: Mapping[str, Source],
+    items: Sequence[Path | pd.DataFrame],
+    options: ReadOptions,
+    source: str | None,
 ) -> list[Incoming]:
     if options.mapping:
         options = replace(options, mapping=str(Path(options.mapping).expanduser().resolve()))
-    unclaimed = context.sources() if context.has_database else {}
+    unclaimed = dict(stored)
     incoming = []
     for item in items:
         if isinstance(item, pd.DataFrame):
@@ -87,17 +100,20 @@ def summary(incoming: Sequence[Incoming], names: Sequence[str]) -> pd.DataFrame:
     return counts
 
 
-def draft_mappings(items: Sequence[Path | pd.DataFrame], options: ReadOptions, folder: Path) -> list[Path]:
-    """Draft a mapping file for each table, in `folder`. One that is there already is left alone."""
+def _draft_mappings(
+    context: Context, items: Sequence[Path | pd.DataFrame], options: ReadOptions, examples: bool
+) -> list[Path]:
+    """Draft a mapping file for each table, in the workspace. One that is there already is left alone."""
     drafts = []
     for path in items:
         if isinstance(path, Path) and not options.mapping and is_table(path, options):
-            drafts.append(folder / f"{path.name}.mapping.toml")
+            drafts.append(context.home.folder / f"{path.name}.mapping.toml")
             if drafts[-1].exists():
                 notice(f"{drafts[-1]} is there already, and was kept. Delete it to get a fresh draft.")
                 continue
             with replacing(drafts[-1]) as draft:
-                draft.write_text(draft_mapping(path, options), encoding="utf-8")
+                draft.write_text(draft_mapping(path, options, examples), encoding="utf-8")
+            context.home.record(drafts[-1:], DRAFT)
             notice(f"Drafted {drafts[-1]}. Edit it, then load with --mapping and that file.")
     return drafts
 

@@ -10,7 +10,7 @@ from tiefinder.errors import InputError
 from tiefinder.graph.descriptions import token_name
 from tiefinder.graph.entities import entities_of_source
 from tiefinder.graph.facts import stored_facts
-from tiefinder.graph.series import snapshot_places as snapshot_places
+from tiefinder.graph.series import snapshot_places
 from tiefinder.graph.sources import Source
 from tiefinder.graph.store import Run
 from tiefinder.jobs.ingest.endings import NO_LINE, file_ending

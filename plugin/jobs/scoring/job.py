@@ -25,6 +25,7 @@ from tiefinder.graph.runs import (
 )
 from tiefinder.jobs.checkpoints import Watch
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.leads import id_columns
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.scoring.fingerprint import fingerprint
@@ -127,7 +128,7 @@ def _start(
     context: Context, graph: Graph, job: str, target: Target, options: ScoreOptions, seconds: Seconds
 ) -> RunRecord:
     return msgspec.structs.replace(
-        new_run(job, version("tiefinder")),
+        GraphState(context).stamp(new_run(job, version("tiefinder"))),
         predicted=predicted_kinds(graph.network, target),
         used=graph.choice.used,
         screened=graph.choice.screened,
@@ -137,7 +138,6 @@ def _start(
         fingerprint=fingerprint(graph),
         options=msgspec.to_builtins(options),
         settings=msgspec.to_builtins(context.settings),
-        sources={name: source.digest for name, source in context.sources().items()},
         seconds=dict(seconds),
     )
 

@@ -6,14 +6,15 @@ from contextlib import contextmanager
 import psutil
 
 from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.graph.erased import stored_erasures
 from tiefinder.graph.lock import Lock
-from tiefinder.graph.pull import Pulled, pull
+from tiefinder.graph.pull import Pulled, pull, without_erased
 from tiefinder.graph.pull_attributes import estimate_attributes
 from tiefinder.graph.pull_facts import Counts, count_facts, read_catalogue
+from tiefinder.graph.series import snapshot_places
 from tiefinder.graph.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.mismatches import check_names, report_keyless
-from tiefinder.jobs.ingest.naming import snapshot_places
 from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.scoring.graph import Graph, build_graph
 from tiefinder.model.memory import needed_bytes
@@ -54,7 +55,8 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
             else f"No {context.layout.person_label} node has the key that tiefinder.toml names under [graph]."
         )
     report_keyless(context, counts.people - len(pulled.people.keys))
-    return pulled
+    erasures = [] if context.layout.own else stored_erasures(context.store.read)
+    return without_erased(pulled, erasures) if erasures else pulled
 
 
 def as_graph(context: Context, pulled: Pulled) -> Graph:
