@@ -9,7 +9,6 @@ from tiefinder.cypher import quoted
 from tiefinder.graph.keys import key_parts
 from tiefinder.graph.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind, group_kind
 from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
-from tiefinder.model.lexicon import is_hostile
 from tiefinder.settings import GraphSettings, Settings
 
 # Relationships between two people that do not say that they know each other.
@@ -50,10 +49,6 @@ class Layout(ABC):
 
     def excludes(self, name: str) -> bool:
         return kind_name(name) in self._excluded
-
-    def is_direct(self, kind: str) -> bool:
-        """Whether a tie of this kind says that two people know each other."""
-        return kind not in self.evidence_only and not is_hostile(kind)
 
     @abstractmethod
     def key(self, node: str) -> str: ...

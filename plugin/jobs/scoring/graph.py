@@ -79,7 +79,9 @@ def build_graph(
         pulled.others,
         columns={key: columns for name in sorted(layers) for key, _, columns in layers[name].groups},
         direct_kinds=tuple(
-            name for name, ties in recorded.ties.items() if ties.nnz and layout.is_direct(name)
+            name
+            for name, ties in recorded.ties.items()
+            if ties.nnz and name not in layout.evidence_only and not is_hostile(name)
         ),
         direct_relations=tuple(key for key, found in recorded.groups.items() if found.kind in direct),
         verdicts=verdicts,
