@@ -27,8 +27,11 @@ PHRASES = re.compile(
     r"|tied to \d+ of its members, including|share \d+ attributes, including|^Both .* the same \d+ .*, includ"
     r"|^20\d{6}-\d{6}-[0-9a-f]{4}$"
 )
-# What is printed under leads, and the notes of an evaluation.
-PRINTED = re.compile(r"These are statistical leads to check|\APredicting .* every method learnt from")
+# Leads as a command prints them, and the notes of an evaluation.
+PRINTED = re.compile(
+    r"These are statistical leads to check|\A +1  [01]\.\d\d  \w.*\n {12}[A-Z]"
+    r"|(?P<notes>\APredicting .* every method learnt from)"
+)
 # Any two of these head a table of an evaluation.
 FIGURES = {
     *("method", "auc", "averageprecision", "precision", "recall", "recallofresourceallocation", "foreseen"),
@@ -37,8 +40,8 @@ FIGURES = {
 }
 MOVES = {"oldscore", "newscore", "oldrank", "newrank"}
 CHANGES = {"confirmed", "new", "gone", "risen", "fallen"}
-# A file with none of these in its text is no export, and need not be parsed to find out.
-HINTS = ("score", "rank", "why", "predicted", "recorded", "job", "change", "recall", "auc", "fold", "share")
+# A graph file that declares none of these need not be parsed to find that it is no export.
+GRAPH_HINT = re.compile(rb"(?i)\b(score|why|status)\b")
 JSON_MEMBER = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.)*+"|[\w.+-]+)')
 
 # The filled cells of each column, by its squeezed name.
@@ -85,7 +88,7 @@ def in_records(records: Iterable[Iterable[tuple[str, Any]]], our_ends: bool = Fa
 def refuse_text(origin: object, head: str) -> None:
     """What a command printed, and JSON. `head` is the start of the file."""
     if printed := PRINTED.search(head):
-        raise ExportError(origin, LEADS if printed[0].startswith("These") else EVALUATION)
+        raise ExportError(origin, EVALUATION if printed["notes"] else LEADS)
     if head.lstrip().startswith(("[", "{")):
         members = [(name, value.strip('"')) for name, value in JSON_MEMBER.findall(head) if value != "null"]
         if holds := in_records([members]):
@@ -104,11 +107,6 @@ def json_pairs(text: str) -> list[tuple[str, str]]:
         json.loads(text, object_hook=note)
         return found
     return []
-
-
-def may_be_one(text: str) -> bool:
-    lowered = text.lower()
-    return any(hint in lowered for hint in HINTS) or bool(PHRASES.search(text[:20_000]))
 
 
 def _has_phrases(cells: Sequence[str | None]) -> bool:

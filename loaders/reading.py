@@ -12,10 +12,11 @@ from pathlib import Path
 from tiefinder.errors import InputError
 from tiefinder.loaders import formats
 from tiefinder.loaders.content import HEAD_BYTES, head_text, read_bytes, read_head
-from tiefinder.loaders.exports import ExportError, may_be_one, refuse_text
+from tiefinder.loaders.exports import GRAPH_HINT, ExportError, refuse_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Axiom, Tables
+from tiefinder.loaders.tabular.delimited import read_first_rows
 from tiefinder.loaders.tabular.files import PARQUET, ZIP, read_file_grids
 from tiefinder.loaders.tabular.source import exported_sheets
 from tiefinder.progress import notice
@@ -162,9 +163,9 @@ def _refuse_export(path: Path) -> None:
             return
         name, head = format_name(path), read_head(path)
         if name == FALLBACK_FORMAT and _is_data(path):
-            if head.startswith((ZIP, PARQUET)) or may_be_one(head_text(head)):
-                exported_sheets(str(path), read_file_grids(path))
-        elif name in EXPORTED_GRAPHS and may_be_one(head_text(read_bytes(path) if name == "gml" else head)):
+            packed = head.startswith((ZIP, PARQUET))
+            exported_sheets(str(path), read_file_grids(path) if packed else [read_first_rows(path)])
+        elif name in EXPORTED_GRAPHS and GRAPH_HINT.search(read_bytes(path) if name == "gml" else head):
             read_source(path)
     except ExportError:
         raise

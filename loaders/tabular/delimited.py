@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from tiefinder.errors import InputError
-from tiefinder.loaders.content import read_text
+from tiefinder.loaders.content import HEAD_BYTES, head_text, read_head, read_text
 from tiefinder.loaders.tabular.grid import (
     TEXT,
     Grid,
@@ -40,7 +41,20 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 
 
 def read_delimited(path: Path) -> Grid:
-    data = without_dictionaries(_content(path))
+    return _grid(path, _content(read_text(path)))
+
+
+def read_first_rows(path: Path) -> Grid:
+    """Enough to recognise a table by, with only its ASCII characters."""
+    text = head_text(head := read_head(path))
+    if len(head) == HEAD_BYTES:
+        whole_rows = re.match(r'(?:(?:[^"\r\n]++|"[^"]*+")*+[\r\n])*+', text)
+        text = whole_rows[0] if whole_rows else ""
+    return _grid(path, _content(text))
+
+
+def _grid(path: Path, data: bytes) -> Grid:
+    data = without_dictionaries(data)
     dialect = find_dialect(data)
     check_width(str(path), dialect.width)
     data = without_padding(data, dialect.separator)
@@ -50,9 +64,9 @@ def read_delimited(path: Path) -> Grid:
     return grid
 
 
-def _content(path: Path) -> bytes:
+def _content(text: str) -> bytes:
     """With one kind of line end, and an empty last line that only an unclosed quote can swallow."""
-    data = read_text(path).encode(errors="replace")
+    data = text.encode(errors="replace")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in data:

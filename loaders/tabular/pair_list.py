@@ -47,7 +47,7 @@ def listed_pairs(grids: list[Grid], known: Known) -> Iterator[Pair]:
             if None in cells:
                 place = sheet.cell_place(ends[cells.index(None)], at)
                 raise InputError(f"{place}: is blank, and a pair needs two; fill it in or delete the row")
-            yield Pair(cells[0], cells[1], sheet.place(at))
+            yield Pair(cells[0], cells[1], f"{sheet.origin}, row {sheet.rows[at]}")
 
 
 def _header(grid: Grid, known: Known) -> str:

@@ -47,7 +47,7 @@ def test_every_listed_pair_is_scored(workspace, tmp_path):
         assert ends(workspace.score(pairs=given)) == CROSSED
     for text, cause in (
         ("a,b\np000,p001\np002,\n", "line 3, column 'b': is blank"),
-        ("p000,zz\np000,p001\n", "line 1: 'zz' fits nobody"),
+        ("p000,zz\np000,p001\n", "row 1: 'zz' fits nobody"),
         ("a,b\n", "lists no pair"),
         ("p000\np001\n", "one column"),
         ("<html>p000</html>", "give a table"),

@@ -17,7 +17,8 @@ from tiefinder.loaders.reading import read_source
         ("KAPFTS1.GraphML", 39, 158),
         ("Les Miserables.gexf", 77, 254),
         ("NS.gml", 379, 914),
-        ("network_Joseph_I_full.gexf", 6814, 9633),
+        # Six of its 6,814 nodes repeat a name with the other Unicode form of an accent.
+        ("network_Joseph_I_full.gexf", 6808, 9633),
     ],
 )
 def test_real_files_have_their_published_counts(name, people, ties):

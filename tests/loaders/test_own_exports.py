@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from support.tables import facts, read_table, write_workbook
 
+from tiefinder import InputError
 from tiefinder.loaders.exports import ExportError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source, source_paths
@@ -93,6 +94,13 @@ def test_an_honest_table_loads(tmp_path, more):
 def test_so_does_one_whose_ends_are_named_as_ours(tmp_path):
     text = "a_id,b_id,score,rank\nAnn,Bo,5,1\nAnn,Cy,3,2\nBo,Cy,4,1\n"
     assert len(read_table(tmp_path, text).relationships) == 3
+
+
+def test_a_folder_passes_over_long_exports_and_printed_leads(tmp_path):
+    pd.concat([LEADS.assign(note="two\nlines")] * 500).to_csv(tmp_path / "long.csv")
+    (tmp_path / "printed.txt").write_text("   1  0.47  KNOWS  Ann - Bo\n            They share a desk.\n")
+    with pytest.raises(InputError, match="no data file but tiefinder's own exports"):
+        source_paths(tmp_path)
 
 
 def test_leads_pasted_into_a_workbook_are_left_out(tmp_path):
