@@ -56,7 +56,7 @@ class Soak:
         return nodes, [link for link in links if "'PREDICTED'" not in link]
 
     def round(self, name: str, fault: str) -> bool:
-        """Whether the fault came while the command was still running. A run that it missed times the command."""
+        """Whether the fault came while the command still ran. A run that it missed is timed."""
         version = self.chance.randrange(3)
         arguments = self.prepare(name, version)
         began, log = time.monotonic(), self.scratch / "command.log"

@@ -1,1 +1,1 @@
-MATCH (erasure:TiefinderErasure {id: $id}) DELETE erasure
+MATCH (erasure:TiefinderErasure) WHERE erasure.id IN $ids DELETE erasure

@@ -112,7 +112,9 @@ def _show_run(record: RunRecord) -> None:
         "started": f"{record.started:%Y-%m-%d %H:%M:%S} UTC",
         "predicted": ", ".join(record.predicted),
         "used": ", ".join(record.used),
-        "left out": ", ".join(record.left_out),
+        "left out": ", ".join(
+            f"{name} ({record.why_left_out.get(name, 'sensitive')})" for name in record.left_out
+        ),
         "leads": record.people and f"{record.leads:,} among {record.people:,} people",
         "quality": record.quality and quality_sentence(record.quality),
         "seconds": _pairs(record.seconds),

@@ -121,8 +121,8 @@ def save_erasures(run: Run, erasures: Iterable[Erased]) -> None:
     run(statement("erase/save"), erasures=rows)
 
 
-def delete_erasure(run: Run, erased: Erased) -> None:
-    run(statement("erase/lift"), id=erased.id)
+def delete_erasures(run: Run, erasures: Iterable[Erased]) -> None:
+    run(statement("erase/lift"), ids=[each.id for each in erasures])
 
 
 def _near(name: str) -> set[str]:

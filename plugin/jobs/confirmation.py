@@ -8,6 +8,7 @@ from tiefinder.graph.lookup import entities_by_key
 from tiefinder.graph.run_leads import Recorded, recorded_between
 from tiefinder.graph.runs import RunRecord
 from tiefinder.jobs.context import Context
+from tiefinder.model.lexicon import is_hostile
 
 
 def now_recorded(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.ndarray:
@@ -28,7 +29,7 @@ def _confirms(layout: Layout, run: RunRecord, found: Recorded) -> bool:
         return found.type in _derived_kinds(layout, run)
     kind = layout.kind_of(found.type)
     direct = found.between_people and kind is not None and kind not in layout.evidence_only
-    return kind in run.predicted or (direct and _predicts_any(run))
+    return kind in run.predicted or (direct and not is_hostile(str(kind)) and _predicts_any(run))
 
 
 def _derived_kinds(layout: Layout, run: RunRecord) -> set[str]:

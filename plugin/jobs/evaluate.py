@@ -35,7 +35,9 @@ def evaluate(
         periods = with_file(context, pulled, Path(against))
     if periods is None:
         graph = as_graph(context, pulled)
+        graph.choice.report()
         return evaluate_hidden(graph.network, named_target(graph, kind)[1], folds=folds, seed=seed)
+    periods.past.choice.report()
     target = named_target(periods.past, kind)[1]
     return evaluate_later(periods.past.network, periods.later.network, target, seed)
 

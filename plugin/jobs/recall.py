@@ -91,7 +91,7 @@ def compare_with_graph(context: Context, run: RunRecord) -> Losses:
     old, new, losses = fitted.ties.network, graph.network, Losses()
     keys = fitted.keys_of(None).to_pylist()
     places = pd.Index(graph.people.keys).get_indexer(keys)
-    losses.names = {keys[at]: old.names[at] for at in np.flatnonzero(places < 0)}
+    losses.names = {keys[at]: old.names[at] for at in np.flatnonzero(places < 0).tolist()}
     for kind, ties in old.ties.items():
         losses.keys.update(keys[row] for row, _ in _lost(ties, new.ties.get(kind), places, places))
     for relation, groups in old.groups.items():

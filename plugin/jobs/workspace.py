@@ -127,7 +127,7 @@ class Workspace:
         return remove(self.context(), name)
 
     def erase(self, person: str, *, agree: bool | Callable[[Erasure], bool] = False) -> Erasure:
-        """Say what erasing someone would take, and do it if `agree` is true, or returns true when shown that."""
+        """Say what would go, and erase it if `agree` is true, or returns true when it is shown that."""
         from tiefinder.jobs.erase.job import erase
 
         return erase(self.context(), str(person), agree if callable(agree) else lambda _: agree is True)

@@ -119,9 +119,10 @@ def test_it_asks_erases_and_remembers(workspace, cli, tmp_path):
 def test_the_memory_follows_the_person_and_spares_others(workspace, tmp_path):
     def load(*names):
         numbered = list(enumerate(names, 1))
-        ties = [(at, at + 1) for at in range(1, len(names))]
+        ties = [(at, at + 1, len(names[at])) for at in range(1, len(names))]
         workspace.ingest(
-            table(tmp_path, "people.csv", numbered, "id,name"), table(tmp_path, "ties.csv", ties)
+            table(tmp_path, "people.csv", numbered, "id,name"),
+            table(tmp_path, "ties.csv", ties, "source,target,weight"),
         )
         return sorted(workspace.query("MATCH (p:Person) RETURN p.name AS name")["name"])
 
@@ -155,7 +156,8 @@ def test_someone_whose_source_was_removed_can_be_erased(workspace, tmp_path):
 def test_a_graph_of_the_users_own_keeps_its_node_and_gets_no_lead_on_it(workspace):
     rows = [list(pair) for pair in (*circles(), *((NAME, f"p00{at}") for at in range(7)))]
     workspace.store.write(
-        "UNWIND $rows AS row MERGE (a:Member {who: row[0]}) MERGE (b:Member {who: row[1]}) CREATE (a)-[:MET]->(b)",
+        "UNWIND $rows AS row MERGE (a:Member {who: row[0]}) MERGE (b:Member {who: row[1]}) "
+        "CREATE (a)-[:MET]->(b)",
         rows=rows,
     )
     settings(workspace, '[graph]\nlabel = "Member"\nkey = "who"\nwrite = true\nties = { MET = "KNOWS" }')

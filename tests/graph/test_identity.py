@@ -210,3 +210,12 @@ def test_a_list_in_parts_gives_the_leads_of_the_whole(workspace, tmp_path):
 def test_only_numbers_that_count_time_make_a_series(pattern, timed):
     sources = [Source(f"s{at}", path=f"/data/{pattern.format(at)}.csv", facts=1) for at in (2, 1)]
     assert snapshot_places(sources) == ({"s1": 1, "s2": 2} if timed else {})
+
+
+def test_verdicts_and_aliases_follow_ids_into_a_namespace(workspace, tmp_path):
+    ties = table(tmp_path, "ties.csv", [(1, 2), (2, 3), (3, 4)])
+    workspace.ingest(ties, table(tmp_path, "aliases.csv", [(4, 1)], "alias,same_as"))
+    workspace.review("confirm", "1", "3")
+    workspace.ingest(ties, namespace="case")
+    assert confirmed(workspace) == [("1", "3", "")]
+    assert one(workspace, "MATCH (p:Person) RETURN count(p)") == 3

@@ -7,7 +7,7 @@ from typing import Any
 from tiefinder.graph.erased import stored_erasures
 from tiefinder.graph.leads import facts_between
 from tiefinder.graph.lookup import Entity, entities_by_key
-from tiefinder.graph.neighbours import chains_between
+from tiefinder.graph.neighbours import Chains, chains_between
 from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.verdicts import Verdict
 from tiefinder.jobs.context import Context
@@ -15,6 +15,7 @@ from tiefinder.jobs.desk.entities import recorded_types, shown
 from tiefinder.jobs.freshness import GraphState
 from tiefinder.jobs.quality import band_of, band_sentence
 from tiefinder.jobs.review import keep_verdict, leads_of_pair, review
+from tiefinder.model.fairness import is_sensitive_group
 
 MOST_CHAINS = 12
 
@@ -67,14 +68,21 @@ def _track_record(run: RunRecord | None, score: float) -> dict[str, Any]:
 def _evidence(
     context: Context, first: Entity, second: Entity, why: str, runs: dict[str, RunRecord]
 ) -> dict[str, Any]:
-    # What was kept from the model as sensitive is not offered as a reason here either.
+    # What was kept from the model as unfair is not offered as a reason here either.
     left_out = {name for run in runs.values() for name in run.left_out}
     types = [type_ for type_ in recorded_types(context) if context.layout.kind_of(type_) not in left_out]
     types += ["CONFIRMED"] if context.layout.own else []
     chains = chains_between(context.store, context.layout, (first, second), types, why, MOST_CHAINS)
     erasures = [] if context.layout.own else stored_erasures(context.store.read)
-    kept = [each for each in chains.between if not any(e.has_key(x.key) for e in erasures for x in each)]
-    chains = chains._replace(between=kept)
+    screened = any(run.screened for run in runs.values())
+
+    def is_barred(each: Entity) -> bool:
+        if each.is_person:
+            return any(erased.has_key(each.key) for erased in erasures)
+        return screened and is_sensitive_group(each.name)
+
+    fair = [chain for chain in chains.between if not any(map(is_barred, chain))]
+    chains = Chains(max(chains.shared - len(chains.between) + len(fair), 0), fair)
     steps = [step for between in ([], *chains.between) for step in pairwise([first, *between, second])]
     return {
         "shared": chains.shared,

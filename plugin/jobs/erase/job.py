@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tiefinder.errors import InputError
-from tiefinder.graph.erased import Erased, delete_erasure, new_erasure, stored_erasures
+from tiefinder.graph.erased import Erased, delete_erasures, new_erasure, stored_erasures
 from tiefinder.graph.erasing import Subject, erase_subject, find_mentions, neighbours
 from tiefinder.graph.local.rewrite import rewrite
 from tiefinder.graph.lookup import NobodyError
@@ -70,7 +70,7 @@ def lift_erasure(context: Context, person: str) -> None:
         known = [each for each in stored_erasures(context.store.read) if each.answers_to(person)]
         if not known:
             raise InputError(f"Nobody with the id or name {person!r} has been erased.")
-        lock.transaction(lambda run: [delete_erasure(run, each) for each in known])
+        delete_erasures(lock.write, known)
 
 
 def _identify(context: Context, person: str) -> tuple[Subject | None, Erased]:

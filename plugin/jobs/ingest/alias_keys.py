@@ -10,7 +10,7 @@ from tiefinder.graph.store import Store
 
 
 def alias_keys(
-    store: Store, source: str, rows: Sequence[tuple[str, str]], other_keys: Iterable[str]
+    store: Store, source: str, rows: Sequence[tuple[str, str]], other_keys: Iterable[str], leaving: set[str]
 ) -> list[tuple[str, str]]:
     """`other_keys` are people who have no node of their own: those merged already, or still to be loaded."""
     texts = {text for row in rows for text in row}
@@ -23,7 +23,7 @@ def alias_keys(
             choices.setdefault(text, []).append(key)
 
     def key_of(text: str) -> str:
-        keys = choices.get(text, [])
+        keys = [key for key in choices.get(text, []) if key not in leaving] or choices.get(text, [])
         if not keys:
             raise InputError(
                 f"{source}: nobody has the id {text!r}. Load their data first, or correct the row."

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tiefinder.errors import InputError
 from tiefinder.graph.aliases import alias_homes
 from tiefinder.graph.claims import Claim, stored_claims
@@ -14,7 +16,7 @@ from tiefinder.graph.sources import Source
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import judged_names
 from tiefinder.jobs.ingest.loads import Load, called, own_name
-from tiefinder.jobs.ingest.respelling import respelled_key
+from tiefinder.jobs.ingest.respelling import rekeyed, respelled_key
 from tiefinder.jobs.ingest.strangers import advice, join_option
 from tiefinder.jobs.spellings import likely_corrected, likely_same_person
 from tiefinder.phrases import phrase_of, words_in
@@ -28,6 +30,8 @@ class Handover:
     claims: list[Claim] | None = None
     # The new key of each person whose verdicts follow them.
     moves: dict[str, str] = field(default_factory=dict)
+    # Alias tables whose ids are unchanged, and now stand for other keys.
+    tables: list[Source] = field(default_factory=list)
 
 
 def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], join: bool) -> Handover:
@@ -36,7 +40,8 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
     if not keys:
         return Handover([])
     stakes = _Stakes(run, stored, loads, keys)
-    moves = {key: new for key in judged if (new := stakes.successor(key))}
+    same_ids = {key: new for key in keys if (new := stakes.rekeyed(key))}
+    moves = {key: new for key in judged.keys() - same_ids.keys() if (new := stakes.successor(key))} | same_ids
     replaced = {load.source.name: set(load.source.aliases) for load in loads}
     tables = {
         key: name
@@ -44,11 +49,17 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
         for pair in source.aliases
         if pair in replaced.get(name, [pair])
         for key in pair
+        if key not in same_ids
     }
     for key in sorted({*tables, *(judged.keys() - moves.keys())} & stakes.claims.keys()):
         if doubt := stakes.doubt(key, join):
             raise InputError(_refusal(*doubt, tables.get(key)))
-    return Handover(stakes.claims_after(moves, judged.keys() - tables.keys()), moves)
+    rewritten = [
+        replace(source, aliases=[(same_ids.get(a, a), same_ids.get(b, b)) for a, b in source.aliases])
+        for name, source in stored.items()
+        if name not in replaced and any(key in same_ids for pair in source.aliases for key in pair)
+    ]
+    return Handover(stakes.claims_after(moves, keys - tables.keys()), moves, rewritten)
 
 
 class _Stakes:
@@ -62,6 +73,10 @@ class _Stakes:
         claims = {key: _claim(key, each, stored) for key, each in self._now.items()} | stored_claims(run)
         self.claims = {key: claim for key, claim in claims.items() if key in keys}
         self._coming = _by_key(each for load in loads for each in load.descriptions if each.key in keys)
+
+    def rekeyed(self, key: str) -> str | None:
+        left = [load for load in self._loads.values() if key in load.departures and not self._after(key)]
+        return next(filter(None, (rekeyed(load, key) for load in left)), None)
 
     def successor(self, key: str) -> str | None:
         """The one other key that the person is given, if they lose this one."""
@@ -78,8 +93,7 @@ class _Stakes:
             return None
         (new,) = found
         # One person leaving and another of that name coming is no sign that they are the same.
-        renumbered = strangers or any(new in load.renumbered for load in left)
-        return new if renumbered or (left and key_parts(new)[1] == key_parts(key)[1]) else None
+        return new if strangers or any(new in load.renumbered for load in left) else None
 
     def doubt(self, key: str, join: bool) -> tuple[Load, str, bool] | None:
         """The load that may give the key to someone else, why, and whether --join would settle it."""

@@ -54,6 +54,10 @@ class Load:
         return self._differences[1]
 
     @cached_property
+    def by_key(self) -> dict[str, Description]:
+        return {each.key: each for each in self.descriptions}
+
+    @cached_property
     def renumbered(self) -> set[str]:
         """The keys that went from one person to another, as a name that moved to or from them shows."""
         both = self.departures.keys() & self.arrivals.keys()
@@ -66,7 +70,7 @@ class Load:
     @cached_property
     def _differences(self) -> tuple[dict[str, Description], dict[str, Description]]:
         if not self.earlier:
-            return {}, {each.key: each for each in self.descriptions}
+            return {}, self.by_key
         own = f"[{msgspec.json.encode(self.source.name).decode()},"
         stored = {text for entity in self.earlier.values() for text in entity.stated if text.startswith(own)}
         stated = {each.text(): each for each in self.descriptions}

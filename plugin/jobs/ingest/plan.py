@@ -67,7 +67,9 @@ def _checked(
             refuse_renumbering(read, load, loads, aliases)
         if rows := load.incoming.tables.aliases:
             arriving = [each.key for other in loads for each in other.descriptions if PERSON in each.labels]
-            keys = alias_keys(context.store, load.source.name, rows, [*aliases, *aliases.values(), *arriving])
+            known = [*aliases, *aliases.values(), *arriving]
+            leaving = {key for other in loads for key in other.departures} - {*arriving}
+            keys = alias_keys(context.store, load.source.name, rows, known, leaving)
             load.source = replace(load.source, aliases=keys)
     if len(loads) > 1 and not all(load.old for load in loads):
         report_conflicts(load.descriptions for load in loads)

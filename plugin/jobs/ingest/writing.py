@@ -45,7 +45,7 @@ def write_loads(lock: Lock, plan: LoadPlan, imported: Load | None = None) -> Non
 
 def record_sources(lock: Lock, sources: Sequence[Source], handover: Handover) -> dict[str, str]:
     """Record the sources, and move aliases and verdicts, in one transaction, so that all always agree."""
-    stored = stored_sources(lock.store.read)
+    stored, sources = stored_sources(lock.store.read), [*sources, *handover.tables]
     old = alias_homes(stored.values())
     new = alias_homes((stored | {source.name: source for source in sources}).values())
     parting = find_entities(lock.store.read, sorted({old[key] for key in old if key not in new}))

@@ -31,6 +31,7 @@ def score_pairs(
     grids = [frame_grid(given, where, where)] if isinstance(given, pd.DataFrame) else list_grids(given)
     with lock_if(context, write, "a scoring run") as lock:
         graph = read_graph(context, lock, {})
+    graph.choice.report()
     job, target = named_target(graph, options.kind)
     columns = graph.columns[target.membership] if target.membership else None
     people = _numbers(context, graph.people.keys, graph.people.names)
