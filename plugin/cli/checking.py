@@ -7,6 +7,7 @@ import typer
 
 from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded, open_workspace
 from tiefinder.cli.output import show, show_json
+from tiefinder.shell import command_line
 
 commands = group()
 
@@ -22,8 +23,6 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Find duplicates and other traps in the data. Drafts an alias table for the duplicates."""
-    import shlex
-
     from tiefinder.jobs.audit.findings import ADVICE
 
     findings = open_loaded(workspace).audit(aliases=aliases)
@@ -37,9 +36,9 @@ def audit(
         if len(rows) > FINDINGS_SHOWN:
             show(f"  and {len(rows) - FINDINGS_SHOWN:,} more; --json lists them all")
     if draft := findings.attrs["aliases"]:
-        where = "" if workspace == DEFAULT_FOLDER else f" --workspace {shlex.quote(str(workspace))}"
+        where = "" if workspace == DEFAULT_FOLDER else f" --workspace {command_line(workspace)}"
         show(f"\nNobody was merged. In {draft}, write yes under merge where two are one person, then run:")
-        show(f"  tiefinder loaders ingest {shlex.quote(draft)}{where}")
+        show(f"  tiefinder loaders ingest {command_line(draft)}{where}")
 
 
 @commands.command()

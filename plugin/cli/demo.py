@@ -1,10 +1,10 @@
 """`demo`."""
 
-import shlex
 from pathlib import Path
 
 from tiefinder.cli.common import AsJson, Folder, group
 from tiefinder.cli.output import show, show_json, show_leads
+from tiefinder.shell import command_line
 
 commands = group()
 
@@ -39,4 +39,4 @@ def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) ->
         (["db", "stop"], "when you are done"),
         (["serve"], "review the leads in your browser"),
     ):
-        show(f"  {shlex.join(['tiefinder', *command, '-w', str(workspace)])}   # {purpose}")
+        show(f"{purpose.capitalize()}:\n  {command_line('tiefinder', *command, '-w', workspace)}")

@@ -32,7 +32,7 @@ def reload_changed(context: Context, lock: Lock) -> list[str]:
         if cause := damage(sources[new.name], new):
             raise InputError(
                 f"{new.path}: {cause}. Nothing was loaded. If the file is as you mean it, accept it with "
-                "`tiefinder loaders ingest`, giving the options that it was first loaded with."
+                "`tiefinder loaders ingest`."
             )
 
     reload(context, lock, [*incoming, *map(_read, dependents)], vet)
