@@ -296,11 +296,11 @@ class Workspace:
         folder = Path(output or self.home.folder / REPRODUCTION)
         check_folder(self.home, folder)
         # With its output elsewhere, it makes no workspace.
-        is_ours = self.home.is_remembered or is_within(folder, self.home.folder)
-        if is_ours and Path(path).exists():
+        is_noted = self.home.is_remembered or is_within(folder, self.home.folder)
+        if is_noted and Path(path).exists():
             self.home.create()
         found = reproduce(Path(path), folder, seed)
-        if is_ours:
+        if is_noted:
             self.home.record(found.files, REPRODUCTION)
         return found
 
@@ -363,7 +363,13 @@ class Workspace:
     def db_backup(self, file: File, *, overwrite: bool = False) -> None:
         path, server = Path(file), self.home.local
         # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
-        if overwrite and path.is_file() and not is_backup(path) and server and server.home.has_database():
+        if (
+            overwrite
+            and os.path.isfile(path)
+            and not is_backup(path)
+            and server
+            and server.home.has_database()
+        ):
             check_file(self.context(), path)
         self.close()
         database.backup(self.home, path, overwrite)

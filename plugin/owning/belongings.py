@@ -1,5 +1,6 @@
 """What in a workspace is tiefinder's, and keeping that from other users and from git."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,7 +82,7 @@ class Belongings:
         for folder in {self.folder, *(path.parent for path in self._recorded())}:
             ledger = Ledger(folder)
             for path in ledger.entries():
-                if not path.exists():
+                if not os.path.exists(path):
                     ledger.forget(path)
         self._hide()
 
@@ -99,7 +100,7 @@ class Belongings:
         return path.is_relative_to(self.folder / MODELS) and path in self._model_files()
 
     def inventory(self) -> Inventory:
-        known = {path: entry for path, entry in self.ledger.entries().items() if path.is_file()}
+        known = {path: entry for path, entry in self.ledger.entries().items() if os.path.isfile(path)}
         backups = [path for path, entry in known.items() if entry.purpose == BACKUP]
         made = [*files_under(server_folder(self.folder) / "logs"), *files_under(self.folder / NOTES)]
         models = self._model_files()
@@ -138,8 +139,12 @@ class Belongings:
             self.adopt()
         close_to_others(folder / DESCRIPTION)
         ours = {*self._model_files(), *self._recorded(), *folder.glob("*.mapping.toml")}
-        has_git = any((folder / name).exists() for name in (".git", IGNORE_FILE))
-        is_alone = not has_git and all(path in ours for path in self._loose_files())
+        has_git = any(
+            each.exists() and not is_our_ignore_file(each) for each in (folder / ".git", folder / IGNORE_FILE)
+        )
+        is_alone = not has_git and all(
+            path in ours or path.name.startswith(UNFINISHED) for path in self._loose_files()
+        )
         # Earlier versions made a new workspace private, and left alone a folder that was there.
         made_for_us = folder.name in DEFAULT_NAMES or (was_workspace and not folder.stat().st_mode & 0o077)
         # The folder that the user works in will get files of theirs, even if it has none yet.
@@ -174,7 +179,8 @@ def is_within(path: Path, place: Path) -> bool:
     """Whether it is that file or folder, or lies in it, by whatever link or spelling."""
     path = path.resolve()
     return path.is_relative_to(place.resolve()) or (
-        place.exists() and any(each.exists() and each.samefile(place) for each in (path, *path.parents))
+        os.path.exists(place)
+        and any(os.path.exists(each) and each.samefile(place) for each in (path, *path.parents))
     )
 
 

@@ -32,12 +32,11 @@ class OutputFolder:
 
     def remove_earlier(self) -> None:
         """So that the folder never mixes two runs."""
-        current = {path.name for path in self.written.values()}
         for path, entry in self._ledger.entries().items():
-            is_earlier = entry.purpose == self._purpose and path.name not in current
-            if is_earlier and path.parent == self._ledger.folder and self._is_free(path):
+            if entry.purpose == self._purpose and path.parent == self._ledger.folder and self._is_free(path):
                 path.unlink(missing_ok=True)
                 self._ledger.forget(path)
 
     def _is_free(self, path: Path) -> bool:
-        return path.resolve() not in self._loaded and self._ledger.is_free(path)
+        is_current = any(path.name == each.name for each in self.written.values())
+        return not is_current and path.resolve() not in self._loaded and self._ledger.is_free(path)
