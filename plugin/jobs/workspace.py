@@ -363,13 +363,8 @@ class Workspace:
     def db_backup(self, file: File, *, overwrite: bool = False) -> None:
         path, server = Path(file), self.home.local
         # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
-        if (
-            overwrite
-            and os.path.isfile(path)
-            and not is_backup(path)
-            and server
-            and server.home.has_database()
-        ):
+        is_other_file = overwrite and os.path.lexists(path) and not is_backup(path)
+        if is_other_file and server and server.home.has_database():
             check_file(self.context(), path)
         self.close()
         database.backup(self.home, path, overwrite)

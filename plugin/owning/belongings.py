@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ class Belongings:
         for folder in {self.folder, *(path.parent for path in self._recorded())}:
             ledger = Ledger(folder)
             for path in ledger.entries():
-                if not os.path.exists(path):
+                if not os.path.lexists(path):
                     ledger.forget(path)
         self._hide()
 
@@ -100,7 +100,7 @@ class Belongings:
         return path.is_relative_to(self.folder / MODELS) and path in self._model_files()
 
     def inventory(self) -> Inventory:
-        known = {path: entry for path, entry in self.ledger.entries().items() if os.path.isfile(path)}
+        known = {path: entry for path, entry in self.ledger.entries().items() if os.path.lexists(path)}
         backups = [path for path, entry in known.items() if entry.purpose == BACKUP]
         made = [*files_under(server_folder(self.folder) / "logs"), *files_under(self.folder / NOTES)]
         models = self._model_files()
@@ -178,10 +178,11 @@ class Belongings:
 def is_within(path: Path, place: Path) -> bool:
     """Whether it is that file or folder, or lies in it, by whatever link or spelling."""
     path = path.resolve()
-    return path.is_relative_to(place.resolve()) or (
-        os.path.exists(place)
-        and any(os.path.exists(each) and each.samefile(place) for each in (path, *path.parents))
-    )
+    for each in (path, *path.parents):
+        with suppress(OSError):
+            if each.samefile(place):
+                return True
+    return path.is_relative_to(place.resolve())
 
 
 @contextmanager
