@@ -313,11 +313,11 @@ class Workspace:
         folder = Path(output or self.home.folder / REPRODUCTION)
         check_folder(self.home, folder)
         # With its output elsewhere, it makes no workspace.
-        is_ours = self.home.is_remembered or is_within(folder, self.home.folder)
-        if is_ours and Path(path).exists():
+        is_noted = self.home.is_remembered or is_within(folder, self.home.folder)
+        if is_noted and Path(path).exists():
             self.home.create()
         found = reproduce(Path(path), folder, seed)
-        if is_ours:
+        if is_noted:
             self.home.record(found.files, REPRODUCTION)
         return found
 
@@ -380,7 +380,8 @@ class Workspace:
     def db_backup(self, file: File, *, overwrite: bool = False) -> None:
         path, server = Path(file), self.home.local
         # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
-        if overwrite and path.is_file() and not is_backup(path) and server and server.home.has_database():
+        is_other_file = overwrite and os.path.lexists(path) and not is_backup(path)
+        if is_other_file and server and server.home.has_database():
             check_file(self.context(), path)
         if self.home.is_erasing and self.home.local:
             from tiefinder.jobs.erase.job import finish_erasures
