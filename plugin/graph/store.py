@@ -105,7 +105,11 @@ class Store:
         )  # finds a server that has restarted, or a new leader
         with self._session(access) as session:
             result = session.run(neo4j.Query(query, timeout=self._settings.query_seconds), parameters)
-            return list(result.keys()), result.data()
+            names, rows = list(result.keys()), result.data()
+            for row in rows:
+                for name, value in row.items():
+                    _require_readable(name, value)
+            return names, rows
 
     def newest_bookmark(self) -> str:
         """The server's token for the last transaction that anyone committed. Later reads see all up to it."""
@@ -225,7 +229,7 @@ class Store:
         except BrokenRecordError as error:
             raise StoreError(
                 "Neo4j returned a value that Python cannot hold, such as a date outside the years 1 to 9999. "
-                f"Correct it in the graph, or ask for it with toString(). {error}: {error.__cause__}"
+                f"Correct it in the graph, or ask for it with toString(). {error}."
             ) from error
         except (DriverError, OSError) as error:
             cause = " ".join(str(error).split())
@@ -256,6 +260,15 @@ def _readable(result: neo4j.Result) -> list[neo4j.Record]:
     for record in records:
         record.values()
     return records
+
+
+def _require_readable(column: str, value: object) -> None:
+    """Within a list, map or node, the driver may leave a private placeholder and not complain at all."""
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            _require_readable(column, item)
+    elif type(value).__name__ == "BrokenHydrationObject":
+        raise BrokenRecordError(f"It is within {column!r}")
 
 
 def _lacks_leader(error: BaseException | None) -> bool:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from tiefinder.errors import StoreError
+from tiefinder.graph.local.home import Home
 
 # An empty database takes a little less.
 ROOM_TO_START = 4 << 20
@@ -13,13 +14,15 @@ NEARLY_NOTHING = 256 << 10
 
 
 class DiskFullError(StoreError):
-    def __init__(self, folder: Path, needed: int = 0) -> None:
-        disk = next(path for path in (folder, *folder.parents) if os.path.ismount(path))
-        free = f"{shutil.disk_usage(folder).free / 2**20:.1f} MB free"
-        lack = f"{free}, and at least {needed / 2**20:.0f} MB is needed" if needed else free
+    def __init__(self, home: Home, needed: int = 0) -> None:
+        disk = next(path for path in (home.folder, *home.folder.parents) if os.path.ismount(path))
+        # What was committed may so far be only in the logs, and takes about as much room again in the store.
+        wanted = max(needed, ROOM_TO_START + size_of(home.data / "transactions"))
         super().__init__(
-            f"The disk at {disk} is too full for the local Neo4j in {folder} ({lack}). Nothing that was "
-            "committed is lost. Make room, deleting nothing in that folder, and run the command again."
+            f"The disk at {disk} is too full for the local Neo4j in {home.folder}: it has "
+            f"{shutil.disk_usage(home.folder).free >> 20} MB free, and may need {(wanted >> 20) + 1} MB. "
+            "Nothing that was committed is lost. Make room, deleting nothing in that folder, and run the "
+            "command again."
         )
 
 
@@ -27,9 +30,10 @@ def is_full(folder: Path) -> bool:
     return shutil.disk_usage(folder).free < NEARLY_NOTHING
 
 
-def require_room(folder: Path, needed: int) -> None:
-    if shutil.disk_usage(folder).free < needed:
-        raise DiskFullError(folder, needed)
+def require_room(home: Home, to_copy: int = 0) -> None:
+    """Room to start a server, after copying so many bytes."""
+    if shutil.disk_usage(home.folder).free < ROOM_TO_START + to_copy:
+        raise DiskFullError(home, ROOM_TO_START + to_copy)
 
 
 def size_of(folder: Path) -> int:

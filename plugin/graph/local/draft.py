@@ -39,7 +39,7 @@ def recover_draft(java: Java, folder: Path, settings: dict[str, str]) -> StoreIn
     finally:
         store.close()
         if process := server_in(java.home.folder, record):
-            shut_down(process)
+            shut_down(process, java.home.folder)
     info = whole_store(java, draft.data)
     for own in (*draft.account_folders(), draft.data / "dbms", draft.password_file):
         remove(own)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+from tiefinder.graph.local.disk import is_full
 from tiefinder.graph.local.record import Record
 
 POLL_SECONDS = 0.05
@@ -49,11 +50,16 @@ def kill_leftovers(folder: Path) -> None:
             _kill(process)
 
 
-def shut_down(process: psutil.Process, patience: float = STOP_SECONDS) -> None:
-    with suppress(psutil.NoSuchProcess):
-        process.terminate()
-    if not _ends_within(process, patience):
-        _kill(process)  # loses nothing: the next start replays the transaction log
+def shut_down(process: psutil.Process, folder: Path) -> None:
+    """On a full disk Neo4j never finishes stopping, so it is not waited for."""
+    deadline = time.monotonic() + STOP_SECONDS
+    if not is_full(folder):
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+    while not is_full(folder) and time.monotonic() < deadline:
+        if _ends_within(process, POLL_SECONDS):
+            return
+    _kill(process)  # loses nothing: the next start replays the transaction log
 
 
 def _kill(process: psutil.Process) -> None:

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.disk import ROOM_TO_START, require_room, size_of
+from tiefinder.graph.local.disk import require_room, size_of
 from tiefinder.graph.local.draft import recover_draft
 from tiefinder.graph.local.home import DATABASE, remove
 from tiefinder.graph.local.java import Java
@@ -21,7 +21,7 @@ def cut_torn_log(java: Java) -> None:
     """Work on a copy: when told to, Neo4j drops the rest of the log after any failure at all."""
     home = java.home
     notice("The local Neo4j's last write was cut short, as by a full disk. Recovering what was committed.")
-    require_room(home.folder, size_of(home.data) + ROOM_TO_START)
+    require_room(home, size_of(home.data))
     with home.replacing_data() as draft:
         for part in home.data.glob(f"*/{DATABASE}"):
             shutil.copytree(part, draft / part.relative_to(home.folder))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.disk import ROOM_TO_START, require_room, size_of
+from tiefinder.graph.local.disk import require_room, size_of
 from tiefinder.graph.local.draft import recover_draft, whole_store
 from tiefinder.graph.local.home import DATABASE, remove
 from tiefinder.graph.local.live_records import STORE_FORMAT, copy_live_records
@@ -27,7 +27,7 @@ def rewrite(server: LocalServer) -> None:
             raise StoreError(f"The local database has the format {found}, which tiefinder cannot rewrite.")
         for trace in [path for pattern in TRACES for path in home.folder.glob(pattern)]:
             remove(trace)
-        require_room(home.folder, size_of(home.data / database) + ROOM_TO_START)
+        require_room(home, size_of(home.data / database))
         with home.replacing_data() as draft:
             copy_live_records(home.data / database, draft / "data" / database)
             recover_draft(java, draft, {"db.recovery.fail_on_missing_files": "false"})

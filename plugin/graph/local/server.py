@@ -12,7 +12,7 @@ from psutil import Process
 from tiefinder.errors import StoreError
 from tiefinder.graph.connection import Connection
 from tiefinder.graph.local import memory
-from tiefinder.graph.local.disk import ROOM_TO_START, is_full, require_room
+from tiefinder.graph.local.disk import require_room
 from tiefinder.graph.local.distribution import Distribution, pinned_distribution
 from tiefinder.graph.local.health import is_down
 from tiefinder.graph.local.home import DATABASE, Home
@@ -82,7 +82,7 @@ class LocalServer:
     def restart(self) -> Connection:
         with self.control(), self.home.reporting_failures():
             self.stop()
-            require_room(self.home.folder, ROOM_TO_START)
+            require_room(self.home)
             java = self.java()
             notice("Starting the local Neo4j.")
             prepare_password(self.home)
@@ -105,13 +105,9 @@ class LocalServer:
             running = self._running()
             # The record goes first, so that nobody is sent to a server that is on its way down.
             self.home.record_file.unlink(missing_ok=True)
-            # Shutting down after a failed write, or into one, garbles the transaction log. A kill never does.
-            if (
-                running
-                and not is_full(self.home.folder)
-                and not is_down(self._status_of(running[0]).connection)
-            ):
-                shut_down(running[1])
+            # A clean stop after a failed write garbles the transaction log. A kill never does.
+            if running and not is_down(self._status_of(running[0]).connection):
+                shut_down(running[1], self.home.folder)
             kill_leftovers(self.home.folder)
             self.home.settle()
         return running is not None

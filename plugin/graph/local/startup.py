@@ -70,7 +70,7 @@ def _wait_until_started(java: Java, process: subprocess.Popen[bytes], warnings: 
         warned = _read(warnings)
         has_failed = has_ended or _DATABASE_FAILED.search(warned)
         if is_full(home.folder) or ((has_failed or not is_strict) and _NO_SPACE.search(warned)):
-            raise DiskFullError(home.folder)
+            raise DiskFullError(home)
         if is_strict and _UNREADABLE_LOG.search(warned):
             raise UnreadableLogError(f"The local Neo4j cannot read its transaction log:{cause_in(warnings)}")
         if has_failed:
