@@ -238,3 +238,12 @@ def test_an_unmarked_evaluation_is_replaced_but_for_what_was_edited(tmp_path):
         os.utime(tmp_path / name, (1000 + second, 1000 + second))
     run_into(tmp_path, ["precision-and-recall.csv", "notes.txt"], b"new")
     assert set(visible(tmp_path)) == {"precision-and-recall.csv", "notes.txt", "notes-2.txt"}
+
+
+def test_a_mapping_draft_in_a_users_project_is_ours_until_it_is_edited(project, tmp_path):
+    here = Workspace(".", local=True)
+    here.ingest(table(tmp_path, "ties.csv", [("a", "b")]), dry_run=True)
+    assert offered_by_git(project) == open_to_others(project) == set(USERS)
+    assert here.home.belongings.inventory().made == [project / "ties.csv.mapping.toml"]
+    write(project, "ties.csv.mapping.toml", "# edited")
+    assert here.home.belongings.inventory().made == []
