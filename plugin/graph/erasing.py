@@ -23,7 +23,7 @@ from tiefinder.graph.masking import Mask
 from tiefinder.graph.runs import leads_of_run, packed_leads, save_run, stored_runs
 from tiefinder.graph.sources import save_sources, stored_sources
 from tiefinder.graph.store import Run
-from tiefinder.graph.verdicts import mirror_verdicts, move_verdicts, rewrite_verdicts
+from tiefinder.graph.verdicts import Verdict, judged_names, mirror_verdicts, move_verdicts, rewrite_verdicts
 from tiefinder.graph.withdrawal import withdraw
 from tiefinder.phrases import Phrases, words_in
 
@@ -43,6 +43,16 @@ class Subject:
     values: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     namesakes: list[Entity] = field(default_factory=list)
+    # The words of their names that other people's names have too.
+    shared_words: list[str] = field(default_factory=list)
+
+    def in_notes(self) -> Phrases:
+        """A note is about this case, so a surname alone or a passport number is theirs too."""
+        handles = [text for text in (*self.ids, *self.names) if not is_bare_number(text)]
+        words = {word for name in self.names for word in words_in(name) if len(word) > 3 and word.isalpha()}
+        values = (re.sub(r"^\w+://(www\.)?", "", text) for text in self.values if re.search(r"[\d@/]", text))
+        codes = [text for text in values if is_distinctive(split := words_in(text)) and len(split) <= 12]
+        return Phrases.of([*handles, *(words - {*self.shared_words}), *codes])
 
 
 class Neighbour(NamedTuple):
@@ -169,24 +179,17 @@ def _losses(subject: Subject, around: Iterable[Neighbour], mentions: Mentions) -
 
 
 def _clean_verdicts(run: Run, subject: Subject, erased: Erased, rekeyed: dict[str, str]) -> None:
-    # A note is the analyst's own text about this case, so a single name or a passport number is theirs too.
-    handles = [text for text in (*subject.ids, *subject.names) if not is_bare_number(text)]
-    codes = [text for text in subject.values if re.search(r"[\d@]", text) and is_distinctive(words_in(text))]
-    in_notes, mask = Phrases.of([*handles, *codes]), Mask([erased])
-    rewrite_verdicts(
-        run,
-        lambda each: (
-            None
-            if {each.a_key, each.b_key} & {*subject.keys}
-            else replace(
-                each,
-                note=in_notes.replaced(each.note, erased.mark),
-                by=mask.value(each.by),
-                b_name=mask.value(each.b_name) if each.b_key in rekeyed else each.b_name,
-            )
-        ),
-    )
-    move_verdicts(run, rekeyed)
+    in_notes, mask = subject.in_notes(), Mask([erased])
+
+    def cleaned(each: Verdict) -> Verdict | None:
+        if {each.a_key, each.b_key} & {*subject.keys}:
+            return None
+        note, by = (in_notes.replaced(text, erased.mark) for text in (each.note, each.by))
+        return replace(each, note=note, by=by)
+
+    rewrite_verdicts(run, cleaned)
+    names = {new: mask.value(name) for key, name in judged_names(run).items() if (new := rekeyed.get(key))}
+    move_verdicts(run, rekeyed, names)
     claims = stored_claims(run).values()
     save_claims(run, [each for each in claims if each.key not in subject.keys and each.key not in rekeyed])
 

@@ -15,7 +15,7 @@ Pair = frozenset[str]
 class Verdict(msgspec.Struct, frozen=True):
     a_key: str
     b_key: str
-    # As they were when the verdict was given.
+    # Kept, since the people may leave the graph.
     a_name: str
     b_name: str
     verdict: Literal["confirmed", "rejected", "unsure"]
@@ -52,15 +52,15 @@ def rewrite_verdicts(run: Run, change: Callable[[Verdict], Verdict | None]) -> N
         run(statement("verdicts/replace"), replaced=[], verdict=_properties(each))
 
 
-def move_verdicts(run: Run, moves: Mapping[str, str]) -> None:
-    """Give verdicts the new keys of their people."""
+def move_verdicts(run: Run, moves: Mapping[str, str], names: Mapping[str, str]) -> None:
+    """Give verdicts the new keys of their people, and the names that go with those."""
 
     def moved(each: Verdict) -> Verdict:
-        return msgspec.structs.replace(
-            each, a_key=moves.get(each.a_key, each.a_key), b_key=moves.get(each.b_key, each.b_key)
-        )
+        a, b = (moves.get(key, key) for key in (each.a_key, each.b_key))
+        a_name, b_name = names.get(a, each.a_name), names.get(b, each.b_name)
+        return msgspec.structs.replace(each, a_key=a, b_key=b, a_name=a_name, b_name=b_name)
 
-    if moves:
+    if moves or names:
         rewrite_verdicts(run, moved)
 
 

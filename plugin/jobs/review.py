@@ -9,7 +9,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.leads import read_leads
-from tiefinder.graph.lookup import Entity, NobodyError, find_entity
+from tiefinder.graph.lookup import Entity, NobodyError, entities_by_key, find_entity
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
@@ -65,10 +65,14 @@ def keep_verdict(context: Context, pair: Pair, verdict: Verdict | None) -> None:
 
 
 def list_verdicts(context: Context) -> pd.DataFrame:
-    rows = [msgspec.structs.asdict(verdict) for verdict in context.verdicts().values()]
-    return pd.DataFrame(
-        rows, columns=["a_name", "b_name", "verdict", "kind", "by", "at", "note", "a_key", "b_key"]
-    )
+    """`in_force` is false while either of the two is not in the graph."""
+    verdicts = context.verdicts()
+    present = entities_by_key(context.store, context.layout, {key for pair in verdicts for key in pair})
+    rows = [
+        msgspec.structs.asdict(each) | {"in_force": pair <= present.keys()} for pair, each in verdicts.items()
+    ]
+    columns = ["a_name", "b_name", "verdict", "kind", "by", "at", "note", "in_force", "a_key", "b_key"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def find_pair(context: Context, a: str, b: str) -> tuple[Entity, Entity]:

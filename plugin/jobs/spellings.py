@@ -21,7 +21,8 @@ _LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d",
 _ASIDE = r"""\([^)]*\)|\[[^]]*\]|["“][^"”]*["”]|\s(alias|a\.?k\.?a\.?|@)\s.*|^(dr|prof|mr)\.?\s"""
 _SEPARATORS = r"[^\pL\pN\pM]+"
 # What tells namesakes apart, wherever it stands.
-_MARKS = re.compile(r"\d+|\b(?:jr|sr|jnr|snr|junior|senior|elder|younger|ii|iii|iv)\b")
+_GENERATIONS = ("jr", "sr", "jnr", "snr", "junior", "senior", "elder", "younger", "ii", "iii", "iv")
+_MARKS = re.compile(rf"\d+|\b(?:{'|'.join(_GENERATIONS)})\b")
 _SOUNDS = (("ph", "f"), ("y", "i"), ("ck", "k"))
 _UNSOUNDED = re.compile(r"(?<=[aeo])h(?![aeiou])|(.)(?=\1)")
 _VOWELS = frozenset("aeiouаеиоуя")
@@ -119,7 +120,10 @@ def _corrected(a: Spelling, b: Spelling) -> bool:
         if (partner := next((other for other in more if _is_mended(word, other)), None)) is None:
             return False
         more.remove(partner)
-    return a.marks == b.marks and bool(fewer)
+    # Jun and Sen are names too, but not when they are all that was added.
+    added = "".join(b.core.split()).removeprefix("".join(a.core.split()))
+    dropped = "".join(a.core.split()).removeprefix("".join(b.core.split()))
+    return a.marks == b.marks and bool(fewer) and {added, dropped}.isdisjoint((*_GENERATIONS, "jun", "sen"))
 
 
 def _is_mended(a: str, b: str) -> bool:

@@ -40,7 +40,7 @@ def fill(workspace, folder):
     workspace.ingest(*files)
     workspace.score()
     workspace.review("confirm", ID, "p009", note="met twice")
-    workspace.review("confirm", "p050", "p010", note=f"{NAME} ({PASSPORT}) told us")
+    workspace.review("confirm", "p050", "p010", note=f"Hiddenbrook ({PASSPORT}) told us", by=ALIAS)
     workspace.score()
     workspace.query(
         "MATCH (him {id: $id}), (her {id: 'p002'}) SET her.mine = point({x: 1, y: 2}) "
@@ -131,6 +131,7 @@ def test_the_memory_follows_the_person_and_spares_others(workspace, tmp_path):
     workspace.erase("1", agree=True)
     assert load("Quillon Hidenbrook", *others) == others
     assert load(*others, "HIDDENBROOK QUILLON") == others
+    assert load(others[0], "Quillon Hiddenbrok", *others[1:]) == others
     assert load("Ysolde Fairweather", *others) == [*others, "Ysolde Fairweather"]
 
     load(*others, others[0])

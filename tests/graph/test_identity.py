@@ -74,8 +74,18 @@ def test_a_round_fails_where_a_verdict_cannot_follow(workspace, tmp_path, monkey
         "several people are called",
         export(tmp_path, [KESTREL, YSOLDE, BRANNOCH, BRANNOCH, ISAUDE]),
     )
+    workspace.review("confirm", KESTREL, YSOLDE, note="two")
     workspace.ingest(export(tmp_path, NAMES[1:]), namespace="second")
-    assert confirmed(workspace) == [] and len(workspace.verdicts()) == 1
+    assert confirmed(workspace) == [(KESTREL, YSOLDE, "two")]
+    assert workspace.verdicts()["in_force"].tolist() == [False, True]
+
+
+def test_a_verdict_follows_a_name_that_is_corrected_and_renumbered_at_once(workspace, tmp_path):
+    workspace.ingest(export(tmp_path, NAMES[:4]))
+    workspace.review("confirm", ISAUDE, BRANNOCH)
+    workspace.ingest(export(tmp_path, [CORWIN, ISAUDE, KESTREL, "Branoch Teal", YSOLDE]))
+    assert confirmed(workspace) == [("Branoch Teal", ISAUDE, "")]
+    assert workspace.verdicts()["b_name"].tolist() == ["Branoch Teal"]
 
 
 def test_a_corrected_name_and_new_rows_just_load_and_a_new_name_needs_join(workspace, tmp_path):
@@ -160,6 +170,7 @@ def test_a_reload_is_stopped_where_a_first_load_would_be(workspace, tmp_path):
         ("Venmoor", "Orla Venmoor", True),
         ("Orla Venmoor", "Tavi Venmoor", False),
         ("Person 1", "Person 2", False),
+        ("Varley.Jon", "Varley.JonJun", False),
         ("Jon Varley", "Jon Varley Jr", False),
     ],
 )

@@ -1,7 +1,6 @@
 """A workspace's own Neo4j Community server: a separate process, started on demand and left running."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from tiefinder.graph.local.record import Record, read_record
 from tiefinder.graph.local.settings import LOOPBACK
 from tiefinder.graph.local.startup import UnreadableLogError, bring_up
 from tiefinder.progress import notice
+from tiefinder.shell import command_line
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class LocalServer:
             if status and status.connection.password:
                 return status.connection
             connection = self.restart()
-        command = f"tiefinder db stop --workspace {shlex.quote(str(self.home.workspace))}"
+        command = command_line("tiefinder", "db", "stop", "--workspace", self.home.workspace)
         notice(f"The local Neo4j is left running for later commands. Stop it with: {command}")
         return connection
 

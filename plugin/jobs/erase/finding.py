@@ -42,6 +42,11 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
         *(judged[key] for key in keys if key in judged),
     ]
     names = [name for name in dict.fromkeys(names) if words_in(name) and not is_bare_number(name)]
+    people, own_words = read_people(context.store, context.layout), {*words_in(" ".join(names))}
+    named = zip(people.keys, map(words_in, people.names), strict=True)
+    others = {other: words for other, words in named if other not in keys and not own_words.isdisjoint(words)}
+    phrases = {phrase_of(words_in(name)) for name in names}
+    namesakes = [other for other, words in others.items() if phrase_of(words) in phrases]
     return Subject(
         entity,
         keys,
@@ -49,22 +54,13 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
         names=names,
         values=[value for _, value in values],
         sources=[each.source for each in said],
-        namesakes=_namesakes(context, names, keys),
+        namesakes=list(entities_by_key(context.store, context.layout, namesakes).values()),
+        shared_words=sorted({word for words in others.values() for word in words} & own_words),
     )
 
 
 def _is_other_name(field: str) -> bool:
     return bool({"alias", "aliases", "aka"} & {*words_in(field)}) or field in ("name", "previousName")
-
-
-def _namesakes(context: Context, names: list[str], keys: list[str]) -> list[Entity]:
-    people, wanted = read_people(context.store, context.layout), {phrase_of(words_in(name)) for name in names}
-    found = {
-        key
-        for key, name in zip(people.keys, people.names, strict=True)
-        if phrase_of(words_in(name)) in wanted
-    }
-    return list(entities_by_key(context.store, context.layout, found - {*keys}).values())
 
 
 def _former(context: Context, text: str) -> Subject | None:

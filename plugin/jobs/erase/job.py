@@ -13,6 +13,7 @@ from tiefinder.graph.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.erase.files import find_traces, remove_traces
 from tiefinder.jobs.erase.finding import find_subject
+from tiefinder.phrases import Phrases
 
 
 @dataclass
@@ -116,7 +117,15 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     if subject is None:
         return erasure
     erasure.names, erasure.ids = subject.names, subject.ids
-    erasure.verdicts = sum(not pair.isdisjoint(subject.keys) for pair in context.verdicts())
+    verdicts, in_notes, in_part = context.verdicts(), subject.in_notes(), Phrases.of(subject.shared_words)
+    others = [each for pair, each in verdicts.items() if pair.isdisjoint(subject.keys)]
+    erasure.verdicts = len(verdicts) - len(others)
+    erasure.mentions = sum(in_notes.occur_in(f"{each.note}\n{each.by}") for each in others)
+    erasure.staying += [
+        f"part of their name, which others have too, in the note on {each.a_name} and {each.b_name}"
+        for each in others
+        if in_part.occur_in(in_notes.replaced(each.note, ""))
+    ]
     erasure.staying += [f"a namesake, {each.name} (id {each.id})" for each in subject.namesakes]
     if not own:
         erasure.staying += ["their node in your own graph, which tiefinder will pass over"] * bool(
@@ -126,7 +135,8 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     around, mentions = neighbours(read, context.layout, subject), find_mentions(read, subject, erased)
     erasure.facts = sum(each.source is not None for each in around)
     erasure.added_relationships = sum(each.added for each in around)
-    erasure.values, erasure.mentions = len(subject.values), len(mentions.entities) + len(mentions.facts)
+    erasure.values = len(subject.values)
+    erasure.mentions += len(mentions.entities) + len(mentions.facts)
     alone = {each.name for each in around if each.alone and each.key not in mentions.entities}
     erasure.staying += [*dict.fromkeys(mentions.staying)]
     erasure.staying += [f"{name}, to which nobody else is linked" for name in sorted(map(str, alone))]

@@ -10,10 +10,9 @@ from tiefinder.graph.descriptions import Description
 from tiefinder.graph.entities import find_entities
 from tiefinder.graph.erased import Erased, is_distinctive, is_own_id, salted
 from tiefinder.graph.fact_rows import is_text
-from tiefinder.graph.keys import key_parts
 from tiefinder.graph.masking import Mask
 from tiefinder.graph.store import Run
-from tiefinder.jobs.ingest.loads import Load, own_name
+from tiefinder.jobs.ingest.loads import Load, own_name, shown_name
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import phrase_of, words_in
 from tiefinder.progress import notice
@@ -45,7 +44,7 @@ def _suspects(erasures: Sequence[Erased], loads: Sequence[Load]) -> list[Descrip
         for load in loads
         for each in load.descriptions
         if (PERSON in each.labels or not each.labels)
-        and (salted(salt, each.key) in known or salted(salt, phrase_of(words_in(_label(each)))) in known)
+        and (salted(salt, each.key) in known or salted(salt, phrase_of(words_in(shown_name(each)))) in known)
     ]
 
 
@@ -56,10 +55,11 @@ def _keys_of(run: Run, erased: Erased, suspects: Sequence[Description], loads: S
     by_name = {
         each.key
         for each in suspects
-        if erased.has_name(_label(each))
+        if erased.has_name(shown_name(each))
         and erased.digest(each.key) not in erased.namesakes
-        and (related or erased.has_key(each.key) or _is_full_name(_label(each)))
+        and (related or erased.has_key(each.key) or _is_full_name(shown_name(each)))
     }
+    by_name = by_name or {key for load in loads for key in _respelt(erased, load)}
     by_key = [each for each in suspects if erased.has_key(each.key) and each.key not in by_name]
     live = find_entities(run, sorted({each.key for each in by_key})).values()
     reloaded = {load.source.name for load in loads}
@@ -107,8 +107,13 @@ def _mask(load: Load, mask: Mask) -> None:
             facts[name] = pd.Series(list(map(mask.value, facts[name])), facts.index, dtype=object)
 
 
-def _label(description: Description) -> str:
-    return description.name or key_parts(description.key)[1]
+def _respelt(erased: Erased, load: Load) -> set[str]:
+    """Those with nearly the name, if it is new to a source that used to list the person."""
+    if erased.digest(load.source.name) not in erased.sources:
+        return set()
+    known = {shown_name(each) for node in load.earlier.values() for each in node.descriptions}
+    new = (each for each in load.descriptions if PERSON in each.labels and shown_name(each) not in known)
+    return {each.key for each in new if erased.has_name_like(shown_name(each))} if known else set()
 
 
 def _is_full_name(name: str) -> bool:

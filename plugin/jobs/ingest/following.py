@@ -15,11 +15,12 @@ from tiefinder.graph.keys import is_bare_number, key_parts
 from tiefinder.graph.sources import Source
 from tiefinder.graph.store import Run
 from tiefinder.graph.verdicts import judged_names
-from tiefinder.jobs.ingest.loads import Load, called, own_name
+from tiefinder.jobs.ingest.loads import Load, called, own_name, shown_name
 from tiefinder.jobs.ingest.respelling import rekeyed, respelled_key
 from tiefinder.jobs.ingest.strangers import advice, join_option
 from tiefinder.jobs.spellings import likely_corrected, likely_same_person
 from tiefinder.phrases import phrase_of, words_in
+from tiefinder.progress import notice
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Handover:
 
     # None leaves the claims as they are.
     claims: list[Claim] | None = None
-    # The new key of each person whose verdicts follow them.
+    # The new key of each person whose verdicts follow them, and by key, the names that verdicts now show.
     moves: dict[str, str] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
     # Alias tables whose ids are unchanged, and now stand for other keys.
     tables: list[Source] = field(default_factory=list)
 
@@ -59,7 +61,17 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
         for name, source in stored.items()
         if name not in replaced and any(key in same_ids for pair in source.aliases for key in pair)
     ]
-    return Handover(stakes.claims_after(moves, keys - tables.keys()), moves, rewritten)
+    names = stakes.names_after(judged, moves)
+    followed = {judged[key]: names[moves[key]] for key in sorted(judged.keys() & moves.keys())}
+    notes = [f"{old} (now {new})" if old != new else old for old, new in followed.items()]
+    leaving = sorted(judged[key] for key in judged.keys() - moves.keys() if stakes.is_leaving(key))
+    for people, text in (
+        (notes, "follow these to their new ids"),
+        (leaving, "wait for these, who leave the graph"),
+    ):
+        if people:
+            notice(f"Verdicts {text}: {', '.join(people[:5])}{' and others' if people[5:] else ''}.")
+    return Handover(stakes.claims_after(moves, keys - tables.keys()), moves, names, rewritten)
 
 
 class _Stakes:
@@ -86,14 +98,30 @@ class _Stakes:
         if any(own_name(each) for each in after if each not in strangers) or (after and not strangers):
             return None
         left = [load for load in self._loads.values() if key in load.departures]
-        if not self.claims[key].names:
-            return next(filter(None, (respelled_key(self._run, load, key) for load in left)), None)
         found = self._namesakes(key)
-        if len(found) != 1 or any(self._had_namesake(load, key) for load in left):
+        if len(found) > 1 or (found and any(self._had_namesake(load, key) for load in left)):
             return None
-        (new,) = found
         # One person leaving and another of that name coming is no sign that they are the same.
-        return new if strangers or any(new in load.renumbered for load in left) else None
+        for new in found:
+            if strangers or any(new in load.renumbered or load.is_renamespaced for load in left):
+                return new
+        return next(filter(None, (respelled_key(self._run, load, key, self._aliases) for load in left)), None)
+
+    def names_after(self, keys: Iterable[str], moves: Mapping[str, str]) -> dict[str, str]:
+        """By their new keys, the names of those who get another key or another name."""
+        changing = {moves.get(key, key) for key in keys if key in moves or self._is_renamed(key)}
+        return {
+            key: shown_name(each)
+            for load in self._loads.values()
+            for key in changing
+            if (each := load.by_key.get(key))
+        }
+
+    def _is_renamed(self, key: str) -> bool:
+        return any(key in load.departures and key in load.arrivals for load in self._loads.values())
+
+    def is_leaving(self, key: str) -> bool:
+        return key in self._now and not self._after(key)
 
     def doubt(self, key: str, join: bool) -> tuple[Load, str, bool] | None:
         """The load that may give the key to someone else, why, and whether --join would settle it."""

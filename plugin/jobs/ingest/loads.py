@@ -44,6 +44,10 @@ class Load:
         return bool(old and old.complete and old.digest and old.digest == new.digest)
 
     @property
+    def is_renamespaced(self) -> bool:
+        return self.old is not None and self.old.namespace != self.source.namespace
+
+    @property
     def departures(self) -> dict[str, Description]:
         """What the source said of the keys that it drops, or now gives another name."""
         return self._differences[0]
@@ -80,6 +84,10 @@ class Load:
             if old[key].name == new[key].name:
                 del old[key], new[key]
         return old, new
+
+
+def shown_name(description: Description) -> str:
+    return description.name or key_parts(description.key)[1]
 
 
 def own_name(description: Description) -> str:

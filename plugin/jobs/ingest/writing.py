@@ -56,7 +56,7 @@ def record_sources(lock: Lock, sources: Sequence[Source], handover: Handover) ->
         if new != old:
             rehome(run, old, new)
         if handover.claims is not None:
-            move_verdicts(run, handover.moves)
+            move_verdicts(run, handover.moves, handover.names)
             save_claims(run, handover.claims)
         mirror_verdicts(run, new)
 

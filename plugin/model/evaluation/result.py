@@ -7,7 +7,7 @@ import pandas as pd
 TIEFINDER, ALLOCATION, PAPERS, CHANCE = "tiefinder", "resource allocation", "papers' method", "chance"
 ABLATED = "tiefinder without restating layers"
 
-TITLES = HEADLINE, REACH, RANKING, CALIBRATION, BY_KIND, BY_TIES, RESTATING, FORESEEN, APPEARED, VANISHED = (
+HEADLINE, REACH, RANKING, CALIBRATION, BY_KIND, BY_TIES, RESTATING, FORESEEN, APPEARED, VANISHED = (
     "Precision and recall",
     "What was tested",
     "AUC and average precision",
