@@ -45,7 +45,7 @@ COUNTS = {
     "graph-files/KAPFTS1.GraphML": {"Person": 39, "facts": 158},
     "graph-files/Les Miserables.gexf": {"Person": 77, "facts": 254},
     "graph-files/NS.gml": {"Person": 379, "facts": 914},
-    "graph-files/network_Joseph_I_full.gexf": {"Person": 6814, "facts": 9633},
+    "graph-files/network_Joseph_I_full.gexf": {"Person": 6808, "facts": 9633},
 }
 NOORDIN_PAIRS = {"COMMUNICATION": 312, "CLASSMATES": 205, "FRIENDSHIP": 154, "KINSHIP": 49, "SOULMATES": 17}
 

@@ -34,8 +34,7 @@ def certify(folder, name, *options):
 def certificates(tmp_path_factory):
     if not shutil.which("openssl"):
         pytest.skip("openssl is needed to make certificates")
-    folder = tmp_path_factory.mktemp("guarded") / "neo4j" / "certificates"
-    folder.mkdir(parents=True)
+    folder = tmp_path_factory.mktemp("certificates")
     for authority in ("authority", "stranger"):
         certify(folder, authority, "-addext", "keyUsage=keyCertSign")
     signed = ["-CA", folder / "authority.crt", "-CAkey", folder / "authority.key"]
@@ -46,16 +45,16 @@ def certificates(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def guarded(certificates):
+def guarded(certificates, tmp_path_factory):
     release = pinned_distribution()
-    with Workspace(certificates.parents[1], local=True) as owner:
+    with Workspace(tmp_path_factory.mktemp("guarded"), local=True) as owner:
         try:
             build(owner)
         finally:
             owner.db_stop()
-    server = LocalServer(
-        certificates.parent, distribution=replace(release, settings=release.settings | GUARDS)
-    )
+    folder = owner.home.local.home.folder
+    shutil.copytree(certificates, folder / "certificates")
+    server = LocalServer(folder, distribution=replace(release, settings=release.settings | GUARDS))
     yield server.start()
     server.stop()
 

@@ -76,10 +76,10 @@ def test_the_report_stands_alone_and_says_what_it_rests_on(workspace, cli, leads
     assert len(sections) == 5 and all("ties, row" in text and "log-odds" in text for text in sections)
     assert "<b>seen</b>" in sections[0] and "Rank 2 " in sections[0]
     text = page.text_content()
-    assert "not findings" in text and leads["run"][0] in text and "have changed" not in text
+    assert "not findings" in text and leads["run"][0] in text and "out of date" not in text
     workspace.ingest(table(tmp_path, "more.csv", [("x", "y")]))
     workspace.report(tmp_path / "report.html")
-    assert "have changed" in (tmp_path / "report.html").read_text()
+    assert "out of date" in (tmp_path / "report.html").read_text()
 
 
 def test_a_workspace_takes_a_driver_or_a_py2neo_graph(server, leads, tmp_path, monkeypatch):

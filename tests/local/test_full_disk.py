@@ -45,7 +45,7 @@ def test_a_full_disk_is_named_and_once_there_is_room_the_work_goes_on(disk, tmp_
     with Workspace(folder, local=True) as workspace:
         workspace.ingest(table(tmp_path, "ties.csv", circles()))
         workspace.score()
-        leads = workspace.leads().to_csv()
+        leads = workspace.leads().drop(columns="out_of_date").to_csv()
 
         # Another client's write fails, and there is room again before tiefinder hears of it.
         filler = fill(disk, but=50_000)
@@ -53,7 +53,7 @@ def test_a_full_disk_is_named_and_once_there_is_room_the_work_goes_on(disk, tmp_
             ask(LocalServer(folder / "neo4j").start(), MANY)
         filler.unlink()
         assert not workspace.db_status()["running"]
-        assert workspace.leads().to_csv() == leads
+        assert workspace.leads().drop(columns="out_of_date").to_csv() == leads
 
         filler = fill(disk, but=50_000)
         for step in (lambda: workspace.ingest(more), workspace.score, workspace.db_start):
@@ -62,7 +62,7 @@ def test_a_full_disk_is_named_and_once_there_is_room_the_work_goes_on(disk, tmp_
         assert not workspace.db_status()["running"]
         filler.unlink()
         workspace.ingest(more)
-        assert workspace.leads().to_csv() == leads
+        assert workspace.leads().drop(columns="out_of_date").to_csv() == leads
         assert sorted(workspace.sources()["facts"]) == sorted([len(circles()), 3000])
 
         filler = fill(disk)
