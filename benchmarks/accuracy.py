@@ -19,10 +19,10 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 from tiefinder import KindClassifier
 from tiefinder.loaders.reading import read_source
-from tiefinder.model import matrices
-from tiefinder.model.attributes import attribute_matrix
+from tiefinder.model.attributes.matrix import attribute_matrix
 from tiefinder.model.hiding import hide
 from tiefinder.model.network import Network, Target
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 TARGET = Target(kinds=("KNOWS",))

@@ -11,9 +11,9 @@ import numpy as np
 from accuracy import TARGET, read_network
 
 from tiefinder.loaders.reading import read_source
-from tiefinder.model import matrices
 from tiefinder.model.hiding import hide
 from tiefinder.model.network import Groups, Network, Target
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 BANDS = list(pairwise((0.1, 0.3, 0.5, 0.7, 0.9, 1.0)))

@@ -13,9 +13,9 @@ import numpy as np
 from accuracy import TARGET, network_of, read_network
 from scipy.io import loadmat
 
-from tiefinder.model import matrices
 from tiefinder.model.hiding import hide
 from tiefinder.model.network import Network
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 ROUNDS, VERDICTS = 10, 20

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
 from tiefinder.loaders.tabular.grid import Grid
-from tiefinder.loaders.tabular.header import HEADING_ROWS
 from tiefinder.loaders.tabular.words import squeezed
 
 ROWS_SEEN, COLUMNS_SEEN = 200, 100

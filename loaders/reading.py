@@ -16,8 +16,8 @@ from tiefinder.loaders.exports import GRAPH_HINT, ExportError, refuse_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Axiom, Tables
-from tiefinder.loaders.tabular.delimited import read_first_rows
-from tiefinder.loaders.tabular.files import PARQUET, ZIP, read_file_grids
+from tiefinder.loaders.tabular.files.detect import PARQUET, ZIP, read_file_grids
+from tiefinder.loaders.tabular.files.text import read_first_rows
 from tiefinder.loaders.tabular.source import exported_sheets
 from tiefinder.progress import notice
 

@@ -7,7 +7,7 @@ from tiefinder.errors import InputError, StoreError, TiefinderError, TooLittleDa
 
 if TYPE_CHECKING:
     from tiefinder.jobs.workspace import Workspace
-    from tiefinder.model.kind_classifier import KindClassifier
+    from tiefinder.model.kinds.classifier import KindClassifier
     from tiefinder.model.tie_predictor import TiePredictor
 
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
 
 # Imported on first use, so that `tiefinder --help` does not wait for scikit-learn.
 _HOMES = {
-    "KindClassifier": "tiefinder.model.kind_classifier",
+    "KindClassifier": "tiefinder.model.kinds.classifier",
     "TiePredictor": "tiefinder.model.tie_predictor",
     "Workspace": "tiefinder.jobs.workspace",
 }

@@ -18,9 +18,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tiefinder.errors import StoreError
-from tiefinder.graph import holders
-from tiefinder.graph.connection import py2neo_connection
-from tiefinder.graph.local.distribution import find_java
+from tiefinder.graph.client import holders
+from tiefinder.graph.client.connection import py2neo_connection
+from tiefinder.graph.local.release.distribution import find_java
 from tiefinder.shell import command_line
 
 CHECKOUT = Path(__file__).parents[1]
@@ -108,7 +108,7 @@ def test_kernels_are_cached_where_they_can_be_and_run_anyway(tmp_path, monkeypat
     import numba
     from numba.core import caching
 
-    from tiefinder.model.threads import kernel
+    from tiefinder.model.sparse.threads import kernel
 
     def refuse(*_, **__):
         raise OSError

@@ -13,8 +13,8 @@ from inputs import distinct, write_ties
 from scipy.io import loadmat
 
 from tiefinder import Workspace
-from tiefinder.graph.local.distribution import pinned_distribution
-from tiefinder.graph.local.download import repository
+from tiefinder.graph.local.release.distribution import pinned_distribution
+from tiefinder.graph.local.release.download import repository
 
 VERSION = "2.13.9"
 ARTIFACTS = ("proc", "opengds-extension", "open-write-services")

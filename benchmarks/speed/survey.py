@@ -14,7 +14,7 @@ from inputs import heavy_tailed, named, write_table, write_ties, write_triples
 
 from tiefinder import TiePredictor, Workspace
 from tiefinder.loaders.reading import read_source
-from tiefinder.model import matrices
+from tiefinder.model.sparse import matrices
 
 USUAL_PEOPLE = 2_000
 USUAL_TIES = 20_000

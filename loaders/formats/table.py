@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.tabular.files import PARQUET, ZIP, read_file_grids
+from tiefinder.loaders.tabular.files.detect import PARQUET, ZIP, read_file_grids
 from tiefinder.loaders.tabular.source import read_grids
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly
-from tiefinder.loaders.tabular.files import read_file_grids
+from tiefinder.loaders.tabular.files.detect import read_file_grids
 from tiefinder.loaders.tabular.mapping import SETTINGS
 from tiefinder.loaders.tabular.plan import TYPES
 from tiefinder.loaders.tabular.source import Part, plan_parts, read_part

@@ -8,10 +8,10 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import normalised, without_point
+from tiefinder.loaders.tabular.detect.header import rows_above_table
+from tiefinder.loaders.tabular.detect.key_columns import named_ends
+from tiefinder.loaders.tabular.detect.table_bounds import find_table, used_rows
 from tiefinder.loaders.tabular.grid import Grid, Sheet
-from tiefinder.loaders.tabular.header import rows_above_table
-from tiefinder.loaders.tabular.key_columns import named_ends
-from tiefinder.loaders.tabular.layout import find_table, used_rows
 from tiefinder.loaders.tabular.quantities import holds_numbers
 from tiefinder.progress import notice
 

@@ -10,19 +10,20 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.exports import ExportError, in_grid
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.tabular import shapes, words
-from tiefinder.loaders.tabular.aliases import read_aliases
+from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import Assembly
+from tiefinder.loaders.tabular.detect import shape as shapes
+from tiefinder.loaders.tabular.detect.column_roles import guess_plan
+from tiefinder.loaders.tabular.detect.key_columns import has_distinct_keys
+from tiefinder.loaders.tabular.detect.table_bounds import find_table
+from tiefinder.loaders.tabular.detect.tie_roles import named_column
 from tiefinder.loaders.tabular.grid import TEXT, Grid, Sheet
-from tiefinder.loaders.tabular.key_columns import has_distinct_keys
-from tiefinder.loaders.tabular.layout import find_table
 from tiefinder.loaders.tabular.mapping import SheetMapping, apply_mapping, read_mapping, with_settings
-from tiefinder.loaders.tabular.matrix import read_matrix
-from tiefinder.loaders.tabular.people import listed_groups, read_people
 from tiefinder.loaders.tabular.plan import Plan, find_column, listed
-from tiefinder.loaders.tabular.roles import guess_plan
-from tiefinder.loaders.tabular.tie_list import read_ties
-from tiefinder.loaders.tabular.tie_roles import named_column
+from tiefinder.loaders.tabular.shapes.aliases import read_aliases
+from tiefinder.loaders.tabular.shapes.edge_list import read_ties
+from tiefinder.loaders.tabular.shapes.matrix import read_matrix
+from tiefinder.loaders.tabular.shapes.people import listed_groups, read_people
 
 READERS = {
     "ties": read_ties,

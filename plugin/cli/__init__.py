@@ -8,18 +8,18 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from tiefinder.cli import (
-    checking,
-    database,
+from tiefinder.cli.commands import (
+    audit,
+    db,
     demo,
-    erasing,
-    evaluating,
-    loading,
-    reading,
-    reporting,
-    scheduling,
-    scoring,
-    serving,
+    erase,
+    evaluate,
+    leads,
+    loaders,
+    report,
+    schedule,
+    score,
+    serve,
 )
 from tiefinder.cli.interrupts import repeating_lost_interrupts
 from tiefinder.cli.output import plain, write_any_name
@@ -58,19 +58,7 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (
-    demo,
-    loading,
-    scoring,
-    reading,
-    reporting,
-    serving,
-    checking,
-    erasing,
-    evaluating,
-    scheduling,
-    database,
-):
+for module in (demo, loaders, score, leads, report, serve, audit, erase, evaluate, schedule, db):
     app.add_typer(module.commands)
 
 

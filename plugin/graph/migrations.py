@@ -6,14 +6,14 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiefinder.cypher import statement
-from tiefinder.graph.claims import Claim, save_claims
-from tiefinder.graph.entities import find_entities
-from tiefinder.graph.keys import key_parts
-from tiefinder.graph.series import numbered_series
-from tiefinder.graph.sources import save_sources, stored_sources
-from tiefinder.graph.store import Run
-from tiefinder.graph.verdicts import judged_names
-from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.results.verdicts import judged_names
+from tiefinder.graph.schema.keys import key_parts
+from tiefinder.graph.schema.version import SCHEMA_VERSION
+from tiefinder.graph.stored.claims import Claim, save_claims
+from tiefinder.graph.stored.entities import find_entities
+from tiefinder.graph.stored.series import numbered_series
+from tiefinder.graph.stored.sources import save_sources, stored_sources
 
 _PIECE = re.compile(r"part|chunk|piece|batch|page|split|shard|segment|\d\W*of\W*\d", re.IGNORECASE)
 

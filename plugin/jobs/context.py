@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tiefinder.errors import InputError
-from tiefinder.graph.aliases import alias_homes
-from tiefinder.graph.layout import Layout
-from tiefinder.graph.lock import Lock
-from tiefinder.graph.schema import set_up
-from tiefinder.graph.sources import Source, stored_sources
-from tiefinder.graph.store import Store
-from tiefinder.graph.verdicts import Pair, Verdict, stored_verdicts
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.client.store import Store
+from tiefinder.graph.results.verdicts import Pair, Verdict, stored_verdicts
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.setup import set_up
+from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.sources import Source, stored_sources
 from tiefinder.jobs.home import Home
 from tiefinder.settings import SETTINGS_FILE, Settings
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tiefinder.errors import InputError
-from tiefinder.graph.local import backup as archives
+from tiefinder.graph.local.copies import backup as archives
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.jobs.home import Home
 

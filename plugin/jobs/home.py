@@ -10,10 +10,10 @@ import msgspec
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
-from tiefinder.graph.connection import Connection, py2neo_connection
-from tiefinder.graph.local.archive import schema_in
+from tiefinder.graph.client.connection import Connection, py2neo_connection
+from tiefinder.graph.local.copies.archive import schema_in
 from tiefinder.graph.local.server import LocalServer
-from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.graph.schema.version import SCHEMA_VERSION
 from tiefinder.owning.belongings import Belongings
 from tiefinder.owning.layout import DESCRIPTION, MODELS, server_folder
 from tiefinder.owning.ledger import OWN_FOLDER

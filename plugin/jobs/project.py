@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from tiefinder.graph.lock import Lock
-from tiefinder.graph.projection import Projection, Refreshed, project
-from tiefinder.graph.pull_facts import read_catalogue
-from tiefinder.graph.sources import require_complete
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.project.refresh import Projection, Refreshed, project
+from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.progress import notice
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tiefinder.cypher import ready_made, statement
 from tiefinder.errors import InputError
-from tiefinder.graph.store import RefusedError
+from tiefinder.graph.client.store import RefusedError
 from tiefinder.jobs.context import Context
 
 

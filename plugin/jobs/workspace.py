@@ -13,17 +13,17 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.layout import layout_of
-from tiefinder.graph.local.archive import is_backup
-from tiefinder.graph.schema import check_version
-from tiefinder.graph.store import Store, is_driver
+from tiefinder.graph.client.store import Store, is_driver
+from tiefinder.graph.local.copies.archive import is_backup
+from tiefinder.graph.schema.layout import layout_of
+from tiefinder.graph.setup import check_version
 from tiefinder.jobs import database
 from tiefinder.jobs.arguments import checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
-from tiefinder.jobs.leads import explain_absence, find_leads, in_order
+from tiefinder.jobs.leads.leads import explain_absence, find_leads, in_order
 from tiefinder.jobs.outputs import check_file, check_folder, loaded_files
-from tiefinder.jobs.scoring.options import ScoreOptions
+from tiefinder.jobs.score.options import ScoreOptions
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.owning.belongings import is_within
 from tiefinder.owning.ledger import EXPORT
@@ -32,14 +32,14 @@ from tiefinder.progress import notice
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
-    from tiefinder.graph.runs import RunRecord
-    from tiefinder.graph.verdicts import Verdict
+    from tiefinder.graph.results.runs import RunRecord
+    from tiefinder.graph.results.verdicts import Verdict
     from tiefinder.jobs.demo.job import Demo
     from tiefinder.jobs.erase.job import Erasure
-    from tiefinder.jobs.explain import Explained
+    from tiefinder.jobs.leads.explain import Explained
     from tiefinder.jobs.reproduce.job import Reproduction
-    from tiefinder.jobs.schedule.health import Health
     from tiefinder.jobs.schedule.outcome import Round
+    from tiefinder.jobs.schedule.status import Health
     from tiefinder.model.evaluation import Evaluation
 
 File = str | Path
@@ -158,7 +158,7 @@ class Workspace:
         `options` are kind, all_kinds, top, limit, seed and method.
         """
         from tiefinder.jobs.exports.files import check_output, write_leads
-        from tiefinder.jobs.scoring.job import score
+        from tiefinder.jobs.score.job import score
 
         chosen = ScoreOptions(**options)
         context = self.context()
@@ -169,7 +169,7 @@ class Workspace:
             leads = in_order(pd.concat([each.leads for each in scored], ignore_index=True))
             leads.attrs["runs"] = [each.run for each in scored]
         else:
-            from tiefinder.jobs.scoring.chosen_pairs import score_pairs
+            from tiefinder.jobs.score.pairs import score_pairs
 
             given = pairs if isinstance(pairs, pd.DataFrame) else Path(pairs)
             leads = in_order(score_pairs(context, given, chosen, write))
@@ -202,7 +202,7 @@ class Workspace:
         if leads.empty:
             explain_absence(context, kind, job)
         if among is not None:
-            from tiefinder.jobs.exports.among import keep_among
+            from tiefinder.jobs.leads.people_list import keep_among
 
             leads = keep_among(context, leads, among).iloc[:limit]
         if output:
@@ -254,20 +254,20 @@ class Workspace:
 
     @checked()
     def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
-        from tiefinder.jobs.explain import explain
+        from tiefinder.jobs.leads.explain import explain
 
         return explain(self.context(), a, b, job)
 
     @checked()
     def review(self, action: str, a: str, b: str, *, note: str = "", by: str | None = None) -> Verdict | None:
         """`action` is confirm, reject, unsure or undo."""
-        from tiefinder.jobs.review import review
+        from tiefinder.jobs.leads.review import review
 
         return review(self.context(), action, a, b, note, by)
 
     @checked()
     def verdicts(self) -> pd.DataFrame:
-        from tiefinder.jobs.review import list_verdicts
+        from tiefinder.jobs.leads.review import list_verdicts
 
         return list_verdicts(self.context())
 
@@ -275,7 +275,7 @@ class Workspace:
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
-        from tiefinder.graph.pull_attributes import native
+        from tiefinder.graph.pull.attributes import native
         from tiefinder.jobs.query import run_query
 
         columns, rows = run_query(self.context(), cypher, parameters or {}, write)
@@ -293,8 +293,8 @@ class Workspace:
         output: File | None = None,
     ) -> Evaluation:
         """How far to trust the leads: on hidden ties, those `after` a date, or `against` a snapshot."""
-        from tiefinder.jobs.evaluate import evaluate
-        from tiefinder.jobs.evaluation_report import write_evaluation
+        from tiefinder.jobs.evaluate.job import evaluate
+        from tiefinder.jobs.evaluate.report import write_evaluation
 
         later = None if against is None else str(against)
         context = self.context()
@@ -338,13 +338,13 @@ class Workspace:
 
     @checked()
     def runs(self, *, job: str | None = None) -> pd.DataFrame:
-        from tiefinder.jobs.history import list_runs
+        from tiefinder.jobs.runs.history import list_runs
 
         return list_runs(self.context(), job)
 
     @checked()
     def runs_show(self, run: str | None = None) -> RunRecord:
-        from tiefinder.jobs.history import find_run
+        from tiefinder.jobs.runs.history import find_run
 
         return find_run(self.context(), run)
 
@@ -352,13 +352,13 @@ class Workspace:
     def runs_diff(
         self, old: str | None = None, new: str | None = None, *, job: str | None = None
     ) -> pd.DataFrame:
-        from tiefinder.jobs.history import diff_runs
+        from tiefinder.jobs.runs.history import diff_runs
 
         return diff_runs(self.context(), old, new, job)
 
     @checked()
     def runs_status(self, *, max_age: str = "24h", job: str | None = None) -> Health:
-        from tiefinder.jobs.schedule.health import health
+        from tiefinder.jobs.schedule.status import health
 
         return health(self.context(), max_age, job)
 

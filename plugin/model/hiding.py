@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.errors import InputError
-from tiefinder.model import matrices
 from tiefinder.model.network import Groups, Network, Target
+from tiefinder.model.sparse import matrices
 
 HIDDEN_SHARE = 0.1
 

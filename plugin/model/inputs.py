@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from tiefinder.errors import InputError
-from tiefinder.model import matrices
 from tiefinder.model.network import Groups, Network
+from tiefinder.model.sparse import matrices
 
 PREDICTED_KIND, MEMBERSHIPS = "predicted", "memberships"
 

@@ -11,19 +11,19 @@ from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.model import storage
-from tiefinder.model.additive import Additive
-from tiefinder.model.evidence import Evidence, Measures
-from tiefinder.model.explanation import Explanation
+from tiefinder.model.explain.explanation import Explanation
+from tiefinder.model.explain.sentences import Reasons
+from tiefinder.model.explain.shared_evidence import Witnesses
+from tiefinder.model.explain.terms import term_values, terms_of_pair
+from tiefinder.model.features.evidence import Evidence, Measures
 from tiefinder.model.hiding import Facts
-from tiefinder.model.learning import learn
+from tiefinder.model.holdout import Exam
 from tiefinder.model.network import Network, Target
-from tiefinder.model.quality import Exam
-from tiefinder.model.reasons import Reasons
-from tiefinder.model.search import PAIRS_AT_ONCE, Search, measured
-from tiefinder.model.terms import term_values, terms_of_pair
-from tiefinder.model.threads import side_by_side, spans
-from tiefinder.model.training import Round, plan_rounds
-from tiefinder.model.witnesses import Witnesses
+from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
+from tiefinder.model.sparse.threads import side_by_side, spans
+from tiefinder.model.training.calibration import learn
+from tiefinder.model.training.cross_fitting import Round, plan_rounds
+from tiefinder.model.training.splines import Additive
 from tiefinder.progress import track
 
 LEAST_FACTS = 10

@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from tiefinder.errors import InputError
-from tiefinder.model.explanation import Explanation
+from tiefinder.model.explain.explanation import Explanation
 from tiefinder.model.inputs import PREDICTED_KIND, build_network, labels_of, numbered_pairs
 from tiefinder.model.network import Target
-from tiefinder.model.search import Search
+from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import TieModel
 
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from tiefinder.errors import StoreError, TiefinderError
 from tiefinder.jobs.desk.session import Session
-from tiefinder.jobs.leads import CAUTION
+from tiefinder.jobs.leads.leads import CAUTION
 from tiefinder.web.access import HEADERS, Access
 from tiefinder.web.api import LONGEST_NOTE, api, as_json
 

@@ -11,7 +11,7 @@ from support.graphs import circles, contents, settings, table, write
 from support.local import wait_for
 
 from tiefinder import StoreError, Workspace
-from tiefinder.graph.runs import stored_runs
+from tiefinder.graph.results.runs import stored_runs
 
 # Bolt's COMMIT message, as one chunk.
 COMMIT = b"\x00\x02\xb0\x12\x00\x00"
@@ -82,7 +82,7 @@ def test_a_wrong_password_is_named_and_never_shown(cli, monkeypatch, tmp_path):
     ],
 )
 def test_a_mistyped_address_is_named_and_not_remembered(cli, monkeypatch, address, cause):
-    monkeypatch.setattr("tiefinder.graph.store.RETRY_SECONDS", 0)
+    monkeypatch.setattr("tiefinder.graph.client.store.RETRY_SECONDS", 0)
     with socket.socket() as ours, monkeypatch.context() as mistyped:
         ours.bind(("127.0.0.1", 0))
         mistyped.setenv("NEO4J_URI", address.format(closed=ours.getsockname()[1]))

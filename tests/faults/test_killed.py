@@ -6,7 +6,7 @@ import signal
 from support.faults import whole_run
 from support.graphs import circles, contents, table
 
-from tiefinder.graph.runs import stored_runs
+from tiefinder.graph.results.runs import stored_runs
 
 MEMBERS = "person,organization"
 
@@ -21,13 +21,18 @@ def clubs(first, last):
 
 def test_a_killed_score_leaves_the_last_run_whole(scored, start):
     before = whole_run(scored)
-    for point in ("lock/take", "pull/nodes", "publish/delete", ["publish/create", "lock/check"]):
+    for point in (
+        "client/lock/take",
+        "pull/nodes",
+        "publish/delete",
+        ["publish/create", "client/lock/check"],
+    ):
         # None waits for the one killed before it, whose lease is far from over.
         assert "Waiting" not in start("score", after=point).dies()
         assert whole_run(scored) == before
     assert outcomes(scored) == ["running", "interrupted", "published"]
 
-    start("score", after=["publish/create", "runs/all"]).dies()
+    start("score", after=["publish/create", "results/runs/all"]).dies()
     landed = whole_run(scored)
     assert landed != before
     run = scored.score()["run"][0]
@@ -102,7 +107,9 @@ def test_a_killed_projection_resumes(workspace, start, tmp_path):
     members = table(tmp_path, "clubs.csv", clubs(0, 40), MEMBERS)
     workspace.ingest(members)
     start(
-        "project", after=["refresh/derive"] * 3, constants={"graph.projection.TIES_A_TRANSACTION": 50}
+        "project",
+        after=["project/refresh/derive"] * 3,
+        constants={"graph.project.refresh.TIES_A_TRANSACTION": 50},
     ).dies()
     assert 0 < workspace.project()["people_refreshed"].sum() < 40
     resumed = contents(workspace)

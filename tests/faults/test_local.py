@@ -11,7 +11,7 @@ from support.graphs import circles, contents, one, table, write
 from tiefinder import InputError, StoreError, Workspace
 from tiefinder.graph.local.server import LocalServer
 
-IN_BULK = {"graph.bulk.FEWEST_FACTS": 1}
+IN_BULK = {"graph.load.bulk_import.FEWEST_FACTS": 1}
 AWKWARD_TIES = r'''source,target,weight,time,note,count
 Zoë 李,"O""Neil, P.",0.1,2020-01-02T03:04:05.123456+02:00,"say ""hi""",1
 Zoë 李,back\slash\,1e22,,"two
@@ -111,9 +111,9 @@ def test_the_importer_gives_the_same_graph_and_keeps_a_second_load(workspace, lo
 def test_a_bulk_load_that_is_killed_is_finished_by_a_rerun(workspace, local, folder, start, tmp_path):
     values = write(tmp_path, "values.ttl", AWKWARD_VALUES)
     other = write(tmp_path, "other.nt", '<http://example.org/a> <http://example.org/town> "Łódź" .\n')
-    for point in ("lock/take", "load/update_entities"):
+    for point in ("client/lock/take", "load/update_entities"):
         output = start("loaders", "ingest", values, "-w", folder, after=point, constants=IN_BULK).dies()
-        assert (folder / "neo4j" / "staging").exists() == (point == "lock/take")
+        assert (folder / "neo4j" / "staging").exists() == (point == "client/lock/take")
     assert "its bulk importer" in output and "slower way" not in output
     with pytest.raises(InputError, match="did not finish"):
         local.score()

@@ -7,7 +7,7 @@ from support.faults import SHORT_LEASE, compute_without_letting_go, whole_run
 from support.graphs import circles, contents, table
 from support.local import wait_for
 
-NO_END = {"graph.lock.LEASE_SECONDS": 600}
+NO_END = {"graph.client.lock.LEASE_SECONDS": 600}
 
 
 def test_a_second_score_waits_and_says_for_whom(scored, start):
@@ -36,7 +36,7 @@ def test_two_loads_as_the_first_commands_on_a_database(workspace, start, tmp_pat
     assert contents(workspace) == together
 
 
-@pytest.mark.parametrize("point", ["publish/create", ["publish/create", "lock/check"]], ids=str)
+@pytest.mark.parametrize("point", ["publish/create", ["publish/create", "client/lock/check"]], ids=str)
 def test_a_paused_run_loses_the_lock_and_cannot_publish(scored, start, point):
     paused = start("score", after=point, then=signal.SIGSTOP, constants=SHORT_LEASE).pauses()
     run = scored.score(limit=7)["run"][0]
@@ -45,7 +45,7 @@ def test_a_paused_run_loses_the_lock_and_cannot_publish(scored, start, point):
 
 
 def test_a_run_paused_while_tidying_up_leaves_a_later_model_alone(scored, start):
-    point = ["publish/create", "runs/all"]
+    point = ["publish/create", "results/runs/all"]
     paused = start("score", after=point, then=signal.SIGSTOP, constants=SHORT_LEASE).pauses()
     run = scored.score(limit=7)["run"][0]
     paused.send().ends()
@@ -54,7 +54,7 @@ def test_a_run_paused_while_tidying_up_leaves_a_later_model_alone(scored, start)
 
 def test_a_paused_load_writes_no_more(workspace, start, tmp_path):
     ties = table(tmp_path, "ties.csv", circles())
-    point = ["load/create_entities", "lock/check", "load/create_facts"]
+    point = ["load/create_entities", "client/lock/check", "load/create_facts"]
     paused = start(
         "loaders", "ingest", ties, after=point, then=signal.SIGSTOP, constants=SHORT_LEASE
     ).pauses()
@@ -65,7 +65,7 @@ def test_a_paused_load_writes_no_more(workspace, start, tmp_path):
 
 
 def test_a_process_paused_while_taking_the_lock_holds_nobody_up(workspace, start):
-    paused = start("project", after="lock/take", then=signal.SIGSTOP, constants=SHORT_LEASE).pauses()
+    paused = start("project", after="client/lock/take", then=signal.SIGSTOP, constants=SHORT_LEASE).pauses()
     start("project", constants=SHORT_LEASE).ends()
     paused.send().ends()
 
@@ -91,7 +91,7 @@ def test_a_dead_holder_on_another_host_is_replaced_when_its_lease_ends(workspace
 
 
 def test_a_process_that_could_not_let_go_does_not_wait_for_itself(workspace, monkeypatch):
-    monkeypatch.setattr("tiefinder.graph.lock.LEASE_SECONDS", 1)
+    monkeypatch.setattr("tiefinder.graph.client.lock.LEASE_SECONDS", 1)
     with workspace.context().locked("a round that lost its server") as lock:
         lock.abandon()
     assert len(workspace.project())

@@ -20,12 +20,12 @@ def failing(error, times):
 
 
 def test_a_lost_leader_is_waited_for_once_and_a_lost_server_is_not(workspace, monkeypatch):
-    monkeypatch.setattr("tiefinder.graph.store.RETRY_SECONDS", -1)
+    monkeypatch.setattr("tiefinder.graph.client.store.RETRY_SECONDS", -1)
     no_leader = SessionExpired("Failed to obtain connection towards 'WRITE' server.")
     assert workspace.store.transaction(failing(no_leader, 5)) == 6
     with pytest.raises(StoreError, match="cannot be reached"):
         workspace.store.transaction(failing(ServiceUnavailable("Unable to retrieve routing information"), 1))
-    monkeypatch.setattr("tiefinder.graph.store.ELECTION_SECONDS", 0.2)
+    monkeypatch.setattr("tiefinder.graph.client.store.ELECTION_SECONDS", 0.2)
     for times in (10**9, 1):
         with pytest.raises(StoreError, match="cannot be reached"):
             workspace.store.transaction(failing(no_leader, times))

@@ -8,7 +8,7 @@ import pytest
 from support.graphs import one, pairs, table
 
 from tiefinder import InputError, Workspace
-from tiefinder.graph.version import SCHEMA_VERSION
+from tiefinder.graph.schema.version import SCHEMA_VERSION
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 VERSION = "MATCH (schema:TiefinderSchema) RETURN schema.version"

@@ -11,7 +11,7 @@ from tiefinder import InputError
 from tiefinder.loaders.exports import ExportError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source, source_paths
-from tiefinder.loaders.tabular.frames import read_frame
+from tiefinder.loaders.tabular.files.dataframe import read_frame
 
 A, B = ["Ann", "Bo", "Cy", "Di"], ["Bo", "Cy", "Di", "Ed"]
 SCORES = [0.8123456789, 0.5123456789, 0.3123456789, 0.1123456789]

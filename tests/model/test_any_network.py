@@ -10,11 +10,11 @@ from scipy.sparse import csr_array
 from support.networks import groups_of, network_of
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model import matrices
 from tiefinder.model.hiding import derived_ties
-from tiefinder.model.kind_model import KindModel
+from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.papers.paper_model import PaperModel
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 DENSITIES = st.sampled_from([0.3, 0.1, 0.02, 0, 0.6, 1])

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from support.networks import KNOWS, among, groups_of, network_of
 
 from tiefinder.errors import InputError
-from tiefinder.model import matrices
 from tiefinder.model.hiding import Facts, hide, target_adjacency
 from tiefinder.model.network import Target
+from tiefinder.model.sparse import matrices
 
 COLLEAGUES = Target(derived=("MEMBER_OF",))
 

@@ -11,9 +11,9 @@ from sklearn.metrics import roc_auc_score
 from support.data import real_data
 from support.networks import KNOWS, among, from_graph, groups_of, network_of
 
-from tiefinder.model import matrices
 from tiefinder.model.hiding import hide
 from tiefinder.model.network import Target
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 

@@ -11,11 +11,11 @@ from scipy.sparse import csr_array
 from support.networks import KNOWS, among, from_graph, groups_of, network_of
 
 from tiefinder.errors import InputError, TooLittleDataError
-from tiefinder.model import matrices
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.memory import needed_bytes
 from tiefinder.model.network import Target
-from tiefinder.model.search import Search
+from tiefinder.model.ranking.search import Search
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 

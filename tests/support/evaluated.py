@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tiefinder.model import matrices
 from tiefinder.model.network import Network, Target
+from tiefinder.model.sparse import matrices
 
 KNOWS = Target(kinds=("KNOWS",))
 

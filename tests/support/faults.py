@@ -19,17 +19,17 @@ import psutil
 from support.local import wait_for
 from tiefinder.cli import main
 from tiefinder.cypher import statement
-from tiefinder.graph.publishing import publish
-from tiefinder.graph.runs import current_runs, leads_of_run, new_run, stored_runs
-from tiefinder.graph.withdrawal import withdrawn_leads
-from tiefinder.jobs.leads import find_leads
+from tiefinder.graph.publish.publish import publish
+from tiefinder.graph.publish.withdrawal import withdrawn_leads
+from tiefinder.graph.results.runs import current_runs, leads_of_run, new_run, stored_runs
+from tiefinder.jobs.leads.leads import find_leads
 
-SHORT_LEASE = {"graph.lock.LEASE_SECONDS": 1, "graph.lock.RENEW_SECONDS": 0.1}
+SHORT_LEASE = {"graph.client.lock.LEASE_SECONDS": 1, "graph.client.lock.RENEW_SECONDS": 0.1}
 
 # Forked from a process that has already imported these, a command starts at once.
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
-    [f"tiefinder.{name}" for name in ("cli", "jobs.workspace", "jobs.scoring.job", "jobs.ingest.command")]
+    [f"tiefinder.{name}" for name in ("cli", "jobs.workspace", "jobs.score.job", "jobs.ingest.command")]
     + ["pytest"]
 )
 

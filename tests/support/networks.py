@@ -3,8 +3,8 @@
 import networkx as nx
 import numpy as np
 
-from tiefinder.model import matrices
 from tiefinder.model.network import Groups, Network, Target
+from tiefinder.model.sparse import matrices
 
 KNOWS = Target(kinds=("KNOWS",))
 

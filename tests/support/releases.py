@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from tiefinder.graph.local.distribution import Distribution, find_java
-from tiefinder.graph.local.pin import resolve
+from tiefinder.graph.local.release.distribution import Distribution, find_java
+from tiefinder.graph.local.release.pin import resolve
 
 # Calendar releases announce themselves on the network unless told not to. Early ones lack these settings.
 CALENDAR_SETTINGS = {

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tiefinder.graph.verdicts import Verdict
+from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.desk.queue import Filters, as_table, list_leads
 from tiefinder.jobs.desk.spreading import MOST_ON_A_PAGE, PAGE, spread
 

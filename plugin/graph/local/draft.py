@@ -7,14 +7,14 @@ from pathlib import Path
 
 from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
-from tiefinder.graph.connection import Connection
+from tiefinder.graph.client.connection import Connection
+from tiefinder.graph.client.store import Store
 from tiefinder.graph.local.home import DATABASE, Home, remove
 from tiefinder.graph.local.java import Java
 from tiefinder.graph.local.password import USERNAME, prepare_password, read_password
 from tiefinder.graph.local.processes import POLL_SECONDS, server_in, shut_down
 from tiefinder.graph.local.settings import LOOPBACK
 from tiefinder.graph.local.startup import bring_up
-from tiefinder.graph.store import Store
 from tiefinder.settings import ServerSettings
 
 

@@ -1,6 +1,6 @@
 """Asking a server about its database. After a failed write, Neo4j shuts that down and goes on listening."""
 
-from tiefinder.graph.connection import Connection
+from tiefinder.graph.client.connection import Connection
 
 ANSWER_SECONDS = 5
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.distribution import Distribution
 from tiefinder.graph.local.home import Home
 from tiefinder.graph.local.processes import folder_mark, launch_mark
+from tiefinder.graph.local.release.distribution import Distribution
 from tiefinder.graph.local.settings import PLUGINS_LINK, server_settings, write_settings
 
 OPENED_PACKAGES = ["java.nio", "java.io", "java.lang", "sun.nio.ch", "java.util.concurrent"]

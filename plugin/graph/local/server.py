@@ -9,10 +9,9 @@ from pathlib import Path
 from psutil import Process
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.connection import Connection
+from tiefinder.graph.client.connection import Connection
 from tiefinder.graph.local import memory
 from tiefinder.graph.local.disk import require_room
-from tiefinder.graph.local.distribution import Distribution, pinned_distribution
 from tiefinder.graph.local.health import is_down
 from tiefinder.graph.local.home import DATABASE, Home
 from tiefinder.graph.local.java import Java
@@ -20,6 +19,7 @@ from tiefinder.graph.local.locks import holding
 from tiefinder.graph.local.password import USERNAME, prepare_password, read_password
 from tiefinder.graph.local.processes import kill_leftovers, server_in, shut_down
 from tiefinder.graph.local.record import Record, read_record
+from tiefinder.graph.local.release.distribution import Distribution, pinned_distribution
 from tiefinder.graph.local.settings import LOOPBACK
 from tiefinder.graph.local.startup import UnreadableLogError, bring_up
 from tiefinder.progress import notice

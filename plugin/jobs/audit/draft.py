@@ -9,11 +9,11 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.files import free_name, replacing
-from tiefinder.graph.keys import key_parts
+from tiefinder.graph.schema.keys import key_parts
 from tiefinder.jobs.audit.duplicates import Duplicate
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.exports.spreadsheets import write_csv
 from tiefinder.jobs.outputs import check_file, loaded_files
+from tiefinder.jobs.spreadsheets import write_csv
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.owning.ledger import DRAFT

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.inspection import ask
-from tiefinder.graph.keys import internal_key
-from tiefinder.graph.pull import Nodes
+from tiefinder.graph.browse.audit import ask
+from tiefinder.graph.pull.pull import Nodes
+from tiefinder.graph.schema.keys import internal_key
 from tiefinder.jobs.audit.findings import COMMON_NAME, DUPLICATE, Finding
-from tiefinder.jobs.audit.lookalikes import lookalikes
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.names.blocking import lookalikes
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.tabular.grid import counted
 

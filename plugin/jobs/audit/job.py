@@ -6,15 +6,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.inspection import read_outline
-from tiefinder.graph.pull_facts import read_catalogue
+from tiefinder.graph.browse.audit import read_outline
+from tiefinder.graph.pull.facts import read_catalogue
 from tiefinder.jobs.audit import records
 from tiefinder.jobs.audit.draft import alias_destination, draft_aliases
 from tiefinder.jobs.audit.duplicates import Duplicate, common_names, holders_by_name, likely_duplicates
 from tiefinder.jobs.audit.findings import Finding
 from tiefinder.jobs.audit.structure import misleading_groups, people_without_ties, ties_between_people
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.existing.mismatches import check_names
+from tiefinder.jobs.network.mismatches import check_names
 
 
 class _Audit(NamedTuple):

@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 
-from tiefinder.graph.descriptions import parse_description
-from tiefinder.graph.inspection import Outline, ask, describe_nodes
-from tiefinder.graph.pull import Nodes
+from tiefinder.graph.browse.audit import Outline, ask, describe_nodes
+from tiefinder.graph.pull.pull import Nodes
+from tiefinder.graph.stored.descriptions import parse_description
 from tiefinder.jobs.audit import findings as checks
 from tiefinder.jobs.audit.findings import Finding, listed
 from tiefinder.jobs.context import Context

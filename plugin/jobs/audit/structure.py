@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.group_sizes import member_counts
-from tiefinder.graph.inspection import Outline
+from tiefinder.graph.browse.audit import Outline
+from tiefinder.graph.project.group_sizes import member_counts
 from tiefinder.jobs.audit.findings import DOMINANT_GROUP, LARGE_GROUP, NO_TIES, Finding
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.tabular.grid import counted
-from tiefinder.model.matrices import symmetric
+from tiefinder.model.sparse.matrices import symmetric
 
 SMALLEST_DOMINANT = 10
 LEAST_SHARE = 0.1

@@ -4,18 +4,18 @@ import threading
 from itertools import pairwise
 from typing import Any
 
-from tiefinder.graph.erased import stored_erasures
-from tiefinder.graph.leads import facts_between
-from tiefinder.graph.lookup import Entity, entities_by_key
-from tiefinder.graph.neighbours import Chains, chains_between
-from tiefinder.graph.runs import RunRecord, current_runs, stored_runs
-from tiefinder.graph.verdicts import Verdict
+from tiefinder.graph.browse.lookup import Entity, entities_by_key
+from tiefinder.graph.browse.neighbours import Chains, chains_between
+from tiefinder.graph.publish.leads import facts_between
+from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
+from tiefinder.graph.results.verdicts import Verdict
+from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import recorded_types, shown
-from tiefinder.jobs.freshness import GraphState
-from tiefinder.jobs.quality import band_of, band_sentence
-from tiefinder.jobs.review import keep_verdict, leads_of_pair, review
-from tiefinder.model.fairness import is_sensitive_group
+from tiefinder.jobs.leads.review import keep_verdict, leads_of_pair, review
+from tiefinder.jobs.leads.track_record import band_of, band_sentence
+from tiefinder.jobs.score.freshness import GraphState
+from tiefinder.model.attributes.fairness import is_sensitive_group
 
 MOST_CHAINS = 12
 
@@ -44,7 +44,7 @@ def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
 
 
 def score_terms(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
-    from tiefinder.jobs.explain import explain
+    from tiefinder.jobs.leads.explain import explain
 
     with _explaining:
         found = explain(context, a, b, job)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from tiefinder.graph.verdicts import Pair, Verdict
+from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.jobs.desk.spreading import PAGE, spread
 from tiefinder.phrases import folded
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from tiefinder.graph.runs import current_runs, stored_runs
+from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.freshness import out_of_date
-from tiefinder.jobs.quality import quality_sentence
+from tiefinder.jobs.leads.track_record import quality_sentence
+from tiefinder.jobs.score.freshness import out_of_date
 
 MOST_OF_A_GROUP = 100
 _SHOWN = ("id", "job", "started", "outcome", "error", "predicted", "left_out", "people", "leads", "quality")
@@ -32,7 +32,7 @@ def describe_runs(context: Context) -> dict[str, Any]:
 
 
 def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
-    from tiefinder.jobs.history import diff_runs
+    from tiefinder.jobs.runs.history import diff_runs
 
     return _grouped(diff_runs(context, job=job), "change")
 

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.runs import current_runs, stored_runs
+from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads
-from tiefinder.jobs.freshness import GraphState
-from tiefinder.jobs.leads import find_leads
+from tiefinder.jobs.leads.leads import find_leads
+from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.workspace import Workspace
 
 LISTINGS_KEPT = 12

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tiefinder.graph.erased import Erased
+from tiefinder.graph.stored.erasures import Erased
 from tiefinder.jobs.context import Context
 from tiefinder.owning.layout import model_folders, remove_model
 from tiefinder.phrases import Phrases

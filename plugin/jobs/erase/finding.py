@@ -3,14 +3,14 @@
 import pyarrow as pa
 
 from tiefinder.errors import InputError
-from tiefinder.graph.claims import stored_claims
-from tiefinder.graph.entities import find_entities
-from tiefinder.graph.erasing import Subject
-from tiefinder.graph.keys import is_bare_number
-from tiefinder.graph.lookup import Entity, NobodyError, entities_by_key, find_entity
-from tiefinder.graph.pull import read_people
-from tiefinder.graph.runs import leads_of_run, stored_runs
-from tiefinder.graph.verdicts import judged_names
+from tiefinder.graph.browse.lookup import Entity, NobodyError, entities_by_key, find_entity
+from tiefinder.graph.erase.erase import Subject
+from tiefinder.graph.pull.pull import read_people
+from tiefinder.graph.results.runs import leads_of_run, stored_runs
+from tiefinder.graph.results.verdicts import judged_names
+from tiefinder.graph.schema.keys import is_bare_number
+from tiefinder.graph.stored.claims import stored_claims
+from tiefinder.graph.stored.entities import find_entities
 from tiefinder.jobs.context import Context
 from tiefinder.phrases import phrase_of, words_in
 

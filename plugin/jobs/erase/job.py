@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tiefinder.errors import InputError
-from tiefinder.graph.erased import Erased, delete_erasures, new_erasure, stored_erasures
-from tiefinder.graph.erasing import Subject, erase_subject, find_mentions, neighbours
-from tiefinder.graph.local.rewrite import rewrite
-from tiefinder.graph.lookup import NobodyError
-from tiefinder.graph.sources import require_complete
+from tiefinder.graph.browse.lookup import NobodyError
+from tiefinder.graph.erase.erase import Subject, erase_subject, find_mentions, neighbours
+from tiefinder.graph.local.copies.rewrite import rewrite
+from tiefinder.graph.stored.erasures import Erased, delete_erasures, new_erasure, stored_erasures
+from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.erase.files import find_traces, remove_traces
 from tiefinder.jobs.erase.finding import find_subject

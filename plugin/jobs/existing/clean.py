@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from tiefinder.graph.cleaning import leave, read_remains, remove_results
-from tiefinder.graph.lock import Lock
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.results.clean import leave, read_remains, remove_results
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.scoring.model_files import kept_runs, remove_models
+from tiefinder.jobs.score.model_files import kept_runs, remove_models
 from tiefinder.owning.layout import model_folders
 
 

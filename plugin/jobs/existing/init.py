@@ -12,8 +12,8 @@ import tomlkit
 
 from tiefinder.errors import InputError
 from tiefinder.files import check_writable, replacing
-from tiefinder.graph.sources import stored_sources
-from tiefinder.graph.survey import Survey
+from tiefinder.graph.browse.survey import Survey
+from tiefinder.graph.stored.sources import stored_sources
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose

@@ -7,11 +7,11 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tiefinder.graph.pull_attributes import Entries
-from tiefinder.graph.survey import Property
+from tiefinder.graph.browse.survey import Property
+from tiefinder.graph.pull.attributes import Entries
 from tiefinder.jobs.existing import words
-from tiefinder.model.attributes import UNSHARED, attribute_matrix
-from tiefinder.model.lexicon import lexicon
+from tiefinder.model.attributes.lexicon import lexicon
+from tiefinder.model.attributes.matrix import UNSHARED, attribute_matrix
 
 # Text this long on average is prose, whose words are evidence though no two values are equal.
 PROSE = 60

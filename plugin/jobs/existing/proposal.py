@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tiefinder.errors import InputError
-from tiefinder.graph.survey import Link, Property, Survey
+from tiefinder.graph.browse.survey import Link, Property, Survey
 from tiefinder.jobs.existing import properties, words
 from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, kind_name
-from tiefinder.model.column import Column
-from tiefinder.model.fairness import Rule
-from tiefinder.model.lexicon import is_hostile
+from tiefinder.model.attributes.column import Column
+from tiefinder.model.attributes.fairness import Rule
+from tiefinder.model.attributes.lexicon import is_hostile
 
 LABELS_COMPARED = 5
 FEW_TIES = 30

@@ -1,7 +1,7 @@
 """The usual English names in a graph, from which `init` makes its first guesses."""
 
 from tiefinder.loaders import vocabulary as terms
-from tiefinder.model.lexicon import words_of
+from tiefinder.model.attributes.lexicon import words_of
 
 PERSON = "person people persons persona personne individual human"
 ROLE = (

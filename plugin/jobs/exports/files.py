@@ -7,8 +7,8 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.exports.spreadsheets import write_csv, write_xlsx
 from tiefinder.jobs.outputs import check_file
+from tiefinder.jobs.spreadsheets import write_csv, write_xlsx
 from tiefinder.owning.ledger import EXPORT
 
 SUFFIXES = (".csv", ".xlsx", ".json", ".graphml", ".gexf")

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from tiefinder.graph.surroundings import ties_around
+from tiefinder.graph.browse.surroundings import ties_around
 from tiefinder.jobs.context import Context
 from tiefinder.progress import notice
 

@@ -11,12 +11,12 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
-from tiefinder.graph.runs import current_runs, stored_runs
+from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.explain import explain
 from tiefinder.jobs.exports.files import check_output
-from tiefinder.jobs.freshness import GraphState
-from tiefinder.jobs.quality import band_of, band_sentence
+from tiefinder.jobs.leads.explain import explain
+from tiefinder.jobs.leads.track_record import band_of, band_sentence
+from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.progress import track
 
 TERMS_SHOWN = 6

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.lookup import entities_by_key
+from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.jobs.context import Context
 
 

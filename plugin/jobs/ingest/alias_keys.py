@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from tiefinder.errors import InputError
-from tiefinder.graph.entities import find_entities
-from tiefinder.graph.keys import key_parts
-from tiefinder.graph.lookup import by_id
-from tiefinder.graph.store import Store
+from tiefinder.graph.browse.lookup import by_id
+from tiefinder.graph.client.store import Store
+from tiefinder.graph.schema.keys import key_parts
+from tiefinder.graph.stored.entities import find_entities
 
 
 def alias_keys(

@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from tiefinder.errors import InputError, StoreError
 from tiefinder.files import replacing
-from tiefinder.graph.erased import stored_erasures
-from tiefinder.graph.series import numbered_series
-from tiefinder.graph.sources import Source
+from tiefinder.graph.stored.erasures import stored_erasures
+from tiefinder.graph.stored.series import numbered_series
+from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.ingest.incoming import Incoming, read_file
 from tiefinder.jobs.ingest.job import count_types, ingest
 from tiefinder.jobs.ingest.loads import Joining
 from tiefinder.jobs.ingest.naming import stored_source
 from tiefinder.jobs.ingest.options import with_kept
+from tiefinder.jobs.ingest.read import Incoming, read_file
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, source_paths
-from tiefinder.loaders.tabular.frames import read_frame
+from tiefinder.loaders.tabular.files.dataframe import read_frame
 from tiefinder.loaders.tabular.mapping_draft import draft_mapping
 from tiefinder.owning.ledger import DRAFT
 from tiefinder.progress import notice

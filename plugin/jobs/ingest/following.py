@@ -7,18 +7,18 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tiefinder.errors import InputError
-from tiefinder.graph.aliases import alias_homes
-from tiefinder.graph.claims import Claim, stored_claims
-from tiefinder.graph.descriptions import Description
-from tiefinder.graph.entities import find_entities
-from tiefinder.graph.keys import is_bare_number, key_parts
-from tiefinder.graph.sources import Source
-from tiefinder.graph.store import Run
-from tiefinder.graph.verdicts import judged_names
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.results.verdicts import judged_names
+from tiefinder.graph.schema.keys import is_bare_number, key_parts
+from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.claims import Claim, stored_claims
+from tiefinder.graph.stored.descriptions import Description
+from tiefinder.graph.stored.entities import find_entities
+from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.ingest.loads import Load, called, own_name, shown_name
 from tiefinder.jobs.ingest.respelling import rekeyed, respelled_key
 from tiefinder.jobs.ingest.strangers import advice, join_option
-from tiefinder.jobs.spellings import likely_corrected, likely_same_person
+from tiefinder.jobs.names.spellings import likely_corrected, likely_same_person
 from tiefinder.phrases import phrase_of, words_in
 from tiefinder.progress import notice
 

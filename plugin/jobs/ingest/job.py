@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 from msgspec.structs import replace
 
-from tiefinder.graph.loading import unload_source
-from tiefinder.graph.lock import Lock
-from tiefinder.graph.series import snapshot_places
-from tiefinder.graph.sources import Source, delete_source
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.load.load import unload_source
+from tiefinder.graph.stored.series import snapshot_places
+from tiefinder.graph.stored.sources import Source, delete_source
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.ingest.first_load import import_in_bulk
+from tiefinder.jobs.ingest.bulk_load import import_in_bulk
 from tiefinder.jobs.ingest.following import hand_over
-from tiefinder.jobs.ingest.incoming import Incoming
 from tiefinder.jobs.ingest.loads import Joining
 from tiefinder.jobs.ingest.naming import find_source
 from tiefinder.jobs.ingest.plan import plan_loads
-from tiefinder.jobs.ingest.writing import record_sources, write_loads
+from tiefinder.jobs.ingest.read import Incoming
+from tiefinder.jobs.ingest.write import record_sources, write_loads
 
 
 def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> list[str]:

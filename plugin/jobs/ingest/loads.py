@@ -6,12 +6,12 @@ from functools import cached_property
 
 import msgspec
 
-from tiefinder.graph.descriptions import Description, parse_description
-from tiefinder.graph.entities import Stored
-from tiefinder.graph.fact_rows import FactRows, fact_rows
-from tiefinder.graph.keys import key_parts
-from tiefinder.graph.sources import Source
-from tiefinder.jobs.ingest.incoming import Incoming
+from tiefinder.graph.load.fact_rows import FactRows, fact_rows
+from tiefinder.graph.schema.keys import key_parts
+from tiefinder.graph.stored.descriptions import Description, parse_description
+from tiefinder.graph.stored.entities import Stored
+from tiefinder.graph.stored.sources import Source
+from tiefinder.jobs.ingest.read import Incoming
 from tiefinder.phrases import phrase_of, words_in
 
 

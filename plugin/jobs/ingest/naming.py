@@ -7,15 +7,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from tiefinder.errors import InputError
-from tiefinder.graph.descriptions import token_name
-from tiefinder.graph.entities import entities_of_source
-from tiefinder.graph.facts import stored_facts
-from tiefinder.graph.series import snapshot_places
-from tiefinder.graph.sources import Source
-from tiefinder.graph.store import Run
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.load.facts import stored_facts
+from tiefinder.graph.stored.descriptions import token_name
+from tiefinder.graph.stored.entities import entities_of_source
+from tiefinder.graph.stored.series import snapshot_places
+from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.ingest.endings import NO_LINE, file_ending
-from tiefinder.jobs.ingest.incoming import Incoming, file_digest
 from tiefinder.jobs.ingest.loads import Load
+from tiefinder.jobs.ingest.read import Incoming, file_digest
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.progress import notice
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tiefinder.errors import InputError
-from tiefinder.graph.sources import Source
+from tiefinder.graph.stored.sources import Source
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.progress import notice
 

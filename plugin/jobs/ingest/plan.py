@@ -6,18 +6,18 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from tiefinder.graph.aliases import alias_homes
-from tiefinder.graph.descriptions import describe
-from tiefinder.graph.entities import entities_of_source
-from tiefinder.graph.erased import Erased, stored_erasures
-from tiefinder.graph.sources import Source
+from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.descriptions import describe
+from tiefinder.graph.stored.entities import entities_of_source
+from tiefinder.graph.stored.erasures import Erased, stored_erasures
+from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.erase.reloading import leave_out_erased
 from tiefinder.jobs.ingest.alias_keys import alias_keys
+from tiefinder.jobs.ingest.erased import leave_out_erased
 from tiefinder.jobs.ingest.following import Handover, hand_over
-from tiefinder.jobs.ingest.incoming import Incoming, apply_axioms
 from tiefinder.jobs.ingest.loads import Joining, Load
 from tiefinder.jobs.ingest.naming import refuse_doubling, source_name
+from tiefinder.jobs.ingest.read import Incoming, apply_axioms
 from tiefinder.jobs.ingest.strangers import refuse_renumbering, refuse_strangers, report_conflicts
 from tiefinder.loaders.vocabulary import PERSON
 

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 
 from tiefinder.cypher import statement
-from tiefinder.graph.descriptions import Description
-from tiefinder.graph.keys import RELATIVE_SCOPE, internal_key, key_parts
-from tiefinder.graph.store import Run
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.schema.keys import RELATIVE_SCOPE, internal_key, key_parts
+from tiefinder.graph.stored.descriptions import Description
 from tiefinder.jobs.ingest.loads import Load, called, shown_name
-from tiefinder.jobs.spellings import likely_corrected
+from tiefinder.jobs.names.spellings import likely_corrected
 from tiefinder.loaders.accents import composed
 from tiefinder.loaders.tables import BLANK_SCOPE
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tiefinder.errors import InputError
-from tiefinder.graph.descriptions import Description
-from tiefinder.graph.entities import find_entities, with_additions
-from tiefinder.graph.keys import is_bare_number, key_parts
-from tiefinder.graph.store import Run
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.schema.keys import is_bare_number, key_parts
+from tiefinder.graph.stored.descriptions import Description
+from tiefinder.graph.stored.entities import find_entities, with_additions
 from tiefinder.jobs.ingest.loads import Load, called, own_name
-from tiefinder.jobs.spellings import likely_corrected
+from tiefinder.jobs.names.spellings import likely_corrected
 from tiefinder.loaders.tables import BLANK_SCOPE, IRI_SCOPE
 from tiefinder.progress import notice
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tiefinder.graph.sources import Source
+from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.ingest.endings import NO_LINE
 from tiefinder.loaders.reading import format_name
 

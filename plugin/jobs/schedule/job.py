@@ -5,9 +5,9 @@ from collections.abc import Callable
 from tiefinder.errors import InputError
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.schedule.outcome import Round
-from tiefinder.jobs.schedule.rounds import run_round
+from tiefinder.jobs.schedule.round import run_round
 from tiefinder.jobs.schedule.service import keep_running, plan
-from tiefinder.jobs.scoring.options import ScoreOptions
+from tiefinder.jobs.score.options import ScoreOptions
 
 
 def schedule(

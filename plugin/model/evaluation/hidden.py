@@ -11,9 +11,9 @@ from tiefinder.model.evaluation.result import Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import HIDDEN_SHARE, Facts
-from tiefinder.model.kind_model import targets_by_kind
+from tiefinder.model.kinds.model import targets_by_kind
 from tiefinder.model.network import Network, Target
-from tiefinder.model.threads import side_by_side
+from tiefinder.model.sparse.threads import side_by_side
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.progress import track
 

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from scipy.stats import hypergeom
 
 from tiefinder.errors import InputError
-from tiefinder.model import matrices
 from tiefinder.model.evaluation import result
 from tiefinder.model.evaluation.metrics import area_under_roc, auc
 from tiefinder.model.evaluation.reach import has_links
@@ -18,8 +17,9 @@ from tiefinder.model.evaluation.result import TIEFINDER, Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import target_adjacency
-from tiefinder.model.kind_model import targets_by_kind
+from tiefinder.model.kinds.model import targets_by_kind
 from tiefinder.model.network import Network, Target
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 SIGNIFICANT = 0.05

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model import matrices
 from tiefinder.model.evaluation.restating import Layer, without_layers
 from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, PAPERS, TIEFINDER
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.network import Network, Target
-from tiefinder.model.overlap import Holdings
 from tiefinder.model.papers.paper_model import PaperModel
+from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.overlap import Holdings
 from tiefinder.model.tie_model import TieModel
 
 Score = Callable[[np.ndarray], np.ndarray]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.model import matrices
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.network import Network, Target
+from tiefinder.model.sparse import matrices
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from tiefinder.model import matrices
 from tiefinder.model.network import Network, Target
-from tiefinder.model.overlap import Holdings
+from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.overlap import Holdings
 
 # The product of each layer's share of pairs in the other: 70% both ways, or all of one as half the other.
 LEAST_AGREEMENT = 0.5

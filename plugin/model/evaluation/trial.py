@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tiefinder.model import matrices
 from tiefinder.model.evaluation.methods import fit_methods
 from tiefinder.model.evaluation.reach import Reach
 from tiefinder.model.evaluation.restating import Layer
 from tiefinder.model.hiding import target_adjacency
-from tiefinder.model.kind_evidence import labels_at
-from tiefinder.model.kind_model import KindModel, ties_by_kind
+from tiefinder.model.kinds.features import labels_at
+from tiefinder.model.kinds.model import KindModel, ties_by_kind
 from tiefinder.model.network import Network
-from tiefinder.model.sampling import Sampler
-from tiefinder.model.shortlist import shortlist
+from tiefinder.model.ranking.candidates import shortlist
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
+from tiefinder.model.training.negative_sampling import Sampler
 
 # Up to this many unlinked pairs, every one is scored.
 LEAST_CANDIDATES = 100_000

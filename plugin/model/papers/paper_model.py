@@ -8,17 +8,17 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model.additive import Additive, Curve
-from tiefinder.model.evidence import ATTRIBUTES, POSITION, Evidence, Measures
-from tiefinder.model.explanation import Explanation, Term
+from tiefinder.model.explain.explanation import Explanation, Term
+from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence, Measures
 from tiefinder.model.hiding import Facts
+from tiefinder.model.holdout import Exam
 from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import Trial, Tuning, tune
-from tiefinder.model.quality import Exam
-from tiefinder.model.search import Search
+from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
-from tiefinder.model.training import Round, plan_rounds
+from tiefinder.model.training.cross_fitting import Round, plan_rounds
+from tiefinder.model.training.splines import Additive, Curve
 from tiefinder.progress import track
 
 # Tuning goes on until about this many facts have been hidden.

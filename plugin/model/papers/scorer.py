@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model import matrices
-from tiefinder.model.evidence import ATTRIBUTES, POSITION, Evidence
-from tiefinder.model.overlap import Holdings
+from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence
 from tiefinder.model.papers.features import TPT, LowRank, decompose, pair_features
 from tiefinder.model.papers.imputation import impute_hidden
 from tiefinder.model.papers.regression import fit_costs
-from tiefinder.model.threads import spans
+from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.overlap import Holdings
+from tiefinder.model.sparse.threads import spans
 
 MOST_TIED, UNTIED_DRAWS = 5000, 15_000
 PAIRS_AT_ONCE = 50_000

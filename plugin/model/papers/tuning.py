@@ -9,10 +9,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model.evidence import Evidence
+from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
-from tiefinder.model.sampling import Sampler
-from tiefinder.model.training import Round
+from tiefinder.model.training.cross_fitting import Round
+from tiefinder.model.training.negative_sampling import Sampler
 
 # Doi's two choices, and the greatest ranks that he tried. Past the first two, a rank is tried only while
 # people times rank stays within FACTOR_ENTRIES.

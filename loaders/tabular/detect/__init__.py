@@ -1,0 +1,1 @@
+"""Working out where a table is and what its columns mean."""

@@ -1,0 +1,74 @@
+"""Gives each column of a sheet the role that its name, its values and the options suggest."""
+
+from collections import Counter
+
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.detect import shape as shapes
+from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, name_parts
+from tiefinder.loaders.tabular.detect.tie_roles import plan_ties
+from tiefinder.loaders.tabular.grid import Sheet
+from tiefinder.loaders.tabular.plan import Plan, entity_type
+from tiefinder.loaders.tabular.quantities import holds_words
+from tiefinder.loaders.tabular.shapes.people_and_groups import type_column
+from tiefinder.loaders.vocabulary import KNOWS, ORGANIZATION, PERSON, kind_name
+
+
+def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
+    to_type = options.to_type and entity_type(options.to_type, "--to-type")
+    shape = shape or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
+    plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
+    if shape == "ties":
+        plan_ties(sheet, plan, options, to_type)
+    elif shape == "groups":
+        _plan_groups(sheet, plan, to_type)
+    elif shape == "people":
+        _plan_people(sheet, plan, to_type)
+        if not options.shape and (types := type_column(sheet)):
+            plan.roles[types] = "type"
+    return plan
+
+
+def _sheet_kind(sheet: Sheet) -> str:
+    return (words.sheet_kind(sheet.name) if sheet.in_workbook and not sheet.named_as_file else None) or KNOWS
+
+
+def _plan_groups(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
+    plan.roles = {
+        name: "attribute" if holds_words(column) else "group" for name, column in sheet.named_columns()
+    }
+    plan.roles[sheet.names[0]] = "id"
+    plan.roles.update({name: "name" for name in plan.columns("attribute")[:1] if words.is_name_name(name)})
+    groups = plan.columns("group")
+    type_, count = Counter(map(words.type_mentioned, groups or [""])).most_common(1)[0]
+    by_columns = type_ if count > len(groups) / 2 else None
+    plan.to_type = to_type or words.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
+
+
+def _plan_people(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
+    plan.roles = dict.fromkeys(sheet.names, "attribute")
+    named = [name for name in sheet.names if words.is_name_name(name)]
+    names = sorted(named, key=lambda name: "name" not in words.squeezed(name))[:1]
+    if not names or not words.squeezed(names[0]).endswith("name"):
+        names = name_parts(sheet) or names
+    key = next((name for name in sheet.names if words.is_id_name(name)), None)
+    first = sheet.names[0]
+    if key is None and first not in names and (not names or "id" in words.words(first)):
+        key = first
+    plan.roles.update(dict.fromkeys(names, "name") | ({key: "id"} if key else {}))
+    plan.doubtful = not (names or key_column(sheet) or shapes.names_people(sheet))
+    plan.row_type = _row_type(sheet)
+    plan.to_type = to_type or ORGANIZATION
+    if to_type not in (None, PERSON) and (group := group_column(sheet)):
+        plan.roles[group] = "group"
+
+
+def _row_type(sheet: Sheet) -> str:
+    """A sheet called `Companies` lists companies; one called `Company` or `Teams and staff` may not."""
+    personal = f"{words.PERSON_WORDS} age sex gender"
+    if name_parts(sheet) or any(words.mentions(name, personal) for name in sheet.names):
+        return PERSON
+    if not key_column(sheet) or "id" in words.words(sheet.names[0])[1:]:
+        return words.group_type(sheet.names[0]) or PERSON
+    called = words.squeezed(shapes.title(sheet))
+    return (words.singular(called) != called and words.group_type(called)) or PERSON

@@ -1,0 +1,153 @@
+"""Recognises which of the shapes a sheet has."""
+
+from pathlib import Path
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.detect.header import labels_both_axes
+from tiefinder.loaders.tabular.detect.key_columns import (
+    describes_people,
+    group_column,
+    has_distinct_keys,
+    key_column,
+    name_parts,
+    named_ends,
+    unnamed_ends,
+)
+from tiefinder.loaders.tabular.grid import Sheet
+from tiefinder.loaders.tabular.plan import listed
+from tiefinder.loaders.tabular.quantities import (
+    holds_marks,
+    holds_words,
+    is_number,
+    mostly_marks,
+)
+
+TRAIT_WORDS = "sex gender male female is has married alive dead active arrested convicted age feature"
+MEMBERSHIP_DETAILS = "role position title"
+
+
+def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
+    """`to_group` says that the user named a type of group for this sheet."""
+    if sheet.header is None:
+        return "ties" if len(sheet.names) > 1 else "people"
+    if {"alias", "sameas"} <= set(map(words.squeezed, sheet.names)):
+        return "aliases"
+    if options.from_column or options.to_column or named_ends(sheet):
+        return "ties"
+    if not to_group and is_person_matrix(sheet):
+        return "matrix"
+    if _is_membership_list(sheet):
+        return "ties"
+    members = to_group and words.mentions(title(sheet), "member participant attendee director staff")
+    if names_people(sheet) and not members and has_distinct_keys(sheet):
+        return "people"
+    if _is_group_matrix(sheet, to_group):
+        return "groups"
+    if len(sheet.names) > 1 and (to_group or unnamed_ends(sheet)) and not describes_people(sheet):
+        return "ties"
+    return _remaining_shape(sheet)
+
+
+def title(sheet: Sheet) -> str:
+    return sheet.name if sheet.in_workbook else Path(sheet.name.removesuffix(".gz")).stem
+
+
+def names_people(sheet: Sheet) -> bool:
+    """Whether the sheet is called `People` or `Attributes`, and its columns are not all ticks."""
+    if words.mentions(title(sheet), "attribute"):
+        return True
+    called = all(
+        words.mentions(word, words.PEOPLE_SHEET_WORDS) or word.isdigit() for word in words.words(title(sheet))
+    )
+    return called and len(sheet.names) != 2 and not all(map(holds_marks, sheet.columns[1:]))
+
+
+def joins_people(sheet: Sheet) -> bool:
+    header = sheet.header or []
+    square = len(header) == len(sheet.rows) + 1 and labels_both_axes(header, sheet.columns)
+    return square or bool(named_ends(sheet) and not words.type_mentioned(sheet.name))
+
+
+def is_person_matrix(sheet: Sheet) -> bool:
+    header = sheet.header or []
+    if not labels_both_axes(header, sheet.columns):
+        return False
+    if len(header) - 1 != len(sheet.rows) and all(is_number(label or "0") for label in header[1:]):
+        raise InputError(
+            f"{sheet.origin}: its {len(sheet.rows)} rows and {len(header) - 1} columns are both numbered,"
+            " so the columns may be people or groups; give --shape matrix, or --to-type Event or the like"
+        )
+    return True
+
+
+def _is_membership_list(sheet: Sheet) -> bool:
+    person, group = key_column(sheet), group_column(sheet)
+    if group is None or len(sheet.names) < 2:
+        return False
+    if person is None:
+        return len(sheet.names) == 2 and group == sheet.names[1]
+    if unnamed_ends(sheet):
+        return False
+    others = [name for name in sheet.names if name not in (person, group)]
+    details = all(words.role_of(name) or words.mentions(name, MEMBERSHIP_DETAILS) for name in others)
+    return not has_distinct_keys(sheet) or (details and not _is_trait(group))
+
+
+def _is_trait(group: str) -> bool:
+    return words.words(group) in (("city",), ("town",), ("education",), ("function",), ("religious",))
+
+
+def _is_group_matrix(sheet: Sheet, to_group: bool) -> bool:
+    corner = (sheet.header or [None])[0]
+    # A few columns of words, such as remarks, may stand beside the groups.
+    cells = {name: column for name, column in sheet.named_columns()[1:] if not holds_words(column)}
+    if len(cells) < 0.7 * (len(sheet.names) - 1) or not cells or not has_distinct_keys(sheet):
+        return False
+    ticked = all(map(mostly_marks, cells.values()))
+    if any(words.is_key_name(name) or words.role_of(name) for name in cells) or (
+        not ticked and len(cells) < 2
+    ):
+        return False
+    if to_group:
+        return True
+    if any(words.mentions(name, TRAIT_WORDS) for name in cells):
+        return False
+    if words.type_mentioned(title(sheet)) or _named_like_groups(list(cells)):
+        return ticked or corner is None
+    if ticked and corner is not None and len(cells) == len(sheet.names) - 1:
+        raise InputError(
+            f"{sheet.origin}: the columns {listed(list(cells), 3)} may be groups that people are in, or"
+            " their attributes; give a type such as --to-type Organization, or --shape people"
+        )
+    return ticked and corner is None
+
+
+def _named_like_groups(labels: list[str]) -> bool:
+    return sum(words.type_mentioned(label) is not None for label in labels) >= len(labels) / 4
+
+
+def _remaining_shape(sheet: Sheet) -> str:
+    keyed = key_column(sheet) or name_parts(sheet)
+    lone_end = next((name for name in sheet.names if words.is_end_name(name)), None)
+    if lone_end and not keyed:
+        raise InputError(
+            f"{sheet.origin}: {lone_end!r} is one end of a tie, and no column is named as the other;"
+            f" name both with --from and --to (the columns are {listed(sheet.names)})"
+        )
+    roles = [words.role_of(name) for name in sheet.names]
+    if (
+        not keyed
+        and len(roles) > 1
+        and not any(roles[:2])
+        and all(roles[2:])
+        and (roles[2:] or not has_distinct_keys(sheet))
+    ):
+        return "ties"
+    if (keyed and len(roles) > 2) or has_distinct_keys(sheet) or len(roles) == 1:
+        return "people"
+    raise InputError(
+        f"{sheet.origin}: cannot tell what the columns {listed(sheet.names)} are. For ties, name their ends"
+        " with --from and --to; for memberships, add --to-type; for attributes, give --shape people"
+    )

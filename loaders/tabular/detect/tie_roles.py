@@ -1,0 +1,142 @@
+"""Gives the columns of a list of ties their roles: the two ends, the kind, the weight and the times."""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.detect import shape as shapes
+from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, named_ends, unnamed_ends
+from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
+from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, find_column, listed
+from tiefinder.loaders.tabular.quantities import NO, YES, column_numbers, holds_marks, holds_words, is_number
+from tiefinder.loaders.vocabulary import PERSON
+
+# A column with more distinct values than this describes ties; it does not sort them into kinds.
+MAX_KINDS = 200
+CLOCK = r"\d\d?:\d\d(:[\d.]+)? ?([ap]m)?"
+DATE = r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ].*)?"
+UNIX_TIME = r"(1\d{9}|[6-9]\d{8})(\d{3}|\.\d+)?"
+
+
+def plan_ties(sheet: Sheet, plan: Plan, options: ReadOptions, to_type: str | None) -> None:
+    if len(sheet.names) < 2:
+        raise InputError(f"{sheet.origin}: has one column, and a list of ties needs two")
+    one, other = _ends(sheet, options, to_type not in (None, PERSON))
+    plan.roles = dict.fromkeys(sheet.names, "attribute") | {one: "from", other: "to"}
+    same_people = not to_type and unnamed_ends(sheet) == (one, other)
+    plan.to_type = (
+        to_type or (None if same_people else words.group_type(other)) or _type_by_title(sheet, one, other)
+    )
+    for name in sorted(plan.columns("attribute"), key=words.role_rank):
+        role = _role(sheet, name) if sheet.header else _role_by_values(sheet, name)
+        if role and (not plan.columns(role) or (role == "time" and _is_clock_for(sheet, plan, name))):
+            plan.roles[name] = role
+    if options.tie or plan.to_type != PERSON:
+        plan.roles.update(dict.fromkeys(plan.columns("kind"), "attribute"))
+    if (
+        not to_type
+        and plan.to_type == PERSON
+        and not named_ends(sheet)
+        and not words.is_other_person_name(other)
+    ):
+        _check_same_sort(sheet, one, other)
+
+
+def _type_by_title(sheet: Sheet, one: str, other: str) -> str:
+    """A sheet called `Memberships` joins people to groups, unless its two ends hold the same keys."""
+    if words.mentions(shapes.title(sheet), "membership affiliation attendance") and not _share_keys(
+        sheet, one, other
+    ):
+        return words.type_mentioned(shapes.title(sheet)) or PERSON
+    return PERSON
+
+
+def _share_keys(sheet: Sheet, one: str, other: str) -> bool:
+    return bool(pc.any(pc.is_in(sheet.column(one), sheet.column(other)[:SAMPLE_ROWS].drop_null())).as_py())
+
+
+def _check_same_sort(sheet: Sheet, one: str, other: str) -> None:
+    """People and groups show as two columns with nobody in common: unlike in form, or both repeating."""
+    samples = [sheet.sample(name) for name in (one, other)]
+    if not samples[1] or _share_keys(sheet, one, other):
+        return
+    unlike = len({all(map(is_number, keys)) for keys in samples}) == 2
+    if unlike or (len(sheet.rows) >= 10 and all(1 < len(set(keys)) < len(keys) for keys in samples)):
+        raise InputError(
+            f"{sheet.origin}: nobody is in both {one!r} and {other!r}, so the second may not hold people;"
+            " say what it holds with --to-type Organization, Event or Person, or give --shape people"
+        )
+
+
+def _ends(sheet: Sheet, options: ReadOptions, to_group: bool) -> tuple[str, str]:
+    usual = _usual_ends(sheet, to_group)
+    one, other = (
+        written and named_column(sheet, written, option)
+        for written, option in ((options.from_column, "--from"), (options.to_column, "--to"))
+    )
+    one = one or next(name for name in usual if name != other)
+    other = other or next(name for name in reversed(usual) if name != one)
+    if one == other:
+        raise InputError(f"{sheet.origin}: --from and --to both name {one!r}; a tie has two ends")
+    return one, other
+
+
+def _usual_ends(sheet: Sheet, to_group: bool) -> tuple[str, str]:
+    names = sheet.names
+    if sheet.header is None:
+        return names[0], names[1]
+    if ends := named_ends(sheet):
+        return ends
+    if not to_group and (same_people := unnamed_ends(sheet)):
+        return same_people
+    group = group_column(sheet)
+    person = key_column(sheet) or next(name for name in names if name != group)
+    return person, group or next(name for name in names if name != person)
+
+
+def named_column(sheet: Sheet, written: str, where: str) -> str:
+    if name := find_column(sheet, written):
+        return name
+    raise InputError(
+        f"{sheet.origin}: has no column {written!r} ({where}); its columns are {listed(sheet.names)}"
+    )
+
+
+def _role(sheet: Sheet, name: str) -> str | None:
+    column = sheet.column(name)
+    role = words.role_of(name)
+    if role in ("kind", "directed") and all_match(column, "(un)?directed|mutual"):
+        return "directed"
+    if role == "directed":
+        return role if all_match(column, f"[01]|{YES}|{NO}") else None
+    if role == "kind":
+        flags = holds_marks(column)
+        return role if not flags and pc.count_distinct(column).as_py() <= MAX_KINDS else None
+    if role in ("weight", *TIME_ROLES):
+        values = sheet.sample(name)
+        return role if any(character.isdigit() for value in values for character in value) else None
+    return None
+
+
+def _role_by_values(sheet: Sheet, name: str) -> str | None:
+    """With no header, only dates are plain to see, and a third column of small positive numbers."""
+    column = sheet.column(name)
+    if all_match(column[:SAMPLE_ROWS], f"{DATE}|{UNIX_TIME}|{CLOCK}"):
+        return "time"
+    if name == sheet.names[2] and not holds_words(column):
+        with suppress(InputError):
+            numbers = column_numbers(sheet, name, ReadOptions())
+            numbers = numbers[~np.isnan(numbers)]
+            return "weight" if len(numbers) and numbers.min() > 0 and np.median(numbers) < 1000 else None
+    return None
+
+
+def _is_clock_for(sheet: Sheet, plan: Plan, name: str) -> bool:
+    (date, *clock) = plan.columns("time")
+    return (
+        not clock and all_match(sheet.column(name), CLOCK) and not all_match(sheet.column(date), r".*:.*|\d+")
+    )

@@ -1,0 +1,214 @@
+"""A list with one tie, or one membership, a row."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.accents import composed_column
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, Keys, fact_to, normalised, to_series
+from tiefinder.loaders.tabular.attributes import typed
+from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
+from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, listed
+from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked
+from tiefinder.loaders.tabular.shapes.people_and_groups import types_of
+from tiefinder.loaders.times import NotTimesError, parse_times
+from tiefinder.loaders.vocabulary import PERSON, kind_name
+
+SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
+BETWEEN_GROUPS = "LINKED_TO"
+
+
+def read_ties(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    _keep_complete_rows(sheet, plan, assembly)
+    columns = {"type": _types(sheet, plan), "row": sheet.rows, **_properties(sheet, plan, options)}
+    tied = np.asarray(columns.get("weight", np.ones(len(sheet.rows), bool))) != 0
+    if not tied.all():
+        sheet.notes.append(f"left out {counted(int((~tied).sum()), 'row')} of weight 0")
+    count = 0
+    for rows, ends, types in _sorts(sheet, plan, assembly):
+        keys = [
+            assembly.keys(_chosen_keys(texts, rows), type_) for texts, type_ in zip(ends, types, strict=True)
+        ]
+        state = partial(_state, assembly, keys, rows)
+        if types == (PERSON, plan.to_type):
+            count += state(tied, columns)
+            for name, role in plan.roles.items():
+                if role.startswith("tie:"):
+                    ticked = tied & is_ticked(sheet.column(name))
+                    count += state(ticked, columns | {"type": role.removeprefix("tie:")})
+        elif types[0] == PERSON:
+            fact = fact_to(types[1])
+            stated = state(tied, _retyped(columns, fact))
+            sheet.notes.append(f"{counted(stated, 'row')} joining a person to a listed group gave {fact}")
+        else:
+            stated = state(tied, _retyped(columns, BETWEEN_GROUPS))
+            sheet.notes.append(f"{counted(stated, 'row')} joining two groups gave {BETWEEN_GROUPS}")
+    return _summary(sheet, plan, count)
+
+
+def _sorts(
+    sheet: Sheet, plan: Plan, assembly: Assembly
+) -> Iterator[tuple[np.ndarray, list[pa.Array], tuple[str, str]]]:
+    """The rows whose ends have each pair of types, with the person first if there is one."""
+    ends = [key_texts(sheet, plan.columns(role)[0]) for role in ("from", "to")]
+    if not assembly.groups or plan.to_type != PERSON:
+        yield np.ones(len(sheet.rows), bool), ends, (PERSON, plan.to_type)
+        return
+    ones, others = (types_of(texts, assembly.groups) for texts in ends)
+    turned = (ones != PERSON) & (others == PERSON)
+    ends = [pc.if_else(turned, *reversed(ends)), pc.if_else(turned, *ends)]
+    ones, others = np.where(turned, others, ones), np.where(turned, ones, others)
+    for one, other in sorted(set(zip(ones.tolist(), others.tolist(), strict=True))):
+        yield (ones == one) & (others == other), ends, (one, other)
+
+
+def _retyped(columns: dict[str, object], fact: str) -> dict[str, object]:
+    """What the kind column said, such as DIRECTOR_OF, stays as the fact's `role`."""
+    role = {} if isinstance(columns["type"], str) else {"role": columns["type"]}
+    return role | columns | {"type": fact}
+
+
+def _state(
+    assembly: Assembly, ends: list[Keys], rows: np.ndarray, wanted: np.ndarray, columns: dict[str, object]
+) -> int:
+    """`ends` hold the keys of `rows` alone, and the others have a value for every row of the sheet."""
+    stated = rows & wanted
+    at, among_rows = (slice(None), slice(None)) if stated.all() else (stated, wanted[rows])
+    chosen = {name: _chosen(values, at) for name, values in columns.items()}
+    assembly.facts.append(Facts(ends[0], among_rows, ends[1], among_rows, chosen))
+    return int(stated.sum())
+
+
+def key_texts(sheet: Sheet, name: str) -> pa.Array:
+    """A failed lookup would otherwise become one person who knows everybody."""
+    texts = sheet.column(name)
+    marked = np.flatnonzero(pc.starts_with(texts, "#").fill_null(False))
+    for at in marked[np.flatnonzero(pc.match_substring_regex(texts.take(marked), f"^{SPREADSHEET_ERROR}$"))]:
+        raise InputError(
+            f"{sheet.cell_place(name, at)}: {texts[at]} is a spreadsheet's error, not a key; correct it"
+        )
+    return texts
+
+
+def _chosen_keys(texts: pa.Array, rows: np.ndarray) -> pa.Array:
+    return texts if rows.all() else texts.filter(rows)
+
+
+def _chosen(values: object, at: np.ndarray | slice) -> object:
+    if isinstance(values, pd.Series):
+        return values.array[at]
+    return values[at] if isinstance(values, np.ndarray) else values
+
+
+def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
+    roles = [f"{role} {name!r}" for role in ("from", "to") for name in plan.columns(role)]
+    roles += [
+        f"{role} {name!r}"
+        for name, role in plan.roles.items()
+        if role not in ("from", "to", "attribute", "ignored")
+    ]
+    if plan.to_type != PERSON:
+        facts = counted(count, f"{_types(sheet, plan)} fact")
+        what = f"{facts} of people and {plan.to_type} groups"
+    else:
+        what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
+    kept = plan.columns("attribute")
+    more = f"; {counted(len(kept), 'more column')} kept: {listed(kept, 5)}" if kept else ""
+    return f"a list{'' if sheet.header else ' with no header'} of {what} ({', '.join(roles)}{more})"
+
+
+def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
+    """A name alone in its row is a person with no tie. A tie that is described must have both ends."""
+    (one,), (other,) = plan.columns("from"), plan.columns("to")
+    has_one, has_other = filled(sheet.column(one)), filled(sheet.column(other))
+    if (has_one & has_other).all():
+        return
+    described = np.zeros(len(sheet.rows), bool)
+    for name, role in plan.roles.items():
+        if role in ("kind", "weight", *TIME_ROLES):
+            described |= filled(sheet.column(name))
+    # A last row that is the only one with no second end is how a cut-off file ends.
+    described[-1] |= has_other[:-1].all() or not has_other.any()
+    for name, lacking in ((one, ~has_one), (other, ~has_other & described)):
+        if lacking.any():
+            place = sheet.cell_place(name, int(lacking.argmax()))
+            raise InputError(
+                f"{place}: is blank, and a tie needs both its ends; fill it in or delete the row"
+            )
+    assembly.keys(key_texts(sheet, one).filter(~has_other), PERSON)
+    rows = f"{counted(int((~has_other).sum()), 'row')} from {sheet.row_word} {sheet.rows[has_other.argmin()]}"
+    sheet.notes.append(f"{other!r} is blank in {rows}, which gives a person but no tie")
+    sheet.keep(has_other)
+
+
+def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
+    if plan.to_type != PERSON:
+        return plan.relation or fact_to(plan.to_type)
+    for name in plan.columns("kind"):
+        encoded = sheet.column(name).fill_null("").dictionary_encode()
+        written = composed_column(normalised(encoded.dictionary), "NFKC").to_pylist()
+        kinds = [kind_name(text.rstrip(".")).strip("_?") or plan.tie for text in written]
+        return to_series(pa.array(kinds, TEXT).take(encoded.indices))
+    return plan.tie
+
+
+def _properties(sheet: Sheet, plan: Plan, options: ReadOptions) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    kept = plan.columns("attribute")
+    for name in plan.columns("weight"):
+        properties["weight"] = weights = column_numbers(sheet, name, options)
+        if missing := int(np.isnan(weights).sum()):
+            sheet.notes.append(f"{name!r} gives no weight in {counted(missing, 'row')}")
+    for name in plan.columns("directed"):
+        properties["directed"] = _directions(sheet, name)
+    for role in TIME_ROLES:
+        if plan.columns(role):
+            kept += _add_times(sheet, plan, role, options, properties)
+    for name in kept:
+        column = sheet.column(name)
+        if column.null_count < len(column):
+            while name in RESERVED or name in properties:
+                name += "_"
+            properties[name] = to_series(typed(column, sheet, options))
+    return properties
+
+
+def _directions(sheet: Sheet, name: str) -> pd.Series:
+    column = sheet.column(name)
+    if column.null_count < len(column) and not all_match(
+        column, f"(un)?directed|mutual|[01]|{YES}|{NO}|{MISSING}"
+    ):
+        raise InputError(
+            f"{sheet.origin}, column {name!r}: must hold only directed and undirected, or yes and no"
+        )
+    return to_series(pc.match_substring_regex(column, f"(?i)^(directed|1|{YES})$"))
+
+
+def _add_times(
+    sheet: Sheet, plan: Plan, role: str, options: ReadOptions, properties: dict[str, object]
+) -> list[str]:
+    """Return the columns that must also be kept as they are written, so that nothing is lost."""
+    names = sorted(plan.columns(role), key=lambda name: all_match(sheet.column(name)[:100], r"\d\d?:.*"))
+    texts = joined([sheet.column(name) for name in names])
+    try:
+        times = parse_times(texts, options, partial(sheet.cell_place, names[0]), end=role == "end")
+    except NotTimesError as error:
+        if options.time and role == "time":
+            raise
+        sheet.notes.append(f"kept {names[0]!r} as a property, since {str(error).rpartition(': ')[2]}")
+        plan.roles.update(dict.fromkeys(names, "attribute"))
+        return names
+    properties[role] = times
+    if times.notna().any():
+        sheet.notes.append(f"{role} runs from {times.min().date()} to {times.max().date()}")
+    wordy = np.flatnonzero(filled(texts) & times.isna().to_numpy())
+    if len(wordy):
+        example = texts[wordy[0]].as_py()[:60]
+        sheet.notes.append(f"{names[0]!r} gives no date in {counted(len(wordy), 'row')}, such as {example!r}")
+    return names if len(wordy) else []

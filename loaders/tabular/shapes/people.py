@@ -1,0 +1,136 @@
+"""A table with one person a row, whose columns are attributes, groups or ties."""
+
+from collections import defaultdict
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tiefinder.errors import InputError
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tabular import words
+from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to, normalised
+from tiefinder.loaders.tabular.attributes import typed
+from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
+from tiefinder.loaders.tabular.plan import Plan, listed
+from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
+from tiefinder.loaders.tabular.shapes.edge_list import key_texts
+from tiefinder.loaders.tabular.shapes.matrix import nonzero_cells
+from tiefinder.loaders.tabular.shapes.people_and_groups import row_types
+from tiefinder.loaders.vocabulary import PERSON
+
+EMPLOYER_NAMES = ("employer", "company", "firm", "organization", "organisation")
+
+
+def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    if not plan.columns("type"):
+        return _read_one_type(sheet, plan, options, assembly)
+    name = plan.columns("type")[0]
+    types, summaries = row_types(sheet, name), []
+    for type_ in dict.fromkeys(types.tolist()):
+        rows = copy(sheet)
+        rows.keep(types == type_)
+        # Only people are members of groups, or have ties.
+        kept = ("id", "name", "attribute")
+        roles = {
+            n: role if type_ == PERSON or role in kept else "attribute" for n, role in plan.roles.items()
+        }
+        summaries.append(_read_one_type(rows, replace(plan, roles=roles, row_type=type_), options, assembly))
+    return f"by its column {name!r}, {' and '.join(summaries)}"
+
+
+def listed_groups(sheet: Sheet, plan: Plan) -> dict[str, str]:
+    """The keys that the `type` column says are not people, with their types."""
+    keys = normalised(_keys(replace(sheet, notes=[]), plan.columns("id") or plan.columns("name"))).to_pylist()
+    typed_keys = list(zip(keys, row_types(sheet, plan.columns("type")[0]).tolist(), strict=True))
+    groups = {key: type_ for key, type_ in typed_keys if type_ != PERSON}
+    if both := [key for key, type_ in typed_keys if type_ == PERSON and key in groups]:
+        raise InputError(f"{sheet.origin}: {both[0]!r} is both a person and a group; give each its own key")
+    return groups
+
+
+def _read_one_type(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+    keyed_by = plan.columns("id") or plan.columns("name")
+    people = assembly.keys(_keys(sheet, keyed_by), plan.row_type, declares=plan.shape == "people")
+    if names := plan.columns("name"):
+        assembly.names.append((people, joined([sheet.column(name) for name in _surname_last(names)])))
+    attributes = plan.columns("attribute")
+    for name, column in sheet.named_columns():
+        if plan.roles[name] == "attribute":
+            assembly.values.append((people, name, typed(column, sheet, options)))
+    rows = f"{len(sheet.rows):,} {'people' if plan.row_type == PERSON else f'of type {plan.row_type}'}"
+    parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
+    if attributes:
+        parts.append(f"{counted(len(attributes), 'attribute')}: {listed(attributes, 5)}")
+    employers = [name for name in attributes if words.squeezed(name) in EMPLOYER_NAMES]
+    if employers and plan.row_type == PERSON:
+        sheet.notes.append(
+            f"to make colleagues of those who share {employers[0]!r}, give it the role group in a mapping"
+            " from --dry-run"
+        )
+    what = "a table" if plan.shape == "people" else "a person-by-group matrix"
+    return f"{what} of {rows} ({'; '.join(parts)})"
+
+
+def _surname_last(names: list[str]) -> list[str]:
+    return sorted(names, key=lambda name: words.squeezed(name) in words.NAME_PARTS[1])
+
+
+def _keys(sheet: Sheet, names: list[str]) -> pa.Array:
+    keys = joined([key_texts(sheet, name) for name in _surname_last(names)])
+    if keys.null_count:
+        place = sheet.cell_place(names[0], int(filled(keys).argmin()))
+        raise InputError(f"{place}: is blank, and every row needs a key; fill it in or delete the row")
+    counts = pc.value_counts(keys)
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+    if len(repeated):
+        sheet.notes.append(
+            f"joined the rows of {counted(len(repeated), 'repeated key')}, such as {repeated[0].as_py()!r}"
+        )
+    return keys
+
+
+def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly, people: Keys) -> list[str]:
+    """A column of ticks is itself a group. In any other, the cells name the groups, or people."""
+    matrices, summaries = defaultdict(list), []
+    for name, column in sheet.named_columns():
+        role, _, argument = plan.roles[name].partition(":")
+        type_ = (argument or plan.to_type) if role == "group" else PERSON
+        if role == "group" and (plan.shape == "groups" or holds_marks(column)):
+            matrices[type_].append(name)
+        elif role in ("group", "tie"):
+            fact = plan.relation or fact_to(type_) if role == "group" else argument
+            count = _add_named(sheet, column, type_, fact, assembly, people)
+            summaries.append(f"{counted(count, f'{fact} fact')} from {name!r}")
+    for type_, names in matrices.items():
+        rows, columns, weights = nonzero_cells(sheet, names, options)
+        groups = assembly.keys(_group_keys(sheet, names), type_)
+        fact = plan.relation or fact_to(type_)
+        facts = {"type": fact, "row": sheet.rows[rows], "weight": weights}
+        assembly.facts.append(Facts(people, rows, groups, columns, facts))
+        summaries.append(f"{counted(len(rows), f'{fact} fact')} to {counted(len(names), f'{type_} group')}")
+    return summaries
+
+
+def _group_keys(sheet: Sheet, names: list[str]) -> pa.Array:
+    written = dict(zip(sheet.names, sheet.header or sheet.names, strict=True))
+    for name in names:
+        if written[name] is None:
+            raise InputError(f"{sheet.origin}: {name} has no name; give every group's column one")
+    return pa.array([written[name] for name in names], TEXT)
+
+
+def _add_named(
+    sheet: Sheet, column: pa.Array, type_: str, fact: str, assembly: Assembly, people: Keys
+) -> int:
+    cells = pc.split_pattern(column, ";")
+    texts = trimmed(cells.flatten())
+    stated = filled(without_missing(texts))
+    rows = pc.list_parent_indices(cells).to_numpy()[stated]
+    others = assembly.keys(texts.filter(stated), type_)
+    assembly.facts.append(
+        Facts(people, rows, others, np.arange(len(rows)), {"type": fact, "row": sheet.rows[rows]})
+    )
+    return len(rows)

@@ -1,0 +1,152 @@
+"""`leads`, `explain`, `review` and `query`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tiefinder.cli.common import (
+    DEFAULT_FOLDER,
+    Among,
+    AsJson,
+    Folder,
+    Job,
+    LeadKind,
+    Whose,
+    group,
+    open_loaded,
+    open_workspace,
+)
+from tiefinder.cli.output import show, show_json, show_leads, show_rows, show_table
+from tiefinder.cypher import ready_made
+from tiefinder.errors import InputError
+from tiefinder.progress import notice
+
+commands = group()
+reviews = group("Record your verdict on a pair.")
+commands.add_typer(reviews, name="review")
+
+LEADS_SHOWN = 20
+Person = Annotated[str, typer.Argument(help="A person's id or name, in quotes if it has spaces.")]
+
+
+@commands.command()
+def leads(
+    person: Whose = None,
+    kind: LeadKind = None,
+    job: Job = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=f"How many: {LEADS_SHOWN} on screen, all in a file or JSON."),
+    ] = None,
+    among: Among = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write .csv, .xlsx, .json, .graphml or .gexf.")
+    ] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Show or export the published leads."""
+    from tiefinder.jobs.leads.leads import CAUTION
+
+    limit = LEADS_SHOWN if limit is None and not output and not as_json else limit
+    found = open_loaded(workspace).leads(
+        person=person, kind=kind, job=job, limit=limit, among=among, output=output
+    )
+    if output:
+        written = {"output": output, "leads": len(found)}
+        return show_json(written) if as_json else show(f"Wrote {len(found):,} leads to {output}.")
+    if as_json:
+        return show_json(found)
+    show_leads(found)
+    if found["out_of_date"].any():
+        show("These leads are out of date.")
+    show(CAUTION if len(found) else "No leads match. They are made by `tiefinder score`.")
+
+
+@commands.command()
+def explain(
+    a: Person, b: Person, job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
+) -> None:
+    """Show why any pair has its score. Gives each term of the score, and the facts behind it."""
+    from tiefinder.jobs.leads.track_record import band_sentence
+
+    found = open_loaded(workspace).explain(a, b, job=job)
+    if as_json:
+        return show_json(found.as_dict())
+    show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
+    show(f"{found.why}\n{band_sentence(found.band)}")
+    if found.out_of_date:
+        show(found.out_of_date)
+    if verdict := found.verdict:
+        show(f"Marked {verdict.verdict} by {verdict.by} on {verdict.at:%Y-%m-%d}. {verdict.note}")
+    show(f"\nThese terms add up to the log-odds, {found.log_odds:.2f}. Those above zero make a tie likelier.")
+    show_table(found.terms.round(3))
+    show("\nRecorded facts:")
+    facts = found.facts.drop(columns=["a_key", "b_key"]).dropna(axis=1, how="all")
+    show_table(facts.rename(columns={"a_name": "from", "b_name": "to"}), "None joins them.")
+    if found.shared_attributes:
+        show(f"\nShared attributes: {'; '.join(found.shared_attributes[:12])}")
+
+
+def _add_review(action: str, help_: str) -> None:
+    @reviews.command(action, help=help_)
+    def command(
+        a: Person,
+        b: Person,
+        note: Annotated[str, typer.Option(metavar="TEXT", help="Why.")] = "",
+        by: Annotated[str | None, typer.Option(metavar="NAME", help="Who, if not your login name.")] = None,
+        workspace: Folder = DEFAULT_FOLDER,
+        as_json: AsJson = False,
+    ) -> None:
+        verdict = open_loaded(workspace).review(action, a, b, note=note, by=by)
+        if as_json:
+            return show_json(verdict or {"verdict": None})
+        show(
+            f"{verdict.a_name} — {verdict.b_name}: {verdict.verdict}."
+            if verdict
+            else "The verdict is undone."
+        )
+
+
+_add_review("confirm", "The tie is real. It becomes a known tie, marked as yours.")
+_add_review("reject", "There is no such tie. The pair does not come back as a lead.")
+_add_review("unsure", "Set the pair aside. This does not inform the model.")
+_add_review("undo", "Take back the verdict on a pair.")
+
+
+@reviews.command("list")
+def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """List the verdicts."""
+    verdicts = open_loaded(workspace).verdicts()
+    show_json(verdicts) if as_json else show_table(
+        verdicts.drop(columns=["a_key", "b_key"]), "No verdicts yet."
+    )
+
+
+@commands.command()
+def query(
+    cypher: Annotated[
+        str,
+        typer.Argument(help="Cypher, or top_leads, leads_for_person, evidence_for_pair or bridging_leads."),
+    ],
+    param: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter, as text.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Allow the query to change the database.")] = False,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Run a Cypher query, read-only unless --write."""
+    from tiefinder.jobs.query import run_query
+    from tiefinder.jobs.score.freshness import out_of_date
+
+    if any("=" not in each for each in param or []):
+        raise InputError("--param takes NAME=VALUE.")
+    parameters = dict(each.split("=", 1) for each in param or [])
+    context = open_workspace(workspace).context()
+    columns, rows = run_query(context, cypher, parameters, write)
+    if context.layout.prediction_type in cypher or cypher in ready_made():
+        for warning in out_of_date(context).values():
+            notice(warning)
+    show_json(rows) if as_json else show_rows(columns, rows, "No rows.")

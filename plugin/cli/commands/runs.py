@@ -1,0 +1,132 @@
+"""`runs list`, `show`, `diff` and `status`."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.output import show, show_json, show_table
+
+if TYPE_CHECKING:
+    from tiefinder.graph.results.runs import RunRecord
+
+runs = group("The history of runs.")
+
+Job = Annotated[str | None, typer.Option(metavar="NAME", help="Only this job: any, or a kind.")]
+
+
+@runs.command("list")
+def list_(job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """List the runs that are kept, newest first."""
+    found = open_loaded(workspace).runs(job=job)
+    if as_json:
+        return show_json(found)
+    started = [f"{time:%Y-%m-%d %H:%M:%S} UTC" for time in found["started"]]
+    table = found.assign(started=started).drop(columns="out_of_date")
+    show_table(table.dropna(axis=1, how="all"), "There are no runs yet.")
+    for warning in found["out_of_date"].dropna():
+        show(warning)
+
+
+@runs.command("show")
+def show_(
+    run: Annotated[str | None, typer.Argument(metavar="[ID]", help="Default: the newest run.")] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Show a run's sources, settings, timings and quality."""
+    from msgspec.structs import asdict
+
+    from tiefinder.jobs.score.freshness import out_of_date
+
+    opened = open_loaded(workspace)
+    record = opened.runs_show(run)
+    warning = out_of_date(opened.context()).get(record.id)
+    if as_json:
+        return show_json(asdict(record) | {"out_of_date": warning})
+    _show_run(record)
+    if warning:
+        show(warning)
+
+
+@runs.command()
+def diff(
+    old: Annotated[str | None, typer.Argument(metavar="[OLD]", help="Default: the run before NEW.")] = None,
+    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="Default: the latest published.")] = None,
+    job: Job = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="Lines shown for each sort of change.")] = 10,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Compare two runs. Shows leads that are new, gone, risen, fallen or confirmed by the data."""
+    from tiefinder.jobs.runs.history import CHANGES
+
+    changes = open_loaded(workspace).runs_diff(old, new, job=job)
+    counts = {change: int((changes["change"] == change).sum()) for change in CHANGES}
+    about = changes.attrs
+    if as_json:
+        return show_json({**about, "counts": counts, "changes": changes})
+    totals = ", ".join(f"{count:,} {change}" for change, count in counts.items())
+    show(f"Job {about['job']}, from run {about['old']} to run {about['new']}: {totals}.")
+    show_table(changes.groupby("change").head(limit).drop(columns=["a_key", "b_key"]), "No lead has changed.")
+    if about["out_of_date"]:
+        show(about["out_of_date"])
+
+
+@runs.command()
+def status(
+    max_age: Annotated[str, typer.Option(metavar="TIME", help="How old the last good round may be.")] = "24h",
+    job: Job = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Check that the leads are fresh, for monitoring. Exits non-zero if they are not."""
+    found = open_loaded(workspace).runs_status(max_age=max_age, job=job)
+    if as_json:
+        show_json(found)
+    elif found.age_seconds is None:
+        show("Not healthy: no run has been published.")
+    else:
+        verdict = "Healthy" if found.healthy else f"Not healthy, as that is too old for --max-age {max_age}"
+        age = timedelta(seconds=round(found.age_seconds))
+        show(f"The leads of run {found.run} were last known to be up to date {age} ago. {verdict}.")
+    for warning in [] if as_json else found.out_of_date:
+        show(warning)
+    if found.error and not as_json:
+        show(f"The latest attempt failed: {found.error}")
+    if not found.healthy:
+        raise typer.Exit(1)
+
+
+def _show_run(record: RunRecord) -> None:
+    from tiefinder.jobs.leads.track_record import quality_sentence
+
+    lines = {
+        "run": record.id,
+        "job": record.job,
+        "outcome": record.outcome,
+        "error": record.error,
+        "started": f"{record.started:%Y-%m-%d %H:%M:%S} UTC",
+        "predicted": ", ".join(record.predicted),
+        "used": ", ".join(record.used),
+        "left out": ", ".join(
+            f"{name} ({record.why_left_out.get(name, 'sensitive')})" for name in record.left_out
+        ),
+        "leads": record.people and f"{record.leads:,} among {record.people:,} people",
+        "quality": record.quality and quality_sentence(record.quality),
+        "seconds": _pairs(record.seconds),
+        "sources": _pairs({name: digest[:12] for name, digest in record.sources.items()}),
+        "options": _pairs(record.options),
+        **{f"[{name}]": _pairs(section or {}) for name, section in record.settings.items()},
+        "version": record.version,
+    }
+    for name, value in lines.items():
+        if value:
+            show(f"{name:<11}{value}")
+
+
+def _pairs(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items() if value not in (None, []))

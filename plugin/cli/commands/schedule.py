@@ -1,0 +1,67 @@
+"""`schedule`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tiefinder.cli import common
+from tiefinder.cli.commands.runs import runs
+from tiefinder.cli.common import DEFAULT_FOLDER, Folder, group, open_workspace
+from tiefinder.cli.event_log import EventLog
+from tiefinder.cli.stopping import ending_on_signal
+from tiefinder.progress import announce, log
+
+commands = group()
+commands.add_typer(runs, name="runs")
+
+# A single round that is stopped has neither published nor skipped.
+STOPPED_ROUND = 130
+
+
+@commands.command()
+def schedule(
+    every: Annotated[
+        str | None, typer.Option(metavar="TIME", help="A round now and then every 30m, 6h, 2d.")
+    ] = None,
+    cron: Annotated[
+        str | None, typer.Option(metavar="FIELDS", help='A round at times such as "0 2 * * *".')
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as Europe/Oslo. Default: this machine's.")
+    ] = None,
+    once: Annotated[
+        bool, typer.Option("--once", help="One round; exit 0 if it published or skipped.")
+    ] = False,
+    kind: common.Kind = None,
+    all_kinds: common.AllKinds = False,
+    top: common.Top = 10,
+    limit: common.Limit = 100_000,
+    seed: common.Seed = 0,
+    method: common.Method = "default",
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: Annotated[bool, typer.Option("--json", help="Log each event as a line of JSON.")] = False,
+) -> None:
+    """Reload changed files and rescore, on a timetable. Skips the work when nothing has changed."""
+    timing = {"every": every, "cron": cron, "timezone": timezone, "once": once}
+    options = {
+        "kind": kind,
+        "all_kinds": all_kinds,
+        "top": top,
+        "limit": limit,
+        "seed": seed,
+        "method": method,
+    }
+    log.handlers = [EventLog(as_json)]
+    with ending_on_signal(lambda: announce("stopped", "Stopped."), STOPPED_ROUND if once else 0):
+        _schedule(workspace, timing | options)
+
+
+def _schedule(folder: Path, options: dict[str, Any]) -> None:
+    from tiefinder.jobs.schedule.outcome import announce_failure
+
+    try:
+        open_workspace(folder).schedule(**options).announce()
+    except Exception as error:
+        announce_failure(error, "Error")
+        raise typer.Exit(1) from error

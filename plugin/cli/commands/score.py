@@ -1,0 +1,77 @@
+"""`project` and `score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tiefinder.cli import common
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.output import show, show_json, show_leads, show_table
+
+commands = group()
+
+LEADS_SHOWN = 10
+
+
+@commands.command()
+def project(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """Bring the derived ties up to date. `score` does so itself."""
+    ties = open_loaded(workspace).project()
+    show_json(ties) if as_json else show_table(ties)
+
+
+@commands.command()
+def score(
+    kind: common.Kind = None,
+    all_kinds: common.AllKinds = False,
+    top: common.Top = 10,
+    limit: common.Limit = 100_000,
+    seed: common.Seed = 0,
+    method: common.Method = "default",
+    write: Annotated[bool, typer.Option(help="With --no-write, nothing in Neo4j changes.")] = True,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score these pairs; publish none.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the leads to a file.")
+    ] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Find leads, and publish them in Neo4j. They are the likeliest of the unrecorded ties."""
+    from tiefinder.jobs.leads.leads import CAUTION
+    from tiefinder.jobs.leads.track_record import quality_sentence
+    from tiefinder.jobs.network.fair import choice_lines
+
+    leads = open_loaded(workspace).score(
+        kind=kind,
+        all_kinds=all_kinds,
+        top=top,
+        limit=limit,
+        seed=seed,
+        method=method,
+        write=write,
+        pairs=pairs,
+        output=output,
+    )
+    if pairs:
+        marks = leads["recorded"].map({True: "already recorded", False: None})
+        return show_json(leads) if as_json else show_leads(leads.assign(mark=marks))
+    runs = leads.attrs.pop("runs")
+    best = leads[leads["rank"] <= (LEADS_SHOWN if len(runs) == 1 else 3)]
+    if as_json:
+        return show_json({"runs": runs, "leads": best if runs[0].outcome == "published" or output else leads})
+    for line in choice_lines(runs[0].used, runs[0].screened, runs[0].why_left_out):
+        show(line)
+    for run in runs:
+        verb = "Published" if run.outcome == "published" else "Previewed, without writing to Neo4j,"
+        show(f"{verb} {run.leads:,} leads for job {run.job} ({', '.join(run.predicted)}), as run {run.id}.")
+        show(quality_sentence(run.quality))
+        show_leads(best[best["job"] == run.job])
+        show()
+    if write and runs[0].outcome == "previewed":
+        show("To publish them, set write = true under [graph] in tiefinder.toml.")
+    if output:
+        show(f"Wrote {output}.")
+    show(f"{CAUTION} See one's evidence with `tiefinder explain A B`.")

@@ -1,0 +1,1 @@
+"""Small read-only questions."""

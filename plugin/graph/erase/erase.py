@@ -1,0 +1,234 @@
+"""Taking one person out of all that the database holds, within one transaction."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+from msgspec.structs import replace
+
+from tiefinder.cypher import statement
+from tiefinder.graph.browse.lookup import Entity
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.erase.masking import Mask
+from tiefinder.graph.publish.losses import Losses
+from tiefinder.graph.publish.withdrawal import withdraw
+from tiefinder.graph.results.runs import leads_of_run, packed_leads, save_run, stored_runs
+from tiefinder.graph.results.verdicts import (
+    Verdict,
+    judged_names,
+    mirror_verdicts,
+    move_verdicts,
+    rewrite_verdicts,
+)
+from tiefinder.graph.schema.keys import is_bare_number
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.claims import save_claims, stored_claims
+from tiefinder.graph.stored.descriptions import ENTITY_LABEL, Description, merged
+from tiefinder.graph.stored.entities import Stored, write_entities
+from tiefinder.graph.stored.erasures import Erased, is_distinctive, save_erasures
+from tiefinder.graph.stored.sources import save_sources, stored_sources
+from tiefinder.phrases import Phrases, words_in
+
+# These tie a fact to its source and to its ends' keys, and are not the source's text.
+_BOOKKEEPING = ("source", "_from", "_to")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """All the records that are the person."""
+
+    # None if only verdicts, runs or models still know of them.
+    entity: Entity | None
+    keys: list[str]
+    ids: list[str]
+    names: list[str]
+    values: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    namesakes: list[Entity] = field(default_factory=list)
+    # The words of their names that other people's names have too.
+    shared_words: list[str] = field(default_factory=list)
+
+    def in_notes(self) -> Phrases:
+        """A note is about this case, so a surname alone or a passport number is theirs too."""
+        handles = [text for text in (*self.ids, *self.names) if not is_bare_number(text)]
+        words = {word for name in self.names for word in words_in(name) if len(word) > 3 and word.isalpha()}
+        values = (re.sub(r"^\w+://(www\.)?", "", text) for text in self.values if re.search(r"[\d@/]", text))
+        codes = [text for text in values if is_distinctive(split := words_in(text)) and len(split) <= 12]
+        return Phrases.of([*handles, *(words - {*self.shared_words}), *codes])
+
+
+class Neighbour(NamedTuple):
+    key: str | None
+    name: str | None
+    # Whether the user made the relationship, and else the source that states it.
+    added: bool
+    source: str | None
+    alone: bool
+
+
+@dataclass
+class Mentions:
+    """Where else the graph has the person's name."""
+
+    # What sources say, which can be masked: nodes by key, and the changed properties of facts.
+    entities: dict[str, tuple[Stored, list[Description]]] = field(default_factory=dict)
+    facts: list[dict[str, Any]] = field(default_factory=list)
+    # In words, what is the user's own, or another person's name.
+    staying: list[str] = field(default_factory=list)
+
+
+def neighbours(run: Run, layout: Layout, subject: Subject) -> list[Neighbour]:
+    query = statement("erase/around", key=layout.key("other"), name=layout.name("other"))
+    return [Neighbour(*row) for row in run(query, node=subject.entity.node)] if subject.entity else []
+
+
+def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
+    found, mask = Mentions(), Mask([erased])
+    handles = [words for text in (*subject.ids, *subject.names) if is_distinctive(words := words_in(text))]
+    if not handles:
+        return found
+    asked = {"pattern": _sieve(handles), "node": subject.entity.node if subject.entity else -1}
+    for node, labels, properties in run(statement("erase/mentioning_nodes"), pattern=asked["pattern"]):
+        if node == asked["node"]:
+            continue
+        own: dict[str, Any] = {}
+        if ENTITY_LABEL in labels:
+            stored, key = Stored(node, properties.get("_stated", [])), properties["_key"]
+            own, masked = (
+                merged(key, stored.descriptions).properties,
+                list(map(mask.description, stored.descriptions)),
+            )
+            if masked != stored.descriptions:
+                found.entities[key] = stored, masked
+            if "Person" in labels and mask.value(own["name"]) != own["name"]:
+                found.staying.append(f"another person, {own['name']} (id {own['id']})")
+        if "TiefinderSource" in labels:
+            if (
+                mask.value(properties["path"]) != properties["path"]
+                or mask.value(properties["name"]) != properties["name"]
+            ):
+                found.staying.append(f"the name or path of the source {properties['name']}")
+        elif added := _masked(mask, properties, skipped=own):
+            found.staying.append(
+                f"your own {', '.join(added)} on a node labelled {':'.join(labels) or 'nothing'}"
+            )
+    for id_, type_, properties in run(statement("erase/mentioning_facts"), **asked):
+        if "_tiefinder" not in properties and (added := _masked(mask, properties)):
+            found.staying.append(f"your own {', '.join(added)} on a {type_} relationship")
+        elif changed := _masked(mask, properties, skipped=_BOOKKEEPING):
+            found.facts.append({"id": id_, "properties": changed})
+    return found
+
+
+def erase_subject(run: Run, layout: Layout, subject: Subject, erased: Erased) -> int:
+    """Returns how many leads were withdrawn."""
+    around, mentions = neighbours(run, layout, subject), find_mentions(run, subject, erased)
+    rekeyed = {
+        key: said[0].key
+        for key, (stored, said) in mentions.entities.items()
+        if said[0].key != stored.descriptions[0].key
+    }
+    save_erasures(run, [erased])
+    withdrawn = withdraw(
+        run, _losses(subject, around, mentions), layout.prediction_type, layout.key("a"), layout.key("b")
+    )
+    _clean_verdicts(run, subject, erased, rekeyed)
+    _clean_runs(run, subject, erased)
+    if layout.own:
+        run(statement("erase/mask_facts"), facts=mentions.facts)
+        if subject.entity:
+            run(statement("erase/delete_person"), key=subject.entity.key)
+        _mask_entities(run, mentions, rekeyed)
+        _clean_sources(run, subject, Counter(each.source for each in around))
+    return withdrawn
+
+
+def is_about(leads: pd.DataFrame, subject: Subject, erased: Erased) -> pd.Series:
+    """Which leads of a run's history name the person, under any key that they had then."""
+    spared, mentions = {each.key for each in subject.namesakes}, erased.mentions()
+    about = pd.Series(False, leads.index)
+    for end in "ab":
+        keys, names = leads[f"{end}_key"], leads[f"{end}_name"]
+        named = [name for name in names.unique() if erased.has_name(name) or mentions.occur_in(name)]
+        about |= keys.isin(subject.keys) | (names.isin(named) & ~keys.isin(spared))
+    return about
+
+
+def _sieve(handles: Iterable[list[str]]) -> str:
+    """A Java pattern for the longest word of each, in which any letter may have an accent."""
+    words = {max(words, key=len).partition("ss")[0] for words in handles}  # ss may stand for one letter
+    spelt = ("".join(rf"[\x{{{ord(letter):x}}}\P{{ASCII}}]\p{{M}}*" for letter in word) for word in words)
+    return f"(?isu).*(?:{'|'.join(spelt)}).*"
+
+
+def _masked(mask: Mask, properties: dict[str, Any], skipped: Collection[str] = ()) -> dict[str, Any]:
+    masked = {name: mask.value(value) for name, value in properties.items() if name not in skipped}
+    return {
+        name: value
+        for name, value in masked.items()
+        if isinstance(value, str | list) and value != properties[name]
+    }
+
+
+def _losses(subject: Subject, around: Iterable[Neighbour], mentions: Mentions) -> Losses:
+    losses = Losses({*subject.keys, *(each.key for each in around if each.key)})
+    losses.names = {name: name for name in subject.names or subject.ids}
+    for key, (stored, masked) in mentions.entities.items():
+        old = stored.descriptions
+        renamed = [(each.key, each.name) for each in old] != [(each.key, each.name) for each in masked]
+        losses.add(key, old, [] if renamed else masked)
+    return losses
+
+
+def _clean_verdicts(run: Run, subject: Subject, erased: Erased, rekeyed: dict[str, str]) -> None:
+    in_notes, mask = subject.in_notes(), Mask([erased])
+
+    def cleaned(each: Verdict) -> Verdict | None:
+        if {each.a_key, each.b_key} & {*subject.keys}:
+            return None
+        note, by = (in_notes.replaced(text, erased.mark) for text in (each.note, each.by))
+        return replace(each, note=note, by=by)
+
+    rewrite_verdicts(run, cleaned)
+    names = {new: mask.value(name) for key, name in judged_names(run).items() if (new := rekeyed.get(key))}
+    move_verdicts(run, rekeyed, names)
+    claims = stored_claims(run).values()
+    save_claims(run, [each for each in claims if each.key not in subject.keys and each.key not in rekeyed])
+
+
+def _clean_runs(run: Run, subject: Subject, erased: Erased) -> None:
+    mask = Mask([erased])
+    for record in stored_runs(run):
+        if (error := mask.value(record.error)) != record.error:
+            save_run(run, replace(record, error=error))
+        leads = leads_of_run(run, record.id)
+        if (about := is_about(leads, subject, erased)).any():
+            run(statement("results/runs/replace_leads"), run=record.id, leads=packed_leads(leads[~about]))
+
+
+def _mask_entities(run: Run, mentions: Mentions, rekeyed: dict[str, str]) -> None:
+    run(statement("erase/rekey"), moves=list(map(list, rekeyed.items())))
+    found = {rekeyed.get(key, key): each for key, each in mentions.entities.items()}
+    write_entities(
+        lambda writes: [run(query, **given) for query, given in writes],
+        {key: masked for key, (_, masked) in found.items()},
+        {key: stored for key, (stored, _) in found.items()},
+    )
+
+
+def _clean_sources(run: Run, subject: Subject, facts: Counter[str | None]) -> None:
+    sources = [
+        replace(
+            source,
+            entities=source.entities - subject.sources.count(name),
+            facts=source.facts - facts[name],
+            aliases=[pair for pair in source.aliases if not {*pair} & {*subject.keys}],
+        )
+        for name, source in stored_sources(run).items()
+    ]
+    save_sources(run, sources)
+    mirror_verdicts(run, alias_homes(sources))

@@ -1,0 +1,1 @@
+"""Making the graph match a source."""

@@ -1,0 +1,1 @@
+"""Backups, restores and rewrites of the whole database."""

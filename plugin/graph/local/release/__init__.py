@@ -1,0 +1,1 @@
+"""Getting Neo4j's jars, and the Java that runs them."""

@@ -1,0 +1,29 @@
+"""For maintainers: lists the jars of `distribution.VERSION` with their hashes.
+
+python -m tiefinder.graph.local.release.pin > plugin/graph/local/release/jars.txt
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import jgo
+
+from tiefinder.graph.local.release.distribution import VERSION
+from tiefinder.graph.local.release.download import PARALLEL_DOWNLOADS, repository, sha256_of
+
+
+def resolve(version: str) -> dict[str, Path]:
+    """Download a Community release by its dependency graph: each jar's Maven path, and where it now is."""
+    artifacts = jgo.resolve(f"org.neo4j:neo4j:{version}", repositories={"central": repository()})
+    jars = {
+        "/".join([*jar.groupId.split("."), jar.artifactId, jar.version, jar.filename]): jar
+        for jar in artifacts
+        if jar.packaging == "jar"
+    }
+    with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
+        return dict(zip(jars, pool.map(lambda jar: jar.resolve(), jars.values()), strict=True))
+
+
+if __name__ == "__main__":
+    for maven_path, file in sorted(resolve(VERSION).items()):
+        print(sha256_of(file), file.stat().st_size, maven_path)

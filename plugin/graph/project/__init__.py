@@ -1,0 +1,1 @@
+"""Deriving ties from facts."""

@@ -1,0 +1,1 @@
+"""Writing leads, reading them, and withdrawing them."""

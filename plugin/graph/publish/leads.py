@@ -1,0 +1,58 @@
+"""Reading published leads, and the recorded facts around them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.client.store import Store
+from tiefinder.graph.publish.publish import read_between_commits
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.loaders.vocabulary import kind_name
+
+FACT_COLUMNS = [
+    "a_name",
+    "type",
+    "b_name",
+    "source",
+    "sheet",
+    "row",
+    "occurrences",
+    "through",
+    "a_key",
+    "b_key",
+]
+
+
+def read_leads(
+    store: Store, layout: Layout, *, node: int | None, kind: str | None, job: str | None, limit: int | None
+) -> pd.DataFrame:
+    """The best first. `node` keeps to one person's leads."""
+    type_ = quoted(layout.prediction_type)
+    start = f"MATCH ()-[p:{type_}]->()" if node is None else f"MATCH (n)-[p:{type_}]-() WHERE id(n) = $node"
+    query = statement("publish/leads/read", start=start, **ends(layout))
+    (columns,) = read_between_commits(
+        store,
+        query,
+        node=node,
+        kind=kind and kind_name(kind),
+        job=job and kind_name(job),
+        limit=2**31 - 1000 if limit is None else limit,
+    )
+    leads = pd.DataFrame(dict(columns.items()), dtype=object if not columns["rank"] else None)
+    leads["first_seen"] = pd.to_datetime(leads["first_seen"].astype("int64"), unit="s", utc=True)
+    return leads
+
+
+def facts_between(store: Store, layout: Layout, pairs: Iterable[tuple[int, int]]) -> pd.DataFrame:
+    """What is recorded between each pair of nodes, with its source and row."""
+    rows = store.read(
+        statement("publish/leads/facts_between", **ends(layout)), pairs=[list(pair) for pair in pairs]
+    )
+    return pd.DataFrame([tuple(row) for row in rows], columns=FACT_COLUMNS, dtype=object)
+
+
+def ends(layout: Layout) -> dict[str, str]:
+    """The Cypher for the key, id and name of nodes `a` and `b`."""
+    fields = {"key": layout.key, "id": layout.id, "name": layout.name}
+    return {f"{node}_{field}": spell(node) for node in "ab" for field, spell in fields.items()}

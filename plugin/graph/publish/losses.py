@@ -1,0 +1,59 @@
+"""What has left the graph, and which leads rested on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.graph.stored.descriptions import Description, name_of
+from tiefinder.phrases import Phrases
+
+
+@dataclass
+class Losses:
+    """What the graph no longer holds, by the key of the person or group that had it."""
+
+    # Those who are gone, or have lost a tie or membership.
+    keys: set[str] = field(default_factory=set)
+    # The names that no reason may cite: of those who are gone, or have left a group and so its other members.
+    names: dict[str, str] = field(default_factory=dict)
+    # The properties of which a value is lost.
+    fields: dict[str, set[str]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.keys or self.names or self.fields)
+
+    @classmethod
+    def of(cls, names: Mapping[str, str]) -> "Losses":
+        return cls(set(names), dict(names))
+
+    def add(self, key: str, old: Sequence[Description], new: Sequence[Description]) -> None:
+        """Note what one node loses when its descriptions change."""
+        if not new:
+            self.keys.add(key)
+            self.names[key] = name_of(key, old)
+        elif lost := _values(old) - _values(new):
+            self.fields[key] = {name for name, _ in lost}
+
+    def undermine(self, leads: pd.DataFrame) -> np.ndarray:
+        """For each lead, whether its people, or anyone or anything that its reason cites, are among these."""
+        from tiefinder.model.explain.wording import UNNAMED_CHAIN, speaks_of
+
+        named = Phrases.of(self.names.values())
+
+        def is_hit(a: str, b: str, why: str) -> bool:
+            return (
+                a in self.keys
+                or b in self.keys
+                or any(speaks_of(why, lost) for key in (a, b) for lost in self.fields.get(key, ()))
+                or bool(self.keys and UNNAMED_CHAIN.search(why))
+                or named.occur_in(why)
+            )
+
+        columns = (leads[name].tolist() for name in ("a_key", "b_key", "why"))
+        return np.fromiter(map(is_hit, *columns), bool, len(leads))
+
+
+def _values(descriptions: Sequence[Description]) -> set[tuple[str, str]]:
+    return {(name, str(value)) for each in descriptions for name, value, _, _ in each.values}

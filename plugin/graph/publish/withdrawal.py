@@ -1,0 +1,96 @@
+"""Taking back the leads whose people or evidence are about to leave the graph."""
+
+from collections.abc import Iterable, Mapping
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.client.batches import batches
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.client.store import Run
+from tiefinder.graph.publish.losses import Losses
+from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
+from tiefinder.graph.schema.keys import hashed
+from tiefinder.graph.schema.layout import Layout, OwnLayout
+
+_COLUMNS = ["id", "job", "a_key", "b_key", "why", "first_run", "first_seen"]
+
+
+def losses_since_run(run: Run, job: str, among: Mapping[str, str]) -> Losses:
+    """What these people and groups, given as keys with their names, have lost since the job was published."""
+    losses, keys = Losses(), np.array(list(among), dtype=object)
+    for note in _withdrawals(run, job):
+        losses.keys.update(keys[np.isin(_marks(keys), note["keys"])])
+        losses.names |= {key: among[key] for key in keys[np.isin(_marks(keys), note["named"])]}
+        for name in note["fields"]:
+            for key in keys[np.isin(_marks(keys, repeat(name)), note["values"])]:
+                losses.fields.setdefault(key, set()).add(name)
+    return losses
+
+
+def has_leads(run: Run) -> bool:
+    return bool(current_runs(stored_runs(run)))
+
+
+def withdraw_leads(lock: Lock, losses: Losses) -> None:
+    if losses:
+        lock.transaction(lambda run: withdraw(run, losses, OwnLayout.prediction_type, "a._key", "b._key"))
+
+
+def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> int:
+    """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends."""
+    query = statement("publish/reasons", predicted=quoted(type_), a_key=a_key, b_key=b_key)
+    leads = pd.DataFrame(dict(zip(_COLUMNS, run(query)[0], strict=True)))
+    leads = leads[losses.undermine(leads)]
+    for part in batches("Withdrawing leads", len(leads)):
+        run(statement("publish/delete", predicted=quoted(type_)), id=leads["id"].iloc[part].tolist())
+    # As hashes, which are small and name nobody.
+    values = [(key, name) for key, names in losses.fields.items() for name in names]
+    marks = {
+        "keys": _marks(losses.keys),
+        "named": _marks(losses.names),
+        "fields": sorted({name for _, name in values}),
+        "values": _marks(*zip(*values, strict=True)),
+    }
+    for job in current_runs(stored_runs(run)):
+        own = leads[leads["job"] == job]
+        ages = {name: own[name].tolist() for name in ("first_run", "first_seen")}
+        note = {"job": job, **marks, "pairs": _pair_marks(own), **ages}
+        run(statement("publish/note_withdrawal"), withdrawal=note)
+    return len(leads)
+
+
+def withdrawn_leads(run: Run, job: str) -> int | None:
+    """None if tiefinder has removed nothing since the job's run."""
+    counts = run(statement("publish/count_withdrawn"), job=job)
+    return sum(count for (count,) in counts) if counts else None
+
+
+def restore_ages(run: Run, layout: Layout, record: RunRecord, created: pd.DataFrame) -> None:
+    """A lead that was withdrawn, and that the next run finds again, is not new."""
+    notes = _withdrawals(run, record.job)
+    if not notes:
+        return
+    ages = {
+        pair: age
+        for each in notes
+        for pair, *age in zip(each["pairs"], each["first_run"], each["first_seen"], strict=True)
+    }
+    pairs = zip(created["rank"].tolist(), _pair_marks(created), strict=True)
+    query = statement("publish/restore_ages", predicted=quoted(layout.prediction_type))
+    run(query, job=record.job, ages={str(rank): ages[pair] for rank, pair in pairs if pair in ages})
+
+
+def _withdrawals(run: Run, job: str) -> list[dict[str, Any]]:
+    return [properties for (properties,) in run(statement("publish/withdrawals"), job=job)]
+
+
+def _pair_marks(leads: pd.DataFrame) -> list[int]:
+    return _marks(leads["a_key"].tolist(), leads["b_key"].tolist())
+
+
+def _marks(*columns: Iterable[str]) -> list[int]:
+    return list(hashed(list(map("\n".join, zip(*columns, strict=False)))).view(np.int64).tolist())

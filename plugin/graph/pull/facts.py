@@ -1,0 +1,125 @@
+"""Pulling the relationships that touch people, as columns of numbers."""
+
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tiefinder.cypher import quoted, statement
+from tiefinder.graph.client.batches import READERS
+from tiefinder.graph.client.store import Store
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.progress import track
+
+FACTS_A_PAGE = 400_000
+
+# `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot` (or NaN).
+Facts = dict[str, np.ndarray]
+
+
+class Catalogue(NamedTuple):
+    """What the database holds, as far as Neo4j can tell without reading the graph."""
+
+    types: list[str]
+    properties: list[str]
+
+
+class Counts(NamedTuple):
+    people: int
+    outgoing: int
+    incoming: int
+
+
+def read_catalogue(store: Store) -> Catalogue:
+    return Catalogue(*map(sorted, store.read(statement("pull/tokens"))[0]))
+
+
+def count_facts(store: Store, layout: Layout, catalogue: Catalogue) -> Counts:
+    types = _type_expression(layout, catalogue) or "TiefinderNone"
+    return Counts(*store.read(statement("pull/counts", label=quoted(layout.person_label), types=types))[0])
+
+
+def pull_facts(
+    store: Store,
+    layout: Layout,
+    catalogue: Catalogue,
+    people: np.ndarray,
+    marked: bool,
+    snapshots: dict[str, int],
+) -> dict[tuple[str, str | None], Facts]:
+    """By type and by what made them: "derived", "predicted", or None for facts that are stated.
+
+    Reading that mark costs time, so it is done only if `marked` says that such relationships may be there.
+    `snapshots` has the place of each source that is one of a series.
+    """
+    counts, types = count_facts(store, layout, catalogue), _type_expression(layout, catalogue)
+    if not types or not len(people):
+        return {}
+    parts = {
+        "type": "type(r)",
+        "made": "CASE WHEN r._tiefinder IS :: STRING THEN r._tiefinder END" if marked else "null",
+        "details": "".join(_details(layout, catalogue.properties, bool(snapshots))),
+    }
+    nodes = np.sort(people)
+    outgoing = statement("pull/facts", pattern=f"(a)-[r:{types}]->(b)", condition="", **parts)
+    pages = _pages(store, outgoing, nodes, counts.outgoing, snapshots)
+    between_people = sum(int(np.isin(page["ends"], nodes).sum()) for _, page in pages)
+    if counts.incoming > between_people:
+        condition = f" AND NOT b:{layout.person}"
+        incoming = statement("pull/facts", pattern=f"(a)<-[r:{types}]-(b)", condition=condition, **parts)
+        pages += _pages(store, incoming, nodes, counts.incoming - between_people, snapshots)
+    return {key: joined([page for each, page in pages if each == key]) for key in dict(pages)}
+
+
+def joined(parts: Sequence[Facts]) -> Facts:
+    columns = dict.fromkeys(column for part in parts for column in part)
+    return {
+        column: np.concatenate([part.get(column, np.full(len(part["starts"]), np.nan)) for part in parts])
+        for column in columns
+    }
+
+
+def _type_expression(layout: Layout, catalogue: Catalogue) -> str:
+    return "|".join(quoted(type_) for type_ in catalogue.types if layout.kind_of(type_))
+
+
+def _details(layout: Layout, present: Collection[str], series: bool) -> list[str]:
+    """A column for each detail whose property is in use. NaN keeps it in step, as collect skips null."""
+    return [
+        f", collect(coalesce({number}, NaN)) AS {detail}"
+        for detail in layout.details
+        if (number := detail_number(layout, present, detail, "r", "$snapshots" if series else None))
+    ]
+
+
+def detail_number(
+    layout: Layout, present: Collection[str], detail: str, fact: str, series: str | None
+) -> str | None:
+    """The Cypher for a detail of the relationship `fact`. `series` is that for a map of sources to places."""
+    cells = [f"{series}[{fact}.source]"] if series and detail == "snapshot" else []
+    cells += [f"{fact}.{quoted(name)}" for name in layout.details.get(detail, ()) if name in present]
+    if not cells:
+        return None
+    value = cells[0] if len(cells) == 1 else f"coalesce({', '.join(cells)})"
+    return statement("pull/seconds", time=value) if detail == "time" else f"toFloatOrNull({value})"
+
+
+def _pages(
+    store: Store, query: str, nodes: np.ndarray, facts: int, snapshots: dict[str, int]
+) -> list[tuple[Any, Facts]]:
+    def page(chosen: np.ndarray) -> list[tuple[Any, Facts]]:
+        return [
+            ((row["type"], row["made"]), {name: np.array(column) for name, column in row.items()[2:]})
+            for row in store.read(query, nodes=chosen.tolist(), snapshots=snapshots)
+        ]
+
+    count = max(READERS, facts // FACTS_A_PAGE + 1, len(nodes) // FACTS_A_PAGE + 1)
+    pages = []
+    with track("Reading ties", count) as advance, ThreadPoolExecutor(READERS) as pool:
+        # Every nth block of people, so that hubs, which tend to be loaded first, spread over the pages.
+        block = np.arange(len(nodes)) // 64 % count
+        for found in pool.map(page, (nodes[block == each] for each in range(count))):
+            pages += found
+            advance(1)
+    return pages

@@ -1,0 +1,84 @@
+"""The analyst's verdicts. They refer to keys, not nodes, so they outlive reloads, removals and merges."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from tiefinder.cypher import statement
+from tiefinder.graph.client.store import Run
+
+Pair = frozenset[str]
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    a_key: str
+    b_key: str
+    # Kept, since the people may leave the graph.
+    a_name: str
+    b_name: str
+    verdict: Literal["confirmed", "rejected", "unsure"]
+    # The kind of tie that the lead proposed.
+    kind: str
+    by: str
+    at: datetime
+    note: str = ""
+
+
+def stored_verdicts(run: Run, aliases: Mapping[str, str]) -> dict[Pair, Verdict]:
+    """With the keys of today's nodes. Where merging makes two pairs one, the later verdict holds."""
+    return {pair: verdict for _, pair, verdict in _all(run, aliases) if len(pair) == 2}
+
+
+def replace_verdict(run: Run, aliases: Mapping[str, str], pair: Pair, verdict: Verdict | None) -> None:
+    replaced = [name for name, other, _ in _all(run, aliases) if other == pair]
+    run(statement("results/verdicts/replace"), replaced=replaced, verdict=verdict and _properties(verdict))
+
+
+def judged_names(run: Run) -> dict[str, str]:
+    """The key of everyone who has a verdict, as it is stored, and their name in the latest."""
+    verdicts = [verdict for _, _, verdict in _all(run, {})]
+    return {
+        key: name for each in verdicts for key, name in ((each.a_key, each.a_name), (each.b_key, each.b_name))
+    }
+
+
+def rewrite_verdicts(run: Run, change: Callable[[Verdict], Verdict | None]) -> None:
+    """None deletes one. All that change go before any comes back, as keys may be swapped."""
+    changed = {name: new for name, _, old in _all(run, {}) if (new := change(old)) != old}
+    run(statement("results/verdicts/replace"), replaced=list(changed), verdict=None)
+    for each in filter(None, changed.values()):
+        run(statement("results/verdicts/replace"), replaced=[], verdict=_properties(each))
+
+
+def move_verdicts(run: Run, moves: Mapping[str, str], names: Mapping[str, str]) -> None:
+    """Give verdicts the new keys of their people, and the names that go with those."""
+
+    def moved(each: Verdict) -> Verdict:
+        a, b = (moves.get(key, key) for key in (each.a_key, each.b_key))
+        a_name, b_name = names.get(a, each.a_name), names.get(b, each.b_name)
+        return msgspec.structs.replace(each, a_key=a, b_key=b, a_name=a_name, b_name=b_name)
+
+    if moves or names:
+        rewrite_verdicts(run, moved)
+
+
+def mirror_verdicts(run: Run, aliases: Mapping[str, str]) -> None:
+    """Make the CONFIRMED relationships match the verdicts."""
+    confirmed = [each for each in stored_verdicts(run, aliases).values() if each.verdict == "confirmed"]
+    run(statement("results/verdicts/mirror"), confirmed=[msgspec.structs.asdict(each) for each in confirmed])
+
+
+def _properties(verdict: Verdict) -> dict[str, object]:
+    pair = msgspec.json.encode(sorted((verdict.a_key, verdict.b_key))).decode()
+    return msgspec.structs.asdict(verdict) | {"pair": pair}
+
+
+def _all(run: Run, aliases: Mapping[str, str]) -> list[tuple[str, Pair, Verdict]]:
+    found = []
+    for (stored,) in run(statement("results/verdicts/all")):
+        keys = {end: aliases.get(stored[end], stored[end]) for end in ("a_key", "b_key")}
+        verdict = msgspec.convert(stored | keys | {"at": stored["at"].to_native()}, Verdict)
+        found.append((stored["pair"], frozenset(keys.values()), verdict))
+    return found

@@ -1,0 +1,1 @@
+"""Keys, labels and kinds: how the graph is laid out."""

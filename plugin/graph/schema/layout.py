@@ -1,0 +1,180 @@
+"""Where people, ties and groups are found: in the graph that tiefinder loads, or in one that a user maps."""
+
+import re
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from tiefinder.cypher import quoted
+from tiefinder.graph.schema.keys import key_parts
+from tiefinder.graph.schema.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind, group_kind
+from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
+from tiefinder.settings import GraphSettings, Settings
+
+# Relationships between two people that do not say that they know each other.
+_NOT_TIES = ("sameAs", "differentFrom", "seeAlso")
+_EVIDENCE_ONLY = ("OWNS", "PAID", "DEBT", "CONTROL", "SUCCESSION", "UNKNOWN_LINK")
+# Who someone is. Which of the other properties are fair evidence is for model/fairness.py to say.
+_NOT_ATTRIBUTES = ("id", "id_", "name", "name_", "aliases", "sameAs")
+
+
+class Layout(ABC):
+    """Attributes and results that are pieces of Cypher hold only quoted names."""
+
+    # Whether tiefinder loaded this graph, and so may store derived ties in it.
+    own: bool
+    person_label: str
+    # Label expressions: a person, and any node that may take part.
+    person: str
+    entity: str
+    prediction_type: str
+    # The relationship properties that hold a tie's weight, time and snapshot, each in order of preference.
+    details: dict[str, tuple[str, ...]]
+    # The kinds that should join two people, and the labels of the groups at which each relation should end.
+    tie_kinds: set[str]
+    groups_by_relation: dict[str, set[str]]
+
+    def __init__(self, settings: Settings, kinds: Iterable[Kind]) -> None:
+        self._excluded = {kind_name(name) for name in (*settings.ties.exclude, *_NOT_TIES)}
+        custom = [custom_kind(kind_name(name), kind) for name, kind in settings.kinds.items()]
+        kept = [kind for kind in kinds if kind.name not in {each.name for each in custom}]
+        self._basis = {type_ for kind in kept if isinstance(kind, QueryKind) for type_ in kind.basis}
+        self.kinds = [kind for kind in (*kept, *custom) if not self.excludes(kind.name)]
+        self.group_kinds = [kind for kind in self.kinds if isinstance(kind, GroupKind)]
+        self.query_kinds = [kind for kind in self.kinds if isinstance(kind, QueryKind)]
+        self.evidence_only = {*_EVIDENCE_ONLY, *(kind.name for kind in self.query_kinds if not kind.direct)}
+        self.groups_by_relation = {}
+        for kind in self.group_kinds:
+            self.groups_by_relation.setdefault(kind.through, set()).add(kind.label)
+
+    def excludes(self, name: str) -> bool:
+        return kind_name(name) in self._excluded
+
+    @abstractmethod
+    def key(self, node: str) -> str: ...
+
+    @abstractmethod
+    def id(self, node: str) -> str: ...
+
+    @abstractmethod
+    def name(self, node: str) -> str: ...
+
+    @abstractmethod
+    def id_in(self, key: str) -> str: ...
+
+    @abstractmethod
+    def kind_of(self, type_: str) -> str | None:
+        """The kind or relation that a relationship type states, or None if it is not read."""
+
+    @abstractmethod
+    def is_attribute(self, name: str) -> bool: ...
+
+
+class OwnLayout(Layout):
+    own = True
+    person_label = PERSON
+    person = f"{PERSON}&TiefinderEntity"
+    entity = "TiefinderEntity"
+    prediction_type = "PREDICTED"
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, built_in_kinds())
+        self.details = {"weight": ("weight",), "time": ("time", "start"), "snapshot": ("snapshot",)}
+        self.tie_kinds = {KNOWS, *(kind.name for kind in self.kinds)}
+
+    def key(self, node: str) -> str:
+        return f"{node}._key"
+
+    def id(self, node: str) -> str:
+        return f"{node}.id"
+
+    def name(self, node: str) -> str:
+        return f"coalesce(toStringOrNull({node}.name), {node}._key)"
+
+    def id_in(self, key: str) -> str:
+        return key_parts(key)[1]
+
+    def kind_of(self, type_: str) -> str | None:
+        unread = type_ in (self.prediction_type, "CONFIRMED") or type_ in self._basis
+        return None if unread or self.excludes(type_) else type_
+
+    def is_attribute(self, name: str) -> bool:
+        return not name.startswith("_") and name not in _NOT_ATTRIBUTES
+
+
+class MappedLayout(Layout):
+    own = False
+
+    def __init__(self, settings: Settings, graph: GraphSettings) -> None:
+        groups = graph.memberships
+        super().__init__(
+            settings,
+            [group_kind(kind_name(each.kind), each.type, each.label) for each in groups if each.kind],
+        )
+        self._graph = graph
+        self._attributes = {*graph.attributes, *settings.model.use}
+        for each in groups:
+            self.groups_by_relation.setdefault(each.type, set()).add(each.label)
+        self.tie_kinds = {kind for type_ in graph.ties if (kind := self.kind_of(type_))}
+        self.person_label = graph.label
+        self.person = quoted(graph.label)
+        labels = [graph.label, *(each.label for each in groups), *(kind.label for kind in self.group_kinds)]
+        self.entity = "|".join(map(quoted, dict.fromkeys(labels)))
+        self.prediction_type = graph.prediction_type
+        self.details = {
+            detail: (name,) for detail, name in (("weight", graph.weight), ("time", graph.time)) if name
+        }
+
+    def key(self, node: str) -> str:
+        # A group's label is part of its key, as its name may also be a person's key or another group's name.
+        cases = [
+            f"WHEN {node}:{quoted(each.label)} "
+            f"THEN '[{zlib.crc32(each.label.encode()):08x}] ' + {_text(node, each.key or each.name)}"
+            for each in self._graph.memberships
+        ]
+        return self._by_label(node, _text(node, self._graph.key), cases)
+
+    def id(self, node: str) -> str:
+        return self._property(
+            node, self._graph.key, [each.key or each.name for each in self._graph.memberships]
+        )
+
+    def name(self, node: str) -> str:
+        name = self._property(
+            node, self._graph.name, [each.name for each in self._graph.memberships], _text(node, "name")
+        )
+        return f"coalesce({name}, {self.id(node)}, '')"
+
+    def id_in(self, key: str) -> str:
+        return re.sub(r"^\[[0-9a-f]{8}\] ", "", key)
+
+    def kind_of(self, type_: str) -> str | None:
+        if type_ in self.groups_by_relation:
+            kind: str | None = type_
+        else:
+            kind = kind_name(self._graph.ties[type_]) if type_ in self._graph.ties else None
+        return None if kind is None or self.excludes(kind) else kind
+
+    def is_attribute(self, name: str) -> bool:
+        return name in self._attributes
+
+    def _property(self, node: str, of_person: str, of_groups: list[str], otherwise: str = "") -> str:
+        cases = [
+            f"WHEN {node}:{quoted(each.label)} THEN {_text(node, name)}"
+            for each, name in zip(self._graph.memberships, of_groups, strict=True)
+        ]
+        return self._by_label(node, _text(node, of_person), cases, otherwise)
+
+    def _by_label(self, node: str, of_person: str, group_cases: list[str], otherwise: str = "") -> str:
+        of_group = otherwise or f"elementId({node})"
+        if group_cases:
+            of_group = f"coalesce(CASE {' '.join(group_cases)} END, {of_group})"
+        return f"CASE WHEN {node}:{self.person} THEN {of_person} ELSE {of_group} END"
+
+
+def layout_of(settings: Settings) -> Layout:
+    return OwnLayout(settings) if settings.graph is None else MappedLayout(settings, settings.graph)
+
+
+def _text(node: str, name: str) -> str:
+    return f"toStringOrNull({node}.{quoted(name)})"

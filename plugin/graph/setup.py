@@ -1,0 +1,36 @@
+"""The constraints, and the version of the stored schema."""
+
+from tiefinder.cypher import statement
+from tiefinder.errors import StoreError
+from tiefinder.graph.client.store import Store
+from tiefinder.graph.schema.version import SCHEMA_VERSION
+
+
+def check_version(store: Store) -> int:
+    """The database's schema, or 0 if tiefinder has not set it up. One from a newer release is refused."""
+    versions = [row["version"] for row in store.read(statement("schema/version"))]
+    if versions and max(versions) > SCHEMA_VERSION:
+        raise StoreError(
+            f"This database has schema {max(versions)}, from a newer tiefinder; this one knows schema "
+            f"{SCHEMA_VERSION}. Nothing was changed. Upgrade tiefinder."
+        )
+    return int(max(versions, default=0))
+
+
+def set_up(store: Store) -> None:
+    """Before any write. Reading needs no migration, so a read-only server of an older schema still opens."""
+    if stored := check_version(store):
+        if stored < SCHEMA_VERSION:
+            from tiefinder.graph.migrations import migrate
+
+            store.transaction(migrate)
+        return
+    constraints = statement("schema/constraints").split(";")
+    store.transaction(lambda run: [run(constraint) for constraint in constraints])
+    store.write(statement("schema/record_version"), version=SCHEMA_VERSION)
+
+
+def is_untouched(store: Store) -> bool:
+    """Whether replacing the whole database would lose nothing."""
+    empty = store.read(statement("schema/is_empty"))[0]["empty"]
+    return bool(empty) and not store.read(statement("schema/other_indexes"))

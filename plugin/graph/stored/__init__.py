@@ -1,0 +1,1 @@
+"""Entities and the records of sources, as they are stored."""

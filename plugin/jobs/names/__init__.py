@@ -1,0 +1,1 @@
+"""Names that may be one person's."""

@@ -1,0 +1,1 @@
+"""From the graph to the network that the model sees."""

@@ -1,0 +1,108 @@
+"""Applying the rule of fair evidence to what was pulled, and saying what it chose."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from tiefinder.graph.pull.facts import Facts, joined
+from tiefinder.graph.pull.pull import Nodes, Pulled
+from tiefinder.jobs.network.columns import between_people, pair_sums, where
+from tiefinder.model.attributes.column import Column
+from tiefinder.model.attributes.fairness import IGNORED, Rule, is_among, is_sensitive_group
+from tiefinder.model.attributes.matrix import UNSHARED, Attributes, attribute_matrix
+from tiefinder.progress import notice
+from tiefinder.settings import SETTINGS_FILE, ModelSettings
+
+NAMES_SHOWN = 25
+
+
+class Choice(NamedTuple):
+    # As in a run's record.
+    used: list[str]
+    screened: list[str]
+    left_out: dict[str, str]
+    # Those of `left_out` that are relations to groups.
+    relations: list[str]
+
+    def report(self) -> None:
+        for line in choice_lines(self.used, self.screened, self.left_out):
+            notice(line)
+
+
+def fair_evidence(
+    pulled: Pulled, stated: Mapping[str, Facts], settings: ModelSettings
+) -> tuple[dict[str, Facts], Attributes, Choice]:
+    """The facts and attributes that the model may see. A tie between two people always is among them."""
+    rule, people = Rule(settings.use, settings.ignore, settings.sensitive), pulled.people
+    nodes, names, values = pulled.properties
+    rows = people.positions(np.array(nodes)).tolist()
+    size = len(people.keys)
+    # Groups are compared with stated ties alone, as they are bound to fit those derived from them.
+    ties = cache(lambda: _all_ties(people, stated.values()))
+    any_ties = cache(lambda: ties() if ties().nnz else _all_ties(people, pulled.derived.values()))
+    attributes = attribute_matrix(size, rows, names, values, rule, any_ties)
+    fair, unfair, screened = dict(stated), {}, list(attributes.screened)
+    present = [*attributes.used, *attributes.left_out]
+    for name, facts in stated.items():
+        places = pulled.others.positions(facts["ends"])
+        seats = where({"owners": people.positions(facts["starts"]), "groups": places}, places >= 0)
+        if not len(seats["groups"]):
+            continue
+        present.append(name)
+        column = Column(name, seats["owners"], [pulled.others.names[at] for at in seats["groups"].tolist()])
+        if reason := rule.against_relation(column, size, ties):
+            unfair[name], fair[name] = reason, where(facts, places < 0)
+        elif not rule.allows(name) and (barred := _sensitive_groups(pulled, places)):
+            # With no weight, not taken away, so that the ties derived from them go too.
+            weight = np.where(np.isin(places, barred), 0, facts.get("weight", np.nan))
+            fair[name] = facts | {"weight": weight}
+            screened.append(name)
+    _report_unknown(settings, present)
+    left_out = dict(sorted((attributes.left_out | unfair).items()))
+    return fair, attributes, Choice(attributes.used, sorted(screened), left_out, sorted(unfair))
+
+
+def choice_lines(used: Sequence[str], screened: Sequence[str], left_out: Mapping[str, str]) -> list[str]:
+    """What was used and what was not, for the user. Nothing, where there was nothing to choose from."""
+    lines = [f"Attributes used: {_listed(used) or 'none'}."] if used or left_out else []
+    if screened:
+        lines.append(f"Used without their sensitive values: {_listed(screened)}.")
+    for reason in dict.fromkeys(left_out.values()):
+        lines.append(
+            f"Left out ({reason}): {_listed([name for name in left_out if left_out[name] == reason])}."
+        )
+    if screened or set(left_out.values()) - {IGNORED, UNSHARED}:
+        lines.append(
+            f'To overrule this, write use = ["NAME"] or ignore = ["NAME"] under [model] in {SETTINGS_FILE}.'
+        )
+    return lines
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _sensitive_groups(pulled: Pulled, places: np.ndarray) -> list[int]:
+    shared = np.flatnonzero(np.bincount(places[places >= 0]) > 1).tolist()
+    return [at for at in shared if is_sensitive_group(pulled.others.names[at])]
+
+
+def _all_ties(people: Nodes, parts: Iterable[Facts]) -> csr_array:
+    """As another tool would have seen them: of any kind, weight and time."""
+    ends = [{end: facts[end] for end in ("starts", "ends")} for facts in parts]
+    if not ends:
+        return csr_array((len(people.keys),) * 2)
+    ties = between_people(people, joined(ends))
+    return pair_sums(ties, np.ones(len(ties["starts"])), len(people.keys))
+
+
+def _report_unknown(settings: ModelSettings, present: Sequence[str]) -> None:
+    for name in (*settings.use, *settings.ignore):
+        if not is_among(name, present):
+            notice(
+                f"{SETTINGS_FILE}: [model] lists {name!r}, which is no attribute, nor a relation to groups."
+            )

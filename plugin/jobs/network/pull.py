@@ -1,0 +1,73 @@
+"""Reading the graph for a run, in a state that no load is halfway through."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.pull.attributes import estimate_attributes
+from tiefinder.graph.pull.facts import Counts, count_facts, read_catalogue
+from tiefinder.graph.pull.pull import Pulled, pull, without_erased
+from tiefinder.graph.stored.erasures import stored_erasures
+from tiefinder.graph.stored.series import snapshot_places
+from tiefinder.graph.stored.sources import require_complete
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.memory import require_memory
+from tiefinder.jobs.network.build import Graph, build_graph
+from tiefinder.jobs.network.mismatches import check_names, report_keyless
+from tiefinder.model.memory import needed_bytes
+
+# Beside the model's own: the pulled columns, and the keys and names.
+BYTES_A_FACT = 60
+BYTES_A_PERSON = 300
+# Attributes, from their pull to the model's tokens.
+BYTES_A_VALUE, BYTES_A_CHARACTER = 220, 8
+
+
+@contextmanager
+def lock_if(context: Context, write: bool, doing: str) -> Iterator[Lock | None]:
+    if write and context.writable:
+        with context.locked(doing) as lock:
+            yield lock
+    else:
+        yield None
+
+
+def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | None = None) -> Pulled:
+    sources = context.sources()
+    require_complete(sources.values())
+    catalogue = read_catalogue(context.store)
+    check_names(context, catalogue)
+    counts = count_facts(context.store, context.layout, catalogue)
+    _require_memory(counts, *estimate_attributes(context.store, context.layout, catalogue, counts.people))
+    places = snapshot_places(sources.values()) if snapshots is None else snapshots
+    pulled = pull(context.store, context.layout, catalogue, context.settings.ties, projected, places)
+    # Without the lock, a load may have begun or even ended meanwhile.
+    if context.sources() != sources:
+        raise InputError("A load changed the graph while it was being read. Run this again.")
+    if not pulled.people.keys:
+        raise TooLittleDataError(
+            "The graph has no people. Load some with `tiefinder loaders ingest FILE`, "
+            "or map a graph that is already in Neo4j with `tiefinder init`."
+            if context.layout.own
+            else f"No {context.layout.person_label} node has the key that tiefinder.toml names under [graph]."
+        )
+    report_keyless(context, counts.people - len(pulled.people.keys))
+    erasures = [] if context.layout.own else stored_erasures(context.store.read)
+    return without_erased(pulled, erasures) if erasures else pulled
+
+
+def as_graph(context: Context, pulled: Pulled) -> Graph:
+    return build_graph(pulled, context.layout, context.settings.model, context.verdicts())
+
+
+def _require_memory(counts: Counts, values: int, characters: int) -> None:
+    facts = counts.outgoing
+    needed = needed_bytes(counts.people, facts) + BYTES_A_FACT * facts + BYTES_A_PERSON * counts.people
+    require_memory(
+        needed + BYTES_A_VALUE * values + BYTES_A_CHARACTER * characters - psutil.Process().memory_info().rss,
+        f"{counts.people:,} people with {facts:,} relationships and about {values:,} attribute values",
+        "load fewer attributes, lower [ties] max_pairs in tiefinder.toml",
+    )

@@ -1,0 +1,62 @@
+"""Which of a run's leads the data now records."""
+
+import numpy as np
+import pandas as pd
+
+from tiefinder.graph.browse.lookup import entities_by_key
+from tiefinder.graph.results.run_leads import Recorded, recorded_between
+from tiefinder.graph.results.runs import RunRecord
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.jobs.context import Context
+from tiefinder.model.attributes.lexicon import is_hostile
+
+
+def now_recorded(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.ndarray:
+    """For each lead, whether the graph has a tie of the sort that `run` predicted."""
+    store, layout = context.store, context.layout
+    entities = entities_by_key(store, layout, {*leads["a_key"], *leads["b_key"]})
+    starts, ends = (
+        [entities[key].node if key in entities else -1 for key in leads[end]] for end in ("a_key", "b_key")
+    )
+    recorded = np.zeros(len(leads), dtype=bool)
+    for found in recorded_between(store, layout, starts, ends):
+        recorded[found.pairs] |= _confirms(layout, run, found)
+    return recorded if layout.own else recorded | _derivable(context, run, starts, ends)
+
+
+def _confirms(layout: Layout, run: RunRecord, found: Recorded) -> bool:
+    if found.derived:
+        return found.type in _derived_kinds(layout, run)
+    kind = layout.kind_of(found.type)
+    direct = found.between_people and kind is not None and kind not in layout.evidence_only
+    return kind in run.predicted or (direct and not is_hostile(str(kind)) and _predicts_any(run))
+
+
+def _derived_kinds(layout: Layout, run: RunRecord) -> set[str]:
+    return {
+        kind.name
+        for kind in layout.kinds
+        if kind.name in run.predicted or (kind.direct and _predicts_any(run))
+    }
+
+
+def _predicts_any(run: RunRecord) -> bool:
+    """Every other job is named after the one kind that it predicts."""
+    return run.predicted != [run.job]
+
+
+def _derivable(context: Context, run: RunRecord, starts: list[int], ends: list[int]) -> np.ndarray:
+    """A user's own graph stores no derived ties, so they are worked out as for a run."""
+    found = np.zeros(len(starts), dtype=bool)
+    if kinds := _derived_kinds(context.layout, run):
+        from tiefinder.jobs.network.pull import pull_graph
+
+        asked = _unordered(starts, ends)
+        for kind, ties in pull_graph(context, projected=False).derived.items():
+            if kind.name in kinds:
+                found |= asked.isin(_unordered(ties["starts"], ties["ends"]))
+    return found
+
+
+def _unordered(starts: list[int] | np.ndarray, ends: list[int] | np.ndarray) -> pd.MultiIndex:
+    return pd.MultiIndex.from_arrays([np.minimum(starts, ends), np.maximum(starts, ends)])

@@ -1,0 +1,1 @@
+"""Training, publishing, and whether a run still holds."""

@@ -1,0 +1,93 @@
+"""One job's fitted models, with the keys of the people and groups that their numbers stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tiefinder.jobs.names.spellings import likely_same_person
+from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.targets import predicted_kinds
+from tiefinder.model.kinds.model import KindModel
+from tiefinder.model.network import Target
+from tiefinder.model.ranking.search import Search
+from tiefinder.model.tie_model import TieModel
+
+SAME_PERSON = "These may be two spellings of one person; otherwise, "
+
+
+def model_class(method: str) -> Any:
+    if method == "default":
+        return TieModel
+    from tiefinder.model.papers.paper_model import PaperModel
+
+    return PaperModel
+
+
+@dataclass(frozen=True)
+class Fitted:
+    ties: TieModel
+    # None where memberships are predicted.
+    kinds: KindModel | None
+    # `key`, and `relation`: null for the people, who come first, then each relation's groups in order.
+    keys: pa.Table
+
+    @classmethod
+    def fit(cls, graph: Graph, target: Target, method: str, seed: int, search: Search | None = None) -> Self:
+        ties = model_class(method).fit(graph.network, target, seed, search=search)
+        keys, relations = list(graph.people.keys), [None] * len(graph.people.keys)
+        for relation, columns in graph.columns.items():
+            keys += [graph.others.keys[column] for column in columns]
+            relations += [relation] * len(columns)  # type: ignore[list-item]
+        table = pa.table({"key": keys, "relation": pa.array(relations, pa.string())})
+        return cls(ties, None if target.membership else KindModel.fit(graph.network, target, seed), table)
+
+    def save(self, folder: Path) -> None:
+        for name, model in (("ties", self.ties), ("kinds", self.kinds)):
+            if model is not None:
+                (folder / name).mkdir()
+                model.save(folder / name)
+        with pa.ipc.new_file(str(folder / "keys.arrow"), self.keys.schema) as writer:
+            writer.write_table(self.keys)
+
+    @classmethod
+    def load(cls, folder: Path, method: str) -> Self:
+        kinds = KindModel.load(folder / "kinds") if (folder / "kinds").exists() else None
+        keys = pa.ipc.open_file(pa.memory_map(str(folder / "keys.arrow"))).read_all()
+        return cls(model_class(method).load(folder / "ties"), kinds, keys)
+
+    def keys_of(self, relation: str | None) -> pa.ChunkedArray:
+        """The people's keys, or those of one relation's groups, by their number in the model."""
+        if relation is None:
+            return self.keys["key"][: self.ties.network.size]
+        return self.keys.filter(pc.field("relation") == relation)["key"]
+
+    def describe(self, pairs: np.ndarray, scores: np.ndarray, reasons: Sequence[str]) -> pd.DataFrame:
+        """Keys, names, kind, score and reason for each pair."""
+        network, target = self.ties.network, self.ties.target
+        names = network.groups[target.membership].names if target.membership else network.names
+        a_names = [network.names[at] for at in pairs[:, 0].tolist()]
+        b_names = [names[at] for at in pairs[:, 1].tolist()]
+        same = likely_same_person(a_names, b_names) & (target.membership is None)
+        why = list(reasons)
+        for at in np.flatnonzero(same):
+            why[at] = SAME_PERSON + why[at][0].lower() + why[at][1:]
+        return pd.DataFrame(
+            {
+                "a_key": self.keys_of(None).take(pairs[:, 0]).to_pandas(),
+                "a_name": a_names,
+                "b_key": self.keys_of(target.membership).take(pairs[:, 1]).to_pandas(),
+                "b_name": b_names,
+                "kind": self.kinds.likeliest(pairs)
+                if self.kinds
+                else predicted_kinds(network, target) * len(pairs),
+                "score": np.asarray(scores, dtype=float),
+                "why": why,
+                "same_person": same,
+            }
+        )

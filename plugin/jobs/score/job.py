@@ -1,0 +1,206 @@
+"""`score`: pull, train, predict and publish."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from tiefinder.errors import StoreError, TooLittleDataError
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.publish.publish import publish
+from tiefinder.graph.results.runs import (
+    RunRecord,
+    current_runs,
+    mark_interrupted,
+    new_run,
+    prune_runs,
+    save_run,
+    stored_runs,
+)
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.leads.leads import id_columns
+from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.fingerprint import fingerprint
+from tiefinder.jobs.network.pull import as_graph, lock_if, pull_graph
+from tiefinder.jobs.network.targets import DEFAULT_JOB, kind_targets, named_target, predicted_kinds
+from tiefinder.jobs.project import refresh
+from tiefinder.jobs.score.checkpoints import Watch
+from tiefinder.jobs.score.fitted import Fitted
+from tiefinder.jobs.score.freshness import GraphState
+from tiefinder.jobs.score.model_files import old_models, remove_models, save_model
+from tiefinder.jobs.score.options import ScoreOptions
+from tiefinder.model.network import Target
+from tiefinder.model.ranking.search import Search
+from tiefinder.progress import notice
+
+Seconds = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Scored:
+    run: RunRecord
+    leads: pd.DataFrame
+
+
+def score(context: Context, options: ScoreOptions, write: bool = True) -> list[Scored]:
+    """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
+    watch = Watch(context, options) if write and context.writable else None
+    with lock_if(context, write, "a scoring run") as lock:
+        seconds: Seconds = {}
+        scored = score_graph(context, lock, read_graph(context, lock, seconds), options, seconds)
+    if watch and lock:
+        watch.end(lock, [each.run for each in scored])
+    return scored
+
+
+def read_graph(context: Context, lock: Lock | None, seconds: Seconds) -> Graph:
+    projected = lock is not None and context.layout.own
+    if lock and projected:
+        with timed(seconds, "project"):
+            refresh(context, lock)
+    with timed(seconds, "pull"):
+        return as_graph(context, pull_graph(context, projected))
+
+
+def score_graph(
+    context: Context, lock: Lock | None, graph: Graph, options: ScoreOptions, seconds: Seconds
+) -> list[Scored]:
+    if lock:
+        mark_interrupted(lock.write)
+    if not options.all_kinds:
+        return [_run(context, lock, graph, *named_target(graph, options.kind), options, seconds)]
+    scored = []
+    for job, target in kind_targets(graph).items():
+        try:
+            scored.append(_run(context, lock, graph, job, target, options, seconds))
+        except TooLittleDataError as error:
+            notice(f"Skipped {job}: {error}")
+    if not scored:
+        raise TooLittleDataError("The graph is too small to learn from: no kind of tie has enough examples.")
+    return scored
+
+
+@contextmanager
+def timed(seconds: Seconds, step: str) -> Iterator[None]:
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        seconds[step] = round(time.perf_counter() - start, 3)
+
+
+def _run(
+    context: Context,
+    lock: Lock | None,
+    graph: Graph,
+    job: str,
+    target: Target,
+    options: ScoreOptions,
+    seconds: Seconds,
+) -> Scored:
+    record = _start(context, graph, job, target, options, seconds)
+    notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
+    with _recorded(context, lock, record):
+        barred = _barred(graph, job, target)
+        search = Search(options.top, options.limit + len(barred))
+        with timed(record.seconds, "train"):
+            fitted = Fitted.fit(graph, target, options.method, options.seed, search)
+        with timed(record.seconds, "predict"):
+            leads = _leads(graph, fitted, search, barred, options.limit)
+        record.leads, record.quality = len(leads), fitted.ties.quality
+        record.outcome, record.finished = "published" if lock else "previewed", datetime.now(UTC)
+        context.home.create()
+        save_model(context.home.models, record, fitted)
+        if lock:
+            with timed(record.seconds, "publish"):
+                publish(lock, context.layout, record, leads)
+    ids = id_columns(context.layout, leads)
+    return Scored(record, leads.drop(columns=["start", "end"]).assign(job=job, run=record.id, **ids))
+
+
+def _start(
+    context: Context, graph: Graph, job: str, target: Target, options: ScoreOptions, seconds: Seconds
+) -> RunRecord:
+    return msgspec.structs.replace(
+        GraphState(context).stamp(new_run(job, version("tiefinder"))),
+        predicted=predicted_kinds(graph.network, target),
+        used=graph.choice.used,
+        screened=graph.choice.screened,
+        left_out=list(graph.choice.left_out),
+        why_left_out=graph.choice.left_out,
+        people=graph.network.size,
+        fingerprint=fingerprint(graph),
+        options=msgspec.to_builtins(options),
+        settings=msgspec.to_builtins(context.settings),
+        seconds=dict(seconds),
+    )
+
+
+@contextmanager
+def _recorded(context: Context, lock: Lock | None, record: RunRecord) -> Iterator[None]:
+    """Keep the run's history and the stored models in step with how it ends."""
+    if lock is None:
+        yield
+        remove_models(old_models(context.home.models, None))
+        return
+    # Runs are ordered by their start, and the last one may have come from a host whose clock is ahead.
+    for last in stored_runs(context.store.read)[:1]:
+        record.started = max(record.started, last.started + timedelta(milliseconds=1))
+    save_run(lock.write, record)
+    try:
+        yield
+    except Exception as error:
+        record.outcome, record.error = "failed", str(error)
+        record.too_small = isinstance(error, TooLittleDataError)
+        raise
+    except BaseException:
+        record.outcome = "interrupted"
+        raise
+    finally:
+        with suppress(StoreError):  # the next run marks this one as interrupted, and tidies up
+            _close(context, lock, record)
+
+
+def _close(context: Context, lock: Lock, record: RunRecord) -> None:
+    # A commit may have landed although its answer was lost; the database knows.
+    lock.settle()
+    published = {run.id for run in current_runs(stored_runs(context.store.read)).values()}
+    if record.id in published:
+        record.outcome, record.error = "published", None
+    record.finished = datetime.now(UTC)
+    # Chosen before a write that proves the lock held, so a paused run never removes a later one's model.
+    old = old_models(context.home.models, published)
+    save_run(lock.write, record)
+    remove_models(old)
+    prune_runs(lock.write, context.settings.runs.keep)
+
+
+def _barred(graph: Graph, job: str, target: Target) -> set[frozenset[str]]:
+    """The keys of pairs that are no leads, though the model may take them for open."""
+    people, others = graph.people, graph.others if target.membership else graph.people
+    pairs = np.column_stack([people.positions(graph.hostile[:, 0]), others.positions(graph.hostile[:, 1])])
+    barred = {frozenset((people.keys[a], others.keys[b])) for a, b in pairs[pairs[:, 1] >= 0].tolist()}
+    # The model knows rejected pairs of people, but not memberships. And any confirmed tie answers `any`.
+    settled = {"rejected": target.membership is not None, "confirmed": job == DEFAULT_JOB}
+    return barred | {pair for pair, each in graph.verdicts.items() if settled.get(each.verdict)}
+
+
+def _leads(
+    graph: Graph, fitted: Fitted, search: Search, barred: set[frozenset[str]], limit: int
+) -> pd.DataFrame:
+    relation = fitted.ties.target.membership
+    pairs, scores, reasons = fitted.ties.leads_with_reasons(search)
+    ends = graph.others.nodes[graph.columns[relation]] if relation else graph.people.nodes
+    leads = fitted.describe(pairs, scores, reasons).assign(
+        start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
+    )
+    if barred:
+        kept = [frozenset(pair) not in barred for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
+        leads = leads[kept].head(limit).reset_index(drop=True)
+    return leads.assign(rank=np.arange(1, len(leads) + 1))

@@ -1,1 +1,0 @@
-"""From the graph to published leads."""

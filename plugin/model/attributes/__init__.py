@@ -1,0 +1,1 @@
+"""People's properties as evidence, and which of them are fair."""

@@ -1,0 +1,1 @@
+"""A score as terms that add up, and as a sentence."""

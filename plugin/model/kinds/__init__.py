@@ -1,0 +1,1 @@
+"""Which kind a tie is."""

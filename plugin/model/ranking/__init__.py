@@ -1,0 +1,1 @@
+"""Which pairs are worth measuring, and which of those are leads."""

@@ -1,0 +1,1 @@
+"""Sparse matrices, and spreading work on them over the cores."""

@@ -1,0 +1,1 @@
+"""From hidden ties to a calibrated logistic regression."""

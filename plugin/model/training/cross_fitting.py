@@ -1,0 +1,96 @@
+"""Cross-fitting: hide some facts, and describe pairs from what is left, as a truly unknown tie's would be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tiefinder.model.features.evidence import (
+    ALIKE,
+    POSITION,
+    RECENCY,
+    STRENGTH,
+    TIES,
+    WIDER,
+    Evidence,
+    Measures,
+    stem,
+)
+from tiefinder.model.hiding import HIDDEN_SHARE, Facts
+from tiefinder.model.network import Target
+from tiefinder.model.sparse import matrices
+from tiefinder.model.training.logistic import Examples
+from tiefinder.model.training.negative_sampling import Sampler
+
+# Rounds go on until about this many facts have been hidden, or this many tied pairs gone through.
+WANTED_FACTS, MOST_PAIRS, MOST_ROUNDS = 12_000, 3_000_000, 18
+MOST_TIED_EXAMPLES, MOST_REJECTED_EXAMPLES = 40_000, 5000
+DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
+
+# With a share s of the ties visible, a measure is expected to shrink by s to this power: a tie in common
+# needs two ties to survive, a degree one.
+_SHRINKS_BY = {
+    **dict.fromkeys(
+        ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
+        1,
+    ),
+    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
+    **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd", "product"), 1),
+    **dict.fromkeys(("common", "embedded", "degree product"), 2),
+    "friends vote": 4,
+}
+
+
+@dataclass(frozen=True)
+class Round:
+    """The evidence with some facts hidden, and the pairs of nodes that were lost with them."""
+
+    evidence: Evidence
+    hidden: np.ndarray
+
+    @classmethod
+    def of(cls, facts: Facts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
+        visible, hidden, _ = facts.hide(numbers)
+        if target.membership is not None:
+            hidden = hidden + np.array([0, visible.size])
+        return cls(Evidence.of(visible, target, rng), hidden)
+
+    def was_hidden(self, pairs: np.ndarray) -> np.ndarray:
+        return matrices.values_at(matrices.from_pairs(self.hidden, self.evidence.graph.ties.shape), pairs) > 0
+
+    def restored(self, measures: Measures) -> Measures:
+        """Measures at the size that they have in the whole network, where the curves will be used."""
+        evidence = self.evidence
+        visible = dict.fromkeys((TIES, POSITION, STRENGTH, RECENCY), 1 - HIDDEN_SHARE)
+        if evidence.wider is not None:
+            visible[WIDER] = 1 - HIDDEN_SHARE * evidence.graph.ties.nnz / evidence.wider.ties.nnz
+        return {
+            (source, name): values * np.float32(visible.get(source, 1) ** -_SHRINKS_BY.get(stem(name), 0))
+            for (source, name), values in measures.items()
+            if source != ALIKE
+        }
+
+    def examples(self, rng: np.random.Generator) -> Examples:
+        """Hidden ties, then a sample of the pairs that look untied, then those known to be."""
+        evidence = self.evidence
+        kept = rng.permutation(len(self.hidden))[:MOST_TIED_EXAMPLES]
+        sampler = Sampler(evidence, int(np.clip(DRAWS_PER_TIED * len(kept), LEAST_DRAWS, MOST_DRAWS)), rng)
+        drawn = sampler.draw()
+        rejected = rng.permutation(matrices.upper_pairs(evidence.rejected))[:MOST_REJECTED_EXAMPLES]
+        parts = [self.hidden[kept], drawn[~self.was_hidden(drawn)]]
+        parts.append(rejected[evidence.untied(rejected) & ~self.was_hidden(rejected)])
+        part = np.repeat(np.arange(3), [len(pairs) for pairs in parts])
+        measures = evidence.measure(np.concatenate(parts))
+        offsets = np.log(max(len(kept), 1) / max(len(self.hidden), 1) / sampler.chances(measures))
+        weights = np.ones(len(part))
+        return Examples(self.restored(measures), part == 0, offsets * (part < 2), weights, part == 2)
+
+
+def plan_rounds(facts: Facts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The facts to test on, and those to hide in each training round, which never include them."""
+    size = facts.count_of(HIDDEN_SHARE)
+    tested, rest = np.split(rng.permutation(len(facts)), [size])
+    wanted = min(MOST_ROUNDS, -(-WANTED_FACTS // size), max(1, MOST_PAIRS // max(facts.pair_count, 1)))
+    rounds: list[np.ndarray] = []
+    while len(rounds) < wanted:
+        rounds += list(rng.permutation(rest)[: len(rest) // size * size].reshape(-1, size))
+    return tested, rounds[:wanted]

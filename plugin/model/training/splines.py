@@ -1,0 +1,136 @@
+"""Piecewise-linear terms: one curve for each measure, and the log-odds is their sum."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tiefinder.model.features.evidence import Measures, stem
+from tiefinder.model.sparse.threads import in_threads, spans
+from tiefinder.model.training.logistic import Examples, fit_logistic
+from tiefinder.model.training.spline_basis import Ramps, add_ramps
+
+KNOT_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.92)
+# Penalties on a curve's overall slope and on each of its bends. They are fixed, so they decide much where
+# there are few ties to learn from, and little where there are many.
+SLOPE_PENALTY, BEND_PENALTY = 20.0, 4.0
+# These say more of who the two people are than of the pair. With few people, their curves would learn
+# individuals, so they are penalised this many times as much.
+PERSONAL_MEASURES, PERSONAL_PENALTY = ("clustering", "circle degree", "rivals"), 10
+
+
+@dataclass(frozen=True)
+class Curve:
+    source: str
+    measure: str
+    # The curve is over asinh(value / scale): linear near zero, logarithmic beyond.
+    scale: float
+    knots: list[float]
+    heights: list[float]
+
+    def position(self, measures: Measures) -> np.ndarray:
+        return np.arcsinh(measures[self.source, self.measure] * np.float32(1 / self.scale), dtype=np.float32)
+
+    def add_to(self, total: np.ndarray, measures: Measures) -> None:
+        total += self.heights[0]
+        add_ramps(self.position(measures), np.array(self.knots), np.diff(self.heights), total)
+
+    def at(self, measures: Measures) -> np.ndarray:
+        heights = np.zeros(len(measures[self.source, self.measure]))
+        self.add_to(heights, measures)
+        return heights
+
+
+@dataclass(frozen=True)
+class Additive:
+    baseline: float
+    curves: list[Curve]
+    # Scores level off towards this, however large the sum.
+    highest: float = 1.0
+
+    def log_odds(self, measures: Measures) -> np.ndarray:
+        def add_up(span: slice) -> np.ndarray:
+            part = {key: values[span] for key, values in measures.items()}
+            total = np.full(span.stop - span.start, self.baseline)
+            for curve in self.curves_for(part):
+                curve.add_to(total, part)
+            return total + self.levelling(total)
+
+        count = len(next(iter(measures.values())))
+        return np.concatenate(in_threads(add_up, spans(count, 16_000)))
+
+    def curves_for(self, measures: Measures) -> list[Curve]:
+        """Hiding can empty a source or make one, so a network may lack some that were learnt from."""
+        return [curve for curve in self.curves if (curve.source, curve.measure) in measures]
+
+    def levelling(self, total: np.ndarray | float) -> np.ndarray | float:
+        """What to add to a sum of curves, so that its probability is multiplied by `highest`."""
+        if self.highest == 1:
+            return 0.0
+        return np.log(self.highest) - np.logaddexp(0, total + np.log1p(-self.highest))
+
+    def centred_on(self, measures: Measures) -> "Additive":
+        """The same sums, with each curve at zero for the median of these pairs."""
+        typical = {key: np.median(values, keepdims=True) for key, values in measures.items()}
+        shifts = [float(curve.at(typical)[0]) for curve in self.curves]
+        curves = [
+            replace(curve, heights=[height - shift for height in curve.heights])
+            for curve, shift in zip(self.curves, shifts, strict=True)
+        ]
+        return replace(self, baseline=self.baseline + sum(shifts), curves=curves)
+
+
+class Regression:
+    """The curves' design, kept so that it can be fitted again under another ceiling.
+
+    A ramp's coefficient is its curve's rise between two knots.
+    Curves are shrunk towards a straight line of their prior slope, which for most is level.
+    """
+
+    def __init__(self, examples: Examples, prior_slopes: dict[tuple[str, str], float]) -> None:
+        self._examples = examples
+        self._curves = [
+            curve for key, values in examples.measures.items() if (curve := _flat_curve(key, values))
+        ]
+        positions = [curve.position(examples.measures) for curve in self._curves]
+        self._design = Ramps(positions, [np.array(curve.knots) for curve in self._curves], len(examples.tied))
+        terms = len(self._design.means)
+        self._penalty, self._prior = np.eye(terms) * 1e-4, np.zeros(terms)
+        for curve, position, block in zip(self._curves, positions, self._design.blocks, strict=True):
+            self._believe(curve, position, block, prior_slopes.get((curve.source, curve.measure), 0))
+        self._rises = self._prior.copy()
+        self._rises[0] = -1 - examples.offsets.mean()
+
+    def _believe(self, curve: Curve, position: np.ndarray, block: slice, prior_slope: float) -> None:
+        widths = np.diff(curve.knots)
+        straight = widths / max(float(position.std()), 0.5)
+        covariance = np.outer(straight, straight) / SLOPE_PENALTY + np.eye(len(widths)) / BEND_PENALTY
+        stiffness = PERSONAL_PENALTY if stem(curve.measure) in PERSONAL_MEASURES else 1
+        self._penalty[block, block] = stiffness * np.linalg.inv(covariance)
+        self._prior[block] = widths * prior_slope
+
+    def fit(self, ceiling: float) -> np.ndarray:
+        """Fit, starting from the last fit, and return the examples' log-odds."""
+        self._rises, _ = fit_logistic(
+            self._design, self._examples, self._penalty, self._prior, ceiling, self._rises
+        )
+        return self._design.times(self._rises)
+
+    def model(self, slope: float, shift: float) -> Additive:
+        rises = self._rises * slope
+        curves = [
+            replace(curve, heights=[0.0, *np.cumsum(rises[block]).tolist()])
+            for curve, block in zip(self._curves, self._design.blocks, strict=True)
+        ]
+        return Additive(float(rises[0] - rises @ self._design.means + shift), curves)
+
+
+def _flat_curve(key: tuple[str, str], values: np.ndarray) -> Curve | None:
+    """Knots where the values lie, or None for a measure that never varies."""
+    present = values[values != 0]
+    present = present[:: 1 + len(present) // 4000]
+    if not len(present):
+        return None
+    scale = max(float(np.quantile(np.abs(present), 0.1)), 1e-12)
+    inner = np.quantile(present, KNOT_QUANTILES, method="nearest")
+    knots = np.unique(np.arcsinh(np.array([values.min(), *inner, values.max()], float) / scale).round(3))
+    return Curve(*key, scale, knots.tolist(), [0.0] * len(knots)) if len(knots) > 1 else None
