@@ -5,7 +5,8 @@ from harness import Plan, command, fresh_workspace, report, report_alone, second
 from inputs import heavy_tailed, named, write_table, write_ties
 
 from tiefinder import Workspace
-from tiefinder.graph.pull.facts import pull_facts, read_catalogue
+from tiefinder.graph.pull.facts import pull_facts
+from tiefinder.graph.schema.catalogue import read_catalogue
 
 PAGE = 50_000
 

@@ -18,7 +18,7 @@ from tiefinder.loaders.builder import TablesBuilder
 from tiefinder.loaders.content import head_text
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.ftm import schemata as ftm
-from tiefinder.loaders.ftm.entities import Entity, EntityReader
+from tiefinder.loaders.ftm.entities import EntityReader, FtmEntity
 from tiefinder.loaders.ftm.types import edge_schema, entity_types
 from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
 from tiefinder.loaders.tables import Tables
@@ -43,7 +43,7 @@ class FtmReader:
         self._builder = TablesBuilder()
         self._positions: dict[str, int] = {}
         # For each fact so far, the entity that gives its dates.
-        self._dated: list[Entity | None] = []
+        self._dated: list[FtmEntity | None] = []
         self._property_names: set[str] = set()
 
     def read(self) -> Tables:
@@ -77,13 +77,13 @@ class FtmReader:
         type_: str,
         line: int,
         values: dict[str, Any],
-        dated: Entity | None = None,
+        dated: FtmEntity | None = None,
     ) -> None:
         self._builder.fact(*ends, type_, line, values)
         self._dated.append(dated)
         self._property_names.update(values)
 
-    def _add_edge(self, entity: Entity, name: str) -> None:
+    def _add_edge(self, entity: FtmEntity, name: str) -> None:
         schema = ftm.EDGES[name]
         sources, targets = entity.get(schema.source), entity.get(schema.target)
         if len(sources) * len(targets) > MAX_PAIRS:
@@ -95,7 +95,7 @@ class FtmReader:
             ends = self._positions[source], self._positions[target]
             self._fact(ends, schema.fact or _fact_name(name), entity.line, values, entity)
 
-    def _add_properties(self, entity: Entity) -> None:
+    def _add_properties(self, entity: FtmEntity) -> None:
         position, name = self._positions[entity.id], _name(entity)
         for property_, texts in entity.properties.items():
             for text, value in zip(texts, _typed(property_, list(texts)), strict=True):
@@ -108,7 +108,7 @@ class FtmReader:
         if "addressEntity" not in entity.properties and self._types[entity.id] != LOCATION:
             self._add_written_addresses(entity)
 
-    def _add_reference(self, entity: Entity, name: str, other: int) -> None:
+    def _add_reference(self, entity: FtmEntity, name: str, other: int) -> None:
         position = self._positions[entity.id]
         if name == "addressEntity":
             self._fact((position, other), LOCATED_AT, entity.line, {"term": name})
@@ -117,7 +117,7 @@ class FtmReader:
         else:
             self._fact((position, other), _fact_name(name), entity.line, {"term": name})
 
-    def _add_written_addresses(self, entity: Entity) -> None:
+    def _add_written_addresses(self, entity: FtmEntity) -> None:
         for address in dict.fromkeys(filter(None, map(one_line, entity.get("address")))):
             location = self._builder.entity(LOCATION, address, [LOCATION], address)
             self._fact((self._positions[entity.id], location), LOCATED_AT, entity.line, {"term": "address"})
@@ -150,7 +150,7 @@ class FtmReader:
         return notes
 
 
-def _name(entity: Entity) -> str | None:
+def _name(entity: FtmEntity) -> str | None:
     parts = [texts[0] for part in ("firstName", "middleName", "lastName") if (texts := entity.get(part))]
     names = [entity.caption, *entity.get("name"), " ".join(parts), *entity.get("full"), *entity.get("title")]
     return next(filter(None, map(one_line, filter(None, names))), None)
@@ -160,7 +160,7 @@ def _fact_name(name: str) -> str:
     return kind_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))
 
 
-def _edge_values(entity: Entity, ends: tuple[str, str]) -> dict[str, Any]:
+def _edge_values(entity: FtmEntity, ends: tuple[str, str]) -> dict[str, Any]:
     """All but the ends, and but a lone date, which becomes one of the fact's times."""
     return by_name(
         [

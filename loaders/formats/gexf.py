@@ -11,6 +11,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.assembly import as_tables
 from tiefinder.loaders.graphs.edge_properties import DIRECTIONS, check_width
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
@@ -135,7 +136,7 @@ def _spells(element: Element) -> list[Spell]:
 
 
 def read(request: Request) -> Tables:
-    return GexfReader(request.path).read().tables(request.options)
+    return as_tables(GexfReader(request.path).read(), request.options)
 
 
 FORMAT = Format(("gexf",), (".gexf",), lambda _, head: root_name(head) == "gexf", read)

@@ -10,6 +10,7 @@ from typing import Any
 
 from tiefinder.loaders.content import MAX_NESTING, head_text, read_text
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.assembly import as_tables
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.scalars import BOOLEANS
 from tiefinder.loaders.tables import Tables
@@ -134,7 +135,7 @@ def _scalar(key: str, match: re.Match[str]) -> Any:
 
 
 def read(request: Request) -> Tables:
-    return GmlReader(request.path).read().tables(request.options)
+    return as_tables(GmlReader(request.path).read(), request.options)
 
 
 FORMAT = Format(("gml",), (".gml",), lambda _, head: bool(OPENING.match(head_text(head))), read)

@@ -10,6 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.assembly import as_tables
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
 from tiefinder.loaders.scalars import BOOLEANS
@@ -136,7 +137,7 @@ def _is_database_label(name: str, value: Any) -> bool:
 
 
 def read(request: Request) -> Tables:
-    return GraphmlReader(request.path).read().tables(request.options)
+    return as_tables(GraphmlReader(request.path).read(), request.options)
 
 
 FORMAT = Format(("graphml",), (".graphml",), lambda _, head: root_name(head) == "graphml", read)

@@ -11,8 +11,9 @@ from typing import Any
 
 from tiefinder.loaders.content import head_text, read_text
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.assembly import as_tables
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.graphs.pajek_text import Section, attributes, sections, vertex_values
+from tiefinder.loaders.graphs.pajek_text import PajekSection, attributes, sections, vertex_values
 from tiefinder.loaders.graphs.vertex_lists import (
     Cells,
     check_vertex_count,
@@ -67,7 +68,9 @@ class PajekReader:
             self._name_relations(network)
         return self._graph
 
-    def _vertices(self, section: Section, before: Section | None, after: Section | None) -> None:
+    def _vertices(
+        self, section: PajekSection, before: PajekSection | None, after: PajekSection | None
+    ) -> None:
         if before and before.name in VALUE_SECTIONS:
             self._values(before.title() or before.name, section)
         elif not before or before.name not in UNUSED_SECTIONS[:2]:
@@ -75,7 +78,7 @@ class PajekReader:
             self._networks.append(network)
             self._add_vertices(network, section, is_last=after is None)
 
-    def _counts(self, section: Section) -> tuple[int, int]:
+    def _counts(self, section: PajekSection) -> tuple[int, int]:
         """All the vertices, and those of the first mode."""
         counts = [whole_number(word) for word in section.header.partition("%")[0].split()[:2]]
         if not counts or counts[0] is None or counts[-1] is None or counts[-1] > counts[0]:
@@ -84,7 +87,7 @@ class PajekReader:
             )
         return counts[0], counts[-1] or counts[0]
 
-    def _add_vertices(self, network: Network, section: Section, is_last: bool) -> None:
+    def _add_vertices(self, network: Network, section: PajekSection, is_last: bool) -> None:
         count, network.first_mode = self._counts(section)
         self._declared += count
         check_vertex_count(self._graph, self._declared, len(self._text), section.line)
@@ -97,7 +100,7 @@ class PajekReader:
         self._add_mode(network, range(first, first + network.first_mode), listed, is_group=False)
         self._add_mode(network, range(first + network.first_mode, first + count), listed, is_group=True)
 
-    def _listed(self, section: Section, count: int) -> dict[int, Node]:
+    def _listed(self, section: PajekSection, count: int) -> dict[int, Node]:
         listed: dict[int, Node] = {}
         for (line, words), (_, text) in zip(section.words(self._graph), section.lines, strict=True):
             number = whole_number(words[0])
@@ -119,7 +122,7 @@ class PajekReader:
             network.handles[str(number)] = (is_group, key)
             self._graph.add_node(node, (is_group, key))
 
-    def _values(self, name: str, section: Section) -> None:
+    def _values(self, name: str, section: PajekSection) -> None:
         """A partition or vector describes the nearest network above it that has its size."""
         count, _ = self._counts(section)
         cells = Cells(self._graph, section.words(self._graph), section.line)
@@ -133,7 +136,7 @@ class PajekReader:
             if word != "NA" and (value := number_or_text(word)) not in MISSING:
                 self._graph.nodes[handle].values.append((name, value))
 
-    def _edges(self, section: Section) -> None:
+    def _edges(self, section: PajekSection) -> None:
         if not self._networks:
             raise self._graph.error(
                 section.line, "edges come before any *Vertices line; add one with the count"
@@ -170,7 +173,7 @@ class PajekReader:
         cause = f"{word[:60]!r} is not one of the {len(network.handles):,} declared vertices"
         raise self._graph.error(line, f"{cause}; correct it or the count after *Vertices")
 
-    def _matrix(self, network: Network, section: Section) -> Iterator[Edge]:
+    def _matrix(self, network: Network, section: PajekSection) -> Iterator[Edge]:
         handles = list(network.handles.values())
         rows, columns = handles[: network.first_mode], handles[network.first_mode :] or handles
         cells = Cells(self._graph, section.words(self._graph), section.line)
@@ -191,7 +194,7 @@ class PajekReader:
 
 
 def read(request: Request) -> Tables:
-    return PajekReader(request.path).read().tables(request.options)
+    return as_tables(PajekReader(request.path).read(), request.options)
 
 
 FORMAT = Format(("pajek",), (".net", ".paj"), lambda _, head: bool(OPENING.match(head_text(head))), read)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tiefinder.loaders.content import head_text, read_text
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.assembly import as_tables
 from tiefinder.loaders.graphs.dl_header import Header, read_header, words
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.graphs.vertex_lists import (
@@ -233,7 +234,7 @@ def _format(header: Header) -> str:
 
 
 def read(request: Request) -> Tables:
-    return DlReader(request.path).read().tables(request.options)
+    return as_tables(DlReader(request.path).read(), request.options)
 
 
 FORMAT = Format(("ucinet", "dl"), (".dl",), lambda _, head: bool(OPENING.match(head_text(head))), read)

@@ -20,7 +20,7 @@ OWN_KEYS = ("id", "schema", "properties", "caption")
 
 
 @dataclass(slots=True)
-class Entity:
+class FtmEntity:
     id: str
     line: int
     caption: str | None = None
@@ -36,9 +36,9 @@ class EntityReader:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._line = 1
-        self._entities: dict[str, Entity] = {}
+        self._entities: dict[str, FtmEntity] = {}
 
-    def read(self) -> dict[str, Entity]:
+    def read(self) -> dict[str, FtmEntity]:
         for document in self._documents(read_text(self._path).rstrip()):
             self._add(document, 1)
         return self._entities
@@ -79,13 +79,13 @@ class EntityReader:
             raise self._error(TOO_DEEP) from None
         return document, end
 
-    def _add(self, document: Any, depth: int) -> Entity:
+    def _add(self, document: Any, depth: int) -> FtmEntity:
         if depth > MAX_DEPTH:
             raise self._error(TOO_DEEP)
         if not _is_entity(document):
             raise self._error('expected an entity: an object with an "id", a "schema" and its "properties"')
         id_ = document["id"].strip()
-        entity = self._entities.setdefault(id_, Entity(id_, self._line))
+        entity = self._entities.setdefault(id_, FtmEntity(id_, self._line))
         entity.schemata.add(document["schema"].strip())
         if isinstance(caption := document.get("caption"), str) and caption.strip() != document["schema"]:
             entity.caption = entity.caption or caption.strip()
@@ -96,7 +96,7 @@ class EntityReader:
                     entity.properties.setdefault(name, {})[text] = None
         return entity
 
-    def _text(self, entity: Entity, name: str, value: Any, depth: int) -> str | None:
+    def _text(self, entity: FtmEntity, name: str, value: Any, depth: int) -> str | None:
         if isinstance(value, str):
             return value.strip()
         if isinstance(value, dict) and "schema" in value:
@@ -124,7 +124,7 @@ def _is_entity(document: Any) -> bool:
     )
 
 
-def _points_back(nested: Entity, parent: Entity) -> bool:
+def _points_back(nested: FtmEntity, parent: FtmEntity) -> bool:
     """Nested exports also list a person's memberships and sanctions, which state the link themselves."""
     if not nested.schemata.isdisjoint(EDGES):
         return True

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.ftm import schemata as ftm
-from tiefinder.loaders.ftm.entities import Entity
+from tiefinder.loaders.ftm.entities import FtmEntity
 from tiefinder.loaders.vocabulary import EVENT, LOCATION, ORGANIZATION, PERSON
 
 EXCLUSIVE = {PERSON, ORGANIZATION, LOCATION, EVENT, *ftm.EDGES}
 
 
-def edge_schema(entity: Entity) -> str | None:
+def edge_schema(entity: FtmEntity) -> str | None:
     """The schema by which this entity is a relationship, if it has both ends."""
     for name in entity.schemata:
         if (
@@ -23,7 +23,7 @@ def edge_schema(entity: Entity) -> str | None:
     return None
 
 
-def entity_types(path: Path, entities: dict[str, Entity]) -> dict[str, str]:
+def entity_types(path: Path, entities: dict[str, FtmEntity]) -> dict[str, str]:
     """By id, for all that is described or referred to, but for whole relationships."""
     types = {id_: _own_type(path, entity) for id_, entity in entities.items()}
     types = {id_: type_ for id_, type_ in types.items() if not edge_schema(entities[id_])}
@@ -38,7 +38,7 @@ def entity_types(path: Path, entities: dict[str, Entity]) -> dict[str, str]:
     return types
 
 
-def _own_type(path: Path, entity: Entity) -> str:
+def _own_type(path: Path, entity: FtmEntity) -> str:
     types = {ftm.TYPES.get(name, name) for name in entity.schemata}
     if len(exclusive := types & EXCLUSIVE) > 1:
         raise InputError(
@@ -48,7 +48,7 @@ def _own_type(path: Path, entity: Entity) -> str:
     return min(exclusive or types.difference(ftm.VAGUE) or [max(types, key=ftm.VAGUE.index)])
 
 
-def _references(entity: Entity) -> Iterator[tuple[str, str]]:
+def _references(entity: FtmEntity) -> Iterator[tuple[str, str]]:
     """The properties that surely hold ids, with each id."""
     if name := edge_schema(entity):
         names: tuple[str, ...] = (ftm.EDGES[name].source, ftm.EDGES[name].target)

@@ -5,18 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import NotTimesError, parse_times
 from tiefinder.loaders.typed_values import NO_NUMBER, finite_number
-
-if TYPE_CHECKING:
-    from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 
 # The usual names for each role, best first, without case or separators.
 ROLES = {

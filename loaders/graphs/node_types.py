@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tiefinder.loaders.graphs.edge_properties import plain
+from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.vocabulary import (
     EVENT,
@@ -18,9 +19,6 @@ from tiefinder.loaders.vocabulary import (
     ORGANIZATION,
     PERSON,
 )
-
-if TYPE_CHECKING:
-    from tiefinder.loaders.graphs.node_link import Edge, NodeLink
 
 TYPE_ATTRIBUTES = ("type", "nodetype", "entitytype", "kind", "mode", "bipartite")
 # Beside one of these, a word that we do not know names another type. Beside a role, it is one more role.

@@ -26,7 +26,7 @@ DRAWING |= {"font", "w", "c", "p", "s", "a", "ap", "lp", "h1", "h2", "a1", "a2",
 
 
 @dataclass
-class Section:
+class PajekSection:
     name: str
     header: str
     line: int
@@ -40,12 +40,12 @@ class Section:
             yield line, _quoted_words(graph, text, line) if '"' in text or "[" in text else text.split()
 
 
-def sections(graph: NodeLink, text: str) -> list[Section]:
-    found = [Section("", "", 1)]
+def sections(graph: NodeLink, text: str) -> list[PajekSection]:
+    found = [PajekSection("", "", 1)]
     for number, line in numbered_lines(text):
         line = line.strip()
         if header := line.startswith("*") and HEADER.match(line):
-            found.append(Section(header[1].lower(), header[2], number))
+            found.append(PajekSection(header[1].lower(), header[2], number))
         elif line and not line.startswith(("%", "#")):
             found[-1].lines.append((number, line))
     if found[0].lines:

@@ -15,7 +15,7 @@ MUTUAL = (ours.KNOWS, ours.SPOUSE_OF, ours.SIBLING_OF, ours.RELATIVE_OF, ours.CO
 NO_NODE = -1
 
 
-class Facts:
+class RdfFacts:
     """Gives frames of from_entity, to_entity, type, row, term, and `dated_by`, the node with the dates."""
 
     def __init__(

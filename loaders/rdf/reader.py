@@ -9,7 +9,7 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.rdf import sorts as sorting
 from tiefinder.loaders.rdf.classes import BIT
 from tiefinder.loaders.rdf.dating import node_dates
-from tiefinder.loaders.rdf.facts import NO_NODE, Facts, each_once
+from tiefinder.loaders.rdf.facts import NO_NODE, RdfFacts, each_once
 from tiefinder.loaders.rdf.keys import keys
 from tiefinder.loaders.rdf.namespaces import BASE_HOST
 from tiefinder.loaders.rdf.ontology import TYPE, Ontology, definitions, stated_axioms
@@ -41,7 +41,7 @@ def read_rdf(request: Request) -> Tables:
         # A file of nothing but links does not list its entities.
         "declared": described[nodes] | (len(links) == len(rows)),
     }
-    facts = _dated(Facts(links, sorts, statements, ontology), statements, request.options, notes)
+    facts = _dated(RdfFacts(links, sorts, statements, ontology), statements, request.options, notes)
     ends = {end: np.searchsorted(nodes, facts[end]) for end in ("from_entity", "to_entity")}
     values = values.drop_duplicates(["subject", "name", "object"], ignore_index=True)
     values["entity"] = np.searchsorted(nodes, values["subject"])
@@ -66,7 +66,7 @@ def _links_and_literals(
     return rows[~is_type & ~is_value], rows[~is_type & is_value]
 
 
-def _dated(facts: Facts, statements: Statements, options: ReadOptions, notes: list[str]) -> pd.DataFrame:
+def _dated(facts: RdfFacts, statements: Statements, options: ReadOptions, notes: list[str]) -> pd.DataFrame:
     table = pd.concat([facts.direct(), facts.through_spells()], ignore_index=True)
     dated_by = table.pop("dated_by").to_numpy()
     dates = node_dates(np.unique(dated_by[dated_by != NO_NODE]), statements, options, notes)

@@ -42,7 +42,7 @@ class Keys:
 
 
 @dataclass
-class Facts:
+class SheetFacts:
     """The nth fact joins `one` at `one_at[n]` to `other` at `other_at[n]`."""
 
     one: Keys
@@ -67,7 +67,7 @@ def to_series(values: pa.Array) -> pd.Series:
 
 class Assembly:
     def __init__(self) -> None:
-        self.facts: list[Facts] = []
+        self.facts: list[SheetFacts] = []
         self.names: list[tuple[Keys, pa.Array]] = []
         self.values: list[tuple[Keys, str, pa.Array]] = []
         self.aliases: list[tuple[str, str]] = []

@@ -9,7 +9,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.content import read_text
 from tiefinder.loaders.options import CHOICES, ReadOptions
 from tiefinder.loaders.tabular.grid import Grid, Sheet
-from tiefinder.loaders.tabular.plan import ROLES, Plan, entity_type, find_column, listed
+from tiefinder.loaders.tabular.plan import ROLES, SheetPlan, entity_type, find_column, listed
 from tiefinder.loaders.vocabulary import PERSON, kind_name
 
 # The options that a sheet's mapping may hold under the same name.
@@ -79,7 +79,7 @@ def with_settings(options: ReadOptions, mapping: SheetMapping) -> ReadOptions:
     return msgspec.structs.replace(options, **merged)
 
 
-def apply_mapping(plan: Plan, sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> None:
+def apply_mapping(plan: SheetPlan, sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> None:
     where = f"{options.mapping}, sheet {sheet.name!r}"
     plan.tie = kind_name(options.tie or mapping.tie or "") or plan.tie
     plan.row_type = mapping.row_type or plan.row_type
@@ -100,7 +100,7 @@ def _column(sheet: Sheet, written: str, where: str) -> str:
     raise InputError(f"{where}: there is no column {written!r}; {sheet.origin} has {listed(sheet.names)}")
 
 
-def _role(plan: Plan, written: str, where: str) -> str:
+def _role(plan: SheetPlan, written: str, where: str) -> str:
     role, _, argument = (part.strip() for part in written.partition(":"))
     role = role.lower()
     allowed = ROLES[plan.shape]
@@ -115,7 +115,7 @@ def _role(plan: Plan, written: str, where: str) -> str:
     )
 
 
-def _check_roles(plan: Plan, where: str) -> None:
+def _check_roles(plan: SheetPlan, where: str) -> None:
     for role in ("id", "from", "to", "kind", "weight", "directed", "time", "start", "end"):
         # A date and a time of day may stand in two columns.
         if len(plan.columns(role)) > (2 if role in ("time", "start", "end") else 1):

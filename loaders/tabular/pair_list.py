@@ -21,13 +21,13 @@ ROWS_TRIED, COLUMNS_TRIED = 200, 50
 Known = tuple[Callable[[str], bool], Callable[[str], bool]]
 
 
-class Pair(NamedTuple):
+class ListedPair(NamedTuple):
     first: str
     second: str
     place: str
 
 
-def listed_pairs(grids: list[Grid], known: Known) -> Iterator[Pair]:
+def listed_pairs(grids: list[Grid], known: Known) -> Iterator[ListedPair]:
     """Who is `known` settles the doubts that a load would ask the user about."""
     for grid in grids:
         grid.keep(used_rows(grid))
@@ -47,7 +47,7 @@ def listed_pairs(grids: list[Grid], known: Known) -> Iterator[Pair]:
             if None in cells:
                 place = sheet.cell_place(ends[cells.index(None)], at)
                 raise InputError(f"{place}: is blank, and a pair needs two; fill it in or delete the row")
-            yield Pair(cells[0], cells[1], f"{sheet.origin}, row {sheet.rows[at]}")
+            yield ListedPair(cells[0], cells[1], f"{sheet.origin}, row {sheet.rows[at]}")
 
 
 def _header(grid: Grid, known: Known) -> str:

@@ -23,7 +23,7 @@ ROLES = {
 
 
 @dataclass
-class Plan:
+class SheetPlan:
     shape: str
     roles: dict[str, str] = field(default_factory=dict)
     # The kind of a tie that has none of its own.

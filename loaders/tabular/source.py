@@ -19,7 +19,7 @@ from tiefinder.loaders.tabular.detect.table_bounds import find_table
 from tiefinder.loaders.tabular.detect.tie_roles import named_column
 from tiefinder.loaders.tabular.grid import TEXT, Grid, Sheet
 from tiefinder.loaders.tabular.mapping import SheetMapping, apply_mapping, read_mapping, with_settings
-from tiefinder.loaders.tabular.plan import Plan, find_column, listed
+from tiefinder.loaders.tabular.plan import SheetPlan, find_column, listed
 from tiefinder.loaders.tabular.shapes.aliases import read_aliases
 from tiefinder.loaders.tabular.shapes.edge_list import read_ties
 from tiefinder.loaders.tabular.shapes.matrix import read_matrix
@@ -41,7 +41,7 @@ class Part:
 
     name: str
     options: ReadOptions
-    plan: Plan
+    plan: SheetPlan
     sheet: Sheet | None = None
     problem: InputError | None = None
 
@@ -98,7 +98,7 @@ def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Par
         grid = chosen.pop(0)
         if holds := exported.get(grid.name):
             why = f"it is an export of tiefinder's, and holds {holds}"
-            parts.append(Part(grid.name, options, Plan("ignored", why_ignored=why)))
+            parts.append(Part(grid.name, options, SheetPlan("ignored", why_ignored=why)))
         else:
             parts.append(_plan_part(grid, mappings[grid.name], options, several))
     if several:
@@ -143,7 +143,7 @@ def _chosen(origin: str, grids: list[Grid], name: str | None) -> list[Grid]:
 
 
 def _plan_part(grid: Grid, mapping: SheetMapping, options: ReadOptions, several: bool) -> Part:
-    part = Part(grid.name, with_settings(options, mapping), Plan("ignored"))
+    part = Part(grid.name, with_settings(options, mapping), SheetPlan("ignored"))
     if mapping.shape == "ignored":
         return part
     if several and not mapping.shape and words.is_notes_name(grid.name):
@@ -171,7 +171,7 @@ def _plan_part(grid: Grid, mapping: SheetMapping, options: ReadOptions, several:
     return part
 
 
-def _plan(sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> Plan:
+def _plan(sheet: Sheet, mapping: SheetMapping, options: ReadOptions) -> SheetPlan:
     plan = guess_plan(sheet, with_settings(options, mapping), options.shape or mapping.shape)
     apply_mapping(plan, sheet, mapping, options)
     for field, option in COLUMN_OPTIONS.items():
@@ -229,7 +229,9 @@ def _match_keys(unmapped: list[Part], parts: list[Part]) -> None:
         if sheet is None or plan.shape != "people" or known(sheet, plan.columns("id")):
             continue
         if plan.doubtful and len(tied):
-            part.plan = Plan("ignored", why_ignored="its first column names nobody from the other sheets")
+            part.plan = SheetPlan(
+                "ignored", why_ignored="its first column names nobody from the other sheets"
+            )
         elif known(sheet, plan.columns("name")):
             plan.roles.update(dict.fromkeys(plan.columns("id"), "attribute"))
 

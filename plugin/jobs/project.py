@@ -4,7 +4,7 @@ import pandas as pd
 
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.project.refresh import Projection, Refreshed, project
-from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.progress import notice

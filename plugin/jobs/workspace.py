@@ -88,7 +88,7 @@ class Workspace:
         """Load invented data into a new local workspace, score it, and check the leads."""
         from tiefinder.jobs.demo.job import run_demo
 
-        return run_demo(self)
+        return run_demo(self.home, self.ingest, self.score)
 
     @checked(ReadOptions)
     def ingest(

@@ -34,12 +34,12 @@ def derived_ties(groups: Groups) -> csr_array:
 def hide(
     network: Network, target: Target, rng: np.random.Generator, share: float = HIDDEN_SHARE
 ) -> tuple[Network, np.ndarray, np.ndarray]:
-    """Hide a random share of the facts; see `Facts.hide` for what comes back."""
-    facts = Facts(network, target)
+    """Hide a random share of the facts; see `TargetFacts.hide` for what comes back."""
+    facts = TargetFacts(network, target)
     return facts.hide(rng.permutation(len(facts))[: facts.count_of(share)])
 
 
-class Facts:
+class TargetFacts:
     """The facts behind a target, numbered: stated pairs first, then the memberships of each relation."""
 
     def __init__(self, network: Network, target: Target) -> None:

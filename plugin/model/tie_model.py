@@ -16,7 +16,7 @@ from tiefinder.model.explain.sentences import Reasons
 from tiefinder.model.explain.shared_evidence import Witnesses
 from tiefinder.model.explain.terms import term_values, terms_of_pair
 from tiefinder.model.features.evidence import Evidence, Measures
-from tiefinder.model.hiding import Facts
+from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.holdout import Exam
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
@@ -51,7 +51,7 @@ class TieModel:
         search: Search | None = None,
     ) -> "TieModel":
         """Without `examined`, `quality` is empty. A `search` is begun meanwhile. No score changes."""
-        facts = Facts(network, target)
+        facts = TargetFacts(network, target)
         if len(facts) < LEAST_FACTS:
             what = "memberships" if target.membership else "ties or memberships" if target.derived else "ties"
             raise TooLittleDataError(

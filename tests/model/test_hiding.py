@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support.networks import KNOWS, among, groups_of, network_of
 
 from tiefinder.errors import InputError
-from tiefinder.model.hiding import Facts, hide, target_adjacency
+from tiefinder.model.hiding import TargetFacts, hide, target_adjacency
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
 
@@ -35,7 +35,7 @@ def test_a_pair_goes_from_every_predicted_kind_and_from_times_but_stays_in_the_e
 
 def test_a_membership_takes_only_the_ties_that_rest_on_it_alone():
     network = members_only([(0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1)], 4)
-    visible, hidden, weights = Facts(network, COLLEAGUES).hide(np.array([0]))
+    visible, hidden, weights = TargetFacts(network, COLLEAGUES).hide(np.array([0]))
     assert hidden.tolist() == [[0, 2], [0, 3]]
     assert weights.tolist() == [0.5, 0.5]
     assert visible.groups["MEMBER_OF"].members[0, 0] == 0
@@ -44,21 +44,21 @@ def test_a_membership_takes_only_the_ties_that_rest_on_it_alone():
 def test_groups_that_are_not_expanded_derive_nothing_and_are_never_hidden():
     network = members_only([(0, 0), (1, 0), (2, 1), (3, 1)], 4, expanded=np.array([True, False]))
     assert tied_pairs(network, COLLEAGUES) == {(0, 1)}
-    assert len(Facts(network, COLLEAGUES)) == 2
+    assert len(TargetFacts(network, COLLEAGUES)) == 2
 
 
 def test_members_who_never_overlapped_stay_untied():
     network = members_only(
         [(0, 0), (1, 0), (2, 0)], 3, pairs=matrices.symmetric(np.array([(0, 1), (1, 2)]), 3)
     )
-    visible, hidden, _ = Facts(network, COLLEAGUES).hide(np.array([0]))
+    visible, hidden, _ = TargetFacts(network, COLLEAGUES).hide(np.array([0]))
     assert hidden.tolist() == [[0, 1]]
     assert tied_pairs(visible, COLLEAGUES) == {(1, 2)}
 
 
 def test_hidden_memberships_are_person_and_group():
     network, target = members_only([(5, 0), (6, 1)], 7), Target(membership="MEMBER_OF")
-    visible, hidden, _ = Facts(network, target).hide(np.array([1]))
+    visible, hidden, _ = TargetFacts(network, target).hide(np.array([1]))
     assert hidden.tolist() == [[6, 1]]
     assert matrices.entries(target_adjacency(visible, target)).tolist() == [[5, 0]]
 
@@ -83,4 +83,4 @@ def test_the_hidden_pairs_are_exactly_those_lost_and_no_fact_counts_twice(pairs,
     assert set(map(tuple, hidden.tolist())) == tied_pairs(network, target) - tied_pairs(visible, target)
     assert (weights > 0).all()
     assert weights.sum() == pytest.approx(round(weights.sum()))
-    assert round(weights.sum()) <= Facts(network, target).count_of(0.3)
+    assert round(weights.sum()) <= TargetFacts(network, target).count_of(0.3)

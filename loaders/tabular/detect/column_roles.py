@@ -8,16 +8,16 @@ from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, name_parts
 from tiefinder.loaders.tabular.detect.tie_roles import plan_ties
 from tiefinder.loaders.tabular.grid import Sheet
-from tiefinder.loaders.tabular.plan import Plan, entity_type
+from tiefinder.loaders.tabular.plan import SheetPlan, entity_type
 from tiefinder.loaders.tabular.quantities import holds_words
 from tiefinder.loaders.tabular.shapes.people_and_groups import type_column
 from tiefinder.loaders.vocabulary import KNOWS, ORGANIZATION, PERSON, kind_name
 
 
-def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> Plan:
+def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> SheetPlan:
     to_type = options.to_type and entity_type(options.to_type, "--to-type")
     shape = shape or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
-    plan = Plan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
+    plan = SheetPlan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
     if shape == "ties":
         plan_ties(sheet, plan, options, to_type)
     elif shape == "groups":
@@ -33,7 +33,7 @@ def _sheet_kind(sheet: Sheet) -> str:
     return (words.sheet_kind(sheet.name) if sheet.in_workbook and not sheet.named_as_file else None) or KNOWS
 
 
-def _plan_groups(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
+def _plan_groups(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.roles = {
         name: "attribute" if holds_words(column) else "group" for name, column in sheet.named_columns()
     }
@@ -45,7 +45,7 @@ def _plan_groups(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
     plan.to_type = to_type or words.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
 
 
-def _plan_people(sheet: Sheet, plan: Plan, to_type: str | None) -> None:
+def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.roles = dict.fromkeys(sheet.names, "attribute")
     named = [name for name in sheet.names if words.is_name_name(name)]
     names = sorted(named, key=lambda name: "name" not in words.squeezed(name))[:1]

@@ -11,7 +11,7 @@ from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, named_ends, unnamed_ends
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
-from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, find_column, listed
+from tiefinder.loaders.tabular.plan import TIME_ROLES, SheetPlan, find_column, listed
 from tiefinder.loaders.tabular.quantities import NO, YES, column_numbers, holds_marks, holds_words, is_number
 from tiefinder.loaders.vocabulary import PERSON
 
@@ -22,7 +22,7 @@ DATE = r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ].*)?"
 UNIX_TIME = r"(1\d{9}|[6-9]\d{8})(\d{3}|\.\d+)?"
 
 
-def plan_ties(sheet: Sheet, plan: Plan, options: ReadOptions, to_type: str | None) -> None:
+def plan_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, to_type: str | None) -> None:
     if len(sheet.names) < 2:
         raise InputError(f"{sheet.origin}: has one column, and a list of ties needs two")
     one, other = _ends(sheet, options, to_type not in (None, PERSON))
@@ -135,7 +135,7 @@ def _role_by_values(sheet: Sheet, name: str) -> str | None:
     return None
 
 
-def _is_clock_for(sheet: Sheet, plan: Plan, name: str) -> bool:
+def _is_clock_for(sheet: Sheet, plan: SheetPlan, name: str) -> bool:
     (date, *clock) = plan.columns("time")
     return (
         not clock and all_match(sheet.column(name), CLOCK) and not all_match(sheet.column(date), r".*:.*|\d+")

@@ -7,14 +7,14 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly, normalised
 from tiefinder.loaders.tabular.grid import Sheet, counted, filled
-from tiefinder.loaders.tabular.plan import Plan, listed
+from tiefinder.loaders.tabular.plan import SheetPlan, listed
 from tiefinder.loaders.tabular.words import squeezed
 
 MARKED = ("yes", "y", "true", "x", "1")
 UNMARKED = ("no", "n", "false", "0", "")
 
 
-def read_aliases(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+def read_aliases(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
     names = {squeezed(name): name for name in reversed(sheet.names)}
     if "alias" not in names or "sameas" not in names:
         raise InputError(

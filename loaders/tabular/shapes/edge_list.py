@@ -11,10 +11,18 @@ import pyarrow.compute as pc
 from tiefinder.errors import InputError
 from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tabular.assembly import RESERVED, Assembly, Facts, Keys, fact_to, normalised, to_series
+from tiefinder.loaders.tabular.assembly import (
+    RESERVED,
+    Assembly,
+    Keys,
+    SheetFacts,
+    fact_to,
+    normalised,
+    to_series,
+)
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
-from tiefinder.loaders.tabular.plan import TIME_ROLES, Plan, listed
+from tiefinder.loaders.tabular.plan import TIME_ROLES, SheetPlan, listed
 from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked
 from tiefinder.loaders.tabular.shapes.people_and_groups import types_of
 from tiefinder.loaders.times import NotTimesError, parse_times
@@ -24,7 +32,7 @@ SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
 BETWEEN_GROUPS = "LINKED_TO"
 
 
-def read_ties(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+def read_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
     _keep_complete_rows(sheet, plan, assembly)
     columns = {"type": _types(sheet, plan), "row": sheet.rows, **_properties(sheet, plan, options)}
     tied = np.asarray(columns.get("weight", np.ones(len(sheet.rows), bool))) != 0
@@ -53,7 +61,7 @@ def read_ties(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly
 
 
 def _sorts(
-    sheet: Sheet, plan: Plan, assembly: Assembly
+    sheet: Sheet, plan: SheetPlan, assembly: Assembly
 ) -> Iterator[tuple[np.ndarray, list[pa.Array], tuple[str, str]]]:
     """The rows whose ends have each pair of types, with the person first if there is one."""
     ends = [key_texts(sheet, plan.columns(role)[0]) for role in ("from", "to")]
@@ -81,7 +89,7 @@ def _state(
     stated = rows & wanted
     at, among_rows = (slice(None), slice(None)) if stated.all() else (stated, wanted[rows])
     chosen = {name: _chosen(values, at) for name, values in columns.items()}
-    assembly.facts.append(Facts(ends[0], among_rows, ends[1], among_rows, chosen))
+    assembly.facts.append(SheetFacts(ends[0], among_rows, ends[1], among_rows, chosen))
     return int(stated.sum())
 
 
@@ -106,7 +114,7 @@ def _chosen(values: object, at: np.ndarray | slice) -> object:
     return values[at] if isinstance(values, np.ndarray) else values
 
 
-def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
+def _summary(sheet: Sheet, plan: SheetPlan, count: int) -> str:
     roles = [f"{role} {name!r}" for role in ("from", "to") for name in plan.columns(role)]
     roles += [
         f"{role} {name!r}"
@@ -123,7 +131,7 @@ def _summary(sheet: Sheet, plan: Plan, count: int) -> str:
     return f"a list{'' if sheet.header else ' with no header'} of {what} ({', '.join(roles)}{more})"
 
 
-def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
+def _keep_complete_rows(sheet: Sheet, plan: SheetPlan, assembly: Assembly) -> None:
     """A name alone in its row is a person with no tie. A tie that is described must have both ends."""
     (one,), (other,) = plan.columns("from"), plan.columns("to")
     has_one, has_other = filled(sheet.column(one)), filled(sheet.column(other))
@@ -147,7 +155,7 @@ def _keep_complete_rows(sheet: Sheet, plan: Plan, assembly: Assembly) -> None:
     sheet.keep(has_other)
 
 
-def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
+def _types(sheet: Sheet, plan: SheetPlan) -> pd.Series | str:
     if plan.to_type != PERSON:
         return plan.relation or fact_to(plan.to_type)
     for name in plan.columns("kind"):
@@ -158,7 +166,7 @@ def _types(sheet: Sheet, plan: Plan) -> pd.Series | str:
     return plan.tie
 
 
-def _properties(sheet: Sheet, plan: Plan, options: ReadOptions) -> dict[str, object]:
+def _properties(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> dict[str, object]:
     properties: dict[str, object] = {}
     kept = plan.columns("attribute")
     for name in plan.columns("weight"):
@@ -191,7 +199,7 @@ def _directions(sheet: Sheet, name: str) -> pd.Series:
 
 
 def _add_times(
-    sheet: Sheet, plan: Plan, role: str, options: ReadOptions, properties: dict[str, object]
+    sheet: Sheet, plan: SheetPlan, role: str, options: ReadOptions, properties: dict[str, object]
 ) -> list[str]:
     """Return the columns that must also be kept as they are written, so that nothing is lost."""
     names = sorted(plan.columns(role), key=lambda name: all_match(sheet.column(name)[:100], r"\d\d?:.*"))

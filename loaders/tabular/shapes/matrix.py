@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tabular.assembly import Assembly, Facts, normalised, without_point
+from tiefinder.loaders.tabular.assembly import Assembly, SheetFacts, normalised, without_point
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled
-from tiefinder.loaders.tabular.plan import Plan
+from tiefinder.loaders.tabular.plan import SheetPlan
 from tiefinder.loaders.tabular.quantities import holds_words, parse_numbers
 from tiefinder.loaders.vocabulary import PERSON
 
@@ -19,7 +19,7 @@ from tiefinder.loaders.vocabulary import PERSON
 ALIGNED = 0.9
 
 
-def read_matrix(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+def read_matrix(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
     if sheet.header is None or len(sheet.names) < 2:
         raise InputError(f"{sheet.origin}: a matrix needs people's keys in its first row and first column")
     down = _labels(sheet.columns[0], sheet.place)
@@ -46,7 +46,7 @@ def read_matrix(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
         "weight": weights[stated],
         "directed": directed,
     }
-    assembly.facts.append(Facts(keys, rows[stated], keys, others[stated], facts))
+    assembly.facts.append(SheetFacts(keys, rows[stated], keys, others[stated], facts))
     ties = counted(int(stated.sum()), f"{'directed' if directed else 'undirected'} {plan.tie} tie")
     return f"a matrix of {len(people):,} people with {ties}"
 

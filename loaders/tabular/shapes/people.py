@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
-from tiefinder.loaders.tabular.assembly import Assembly, Facts, Keys, fact_to, normalised
+from tiefinder.loaders.tabular.assembly import Assembly, Keys, SheetFacts, fact_to, normalised
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
-from tiefinder.loaders.tabular.plan import Plan, listed
+from tiefinder.loaders.tabular.plan import SheetPlan, listed
 from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.shapes.edge_list import key_texts
 from tiefinder.loaders.tabular.shapes.matrix import nonzero_cells
@@ -24,7 +24,7 @@ from tiefinder.loaders.vocabulary import PERSON
 EMPLOYER_NAMES = ("employer", "company", "firm", "organization", "organisation")
 
 
-def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+def read_people(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
     if not plan.columns("type"):
         return _read_one_type(sheet, plan, options, assembly)
     name = plan.columns("type")[0]
@@ -41,7 +41,7 @@ def read_people(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assemb
     return f"by its column {name!r}, {' and '.join(summaries)}"
 
 
-def listed_groups(sheet: Sheet, plan: Plan) -> dict[str, str]:
+def listed_groups(sheet: Sheet, plan: SheetPlan) -> dict[str, str]:
     """The keys that the `type` column says are not people, with their types."""
     keys = normalised(_keys(replace(sheet, notes=[]), plan.columns("id") or plan.columns("name"))).to_pylist()
     typed_keys = list(zip(keys, row_types(sheet, plan.columns("type")[0]).tolist(), strict=True))
@@ -51,7 +51,7 @@ def listed_groups(sheet: Sheet, plan: Plan) -> dict[str, str]:
     return groups
 
 
-def _read_one_type(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly) -> str:
+def _read_one_type(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
     keyed_by = plan.columns("id") or plan.columns("name")
     people = assembly.keys(_keys(sheet, keyed_by), plan.row_type, declares=plan.shape == "people")
     if names := plan.columns("name"):
@@ -92,7 +92,9 @@ def _keys(sheet: Sheet, names: list[str]) -> pa.Array:
     return keys
 
 
-def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembly, people: Keys) -> list[str]:
+def _add_links(
+    sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly, people: Keys
+) -> list[str]:
     """A column of ticks is itself a group. In any other, the cells name the groups, or people."""
     matrices, summaries = defaultdict(list), []
     for name, column in sheet.named_columns():
@@ -109,7 +111,7 @@ def _add_links(sheet: Sheet, plan: Plan, options: ReadOptions, assembly: Assembl
         groups = assembly.keys(_group_keys(sheet, names), type_)
         fact = plan.relation or fact_to(type_)
         facts = {"type": fact, "row": sheet.rows[rows], "weight": weights}
-        assembly.facts.append(Facts(people, rows, groups, columns, facts))
+        assembly.facts.append(SheetFacts(people, rows, groups, columns, facts))
         summaries.append(f"{counted(len(rows), f'{fact} fact')} to {counted(len(names), f'{type_} group')}")
     return summaries
 
@@ -131,6 +133,6 @@ def _add_named(
     rows = pc.list_parent_indices(cells).to_numpy()[stated]
     others = assembly.keys(texts.filter(stated), type_)
     assembly.facts.append(
-        Facts(people, rows, others, np.arange(len(rows)), {"type": fact, "row": sheet.rows[rows]})
+        SheetFacts(people, rows, others, np.arange(len(rows)), {"type": fact, "row": sheet.rows[rows]})
     )
     return len(rows)

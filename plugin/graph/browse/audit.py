@@ -12,8 +12,8 @@ from tiefinder.graph.browse.lookup import identity
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.pairs import read_pairs
-from tiefinder.graph.pull.facts import Catalogue
 from tiefinder.graph.pull.pull import Nodes, Stated, pull_stated, read_people
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import GroupKind
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.settings import TieSettings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.client.store import RefusedError, Store
 from tiefinder.graph.pull.attributes import Entries, read_attributes
-from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.schema.catalogue import read_catalogue
 
 SAMPLE = 1000
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.home import Home
+from tiefinder.graph.local.home import ServerFolder
 
 # An empty database takes a little less.
 ROOM_TO_START = 4 << 20
@@ -14,7 +14,7 @@ NEARLY_NOTHING = 256 << 10
 
 
 class DiskFullError(StoreError):
-    def __init__(self, home: Home, needed: int = 0) -> None:
+    def __init__(self, home: ServerFolder, needed: int = 0) -> None:
         disk = next(path for path in (home.folder, *home.folder.parents) if os.path.ismount(path))
         # What was committed may so far be only in the logs, and takes about as much room again in the store.
         wanted = max(needed, ROOM_TO_START + size_of(home.data / "transactions"))
@@ -30,7 +30,7 @@ def is_full(folder: Path) -> bool:
     return shutil.disk_usage(folder).free < NEARLY_NOTHING
 
 
-def require_room(home: Home, to_copy: int = 0) -> None:
+def require_room(home: ServerFolder, to_copy: int = 0) -> None:
     """Room to start a server, after copying so many bytes."""
     if shutil.disk_usage(home.folder).free < ROOM_TO_START + to_copy:
         raise DiskFullError(home, ROOM_TO_START + to_copy)

@@ -9,7 +9,7 @@ from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
 from tiefinder.graph.client.connection import Connection
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.local.home import DATABASE, Home, remove
+from tiefinder.graph.local.home import DATABASE, ServerFolder, remove
 from tiefinder.graph.local.java import Java
 from tiefinder.graph.local.password import USERNAME, prepare_password, read_password
 from tiefinder.graph.local.processes import POLL_SECONDS, server_in, shut_down
@@ -26,7 +26,7 @@ class StoreInfo:
 
 def recover_draft(java: Java, folder: Path, settings: dict[str, str]) -> StoreInfo:
     """Run a server on the draft until its indexes are built. It has a password that no other client knows."""
-    draft = Home(folder, java.home.workspace)
+    draft = ServerFolder(folder, java.home.workspace)
     prepare_password(draft)
     place = {"server.directories.data": draft.data.relative_to(java.home.folder).as_posix()}
     distribution = replace(java.distribution, settings=java.distribution.settings | place | settings)

@@ -15,7 +15,7 @@ OUTDATED = "outdated-models"
 
 
 @dataclass(frozen=True)
-class Home:
+class ServerFolder:
     folder: Path
     workspace: Path
 

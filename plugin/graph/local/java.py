@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.home import Home
+from tiefinder.graph.local.home import ServerFolder
 from tiefinder.graph.local.processes import folder_mark, launch_mark
 from tiefinder.graph.local.release.distribution import Distribution
 from tiefinder.graph.local.settings import PLUGINS_LINK, server_settings, write_settings
@@ -33,7 +33,7 @@ FOREIGN_VARIABLES = ("NEO4J", "JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "LOG4J", "
 
 @dataclass(frozen=True)
 class Java:
-    home: Home
+    home: ServerFolder
     distribution: Distribution
     heap_megabytes: int
     plugins: Path | None

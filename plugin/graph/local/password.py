@@ -4,18 +4,18 @@ import hashlib
 import secrets
 
 from tiefinder.files import replacing
-from tiefinder.graph.local.home import Home, remove
+from tiefinder.graph.local.home import ServerFolder, remove
 
 USERNAME = "neo4j"
 HASH_ROUNDS = 1024
 
 
-def read_password(home: Home) -> str:
+def read_password(home: ServerFolder) -> str:
     """The password, or nothing if its file is gone."""
     return home.password_file.read_text(encoding="utf-8").strip() if home.password_file.exists() else ""
 
 
-def prepare_password(home: Home) -> None:
+def prepare_password(home: ServerFolder) -> None:
     """Have the next start accept the password, making a new one if there is none."""
     if not read_password(home):
         for accounts in home.account_folders():

@@ -13,7 +13,7 @@ from tiefinder.graph.client.connection import Connection
 from tiefinder.graph.local import memory
 from tiefinder.graph.local.disk import require_room
 from tiefinder.graph.local.health import is_down
-from tiefinder.graph.local.home import DATABASE, Home
+from tiefinder.graph.local.home import DATABASE, ServerFolder
 from tiefinder.graph.local.java import Java
 from tiefinder.graph.local.locks import holding
 from tiefinder.graph.local.password import USERNAME, prepare_password, read_password
@@ -46,7 +46,7 @@ class LocalServer:
         plugins: Path | None = None,
         distribution: Distribution | None = None,
     ) -> None:
-        self.home = Home(folder.resolve(), folder.absolute().parent)
+        self.home = ServerFolder(folder.resolve(), folder.absolute().parent)
         self._heap_megabytes = heap_megabytes
         self._plugins = plugins.resolve() if plugins else None
         self._distribution = distribution

@@ -20,7 +20,7 @@ from tiefinder.graph.client.store import Run, Store
 from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.memberships import Memberships, nodes_labelled, read_memberships
 from tiefinder.graph.project.pairs import read_pairs
-from tiefinder.graph.pull.facts import Catalogue
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.kinds import GroupKind, QueryKind
 from tiefinder.graph.schema.layout import Layout
@@ -32,7 +32,7 @@ TIES_A_TRANSACTION = 20_000
 
 
 @dataclass
-class Plan:
+class Derivation:
     """What one kind's ties should rest on: for each person, a digest and a bound on the work."""
 
     pairs: str = ""
@@ -73,7 +73,7 @@ def project(lock: Lock, layout: Layout, settings: TieSettings, catalogue: Catalo
     if touched != earlier:
         lock.write(statement("project/refresh/record_kinds"), kinds=touched)
     entities = nodes_labelled(store, layout.entity) if touched else []
-    refreshed = {kind: _refresh(lock, kind, plans.get(kind, Plan()), entities) for kind in touched}
+    refreshed = {kind: _refresh(lock, kind, plans.get(kind, Derivation()), entities) for kind in touched}
     if touched != sorted(plans):
         lock.write(statement("project/refresh/record_kinds"), kinds=sorted(plans))
     return Projection(refreshed, sorted(((names[node], large[node]) for node in names), key=lambda g: -g[1]))
@@ -92,15 +92,15 @@ def _mark_large(lock: Lock, large: dict[int, int]) -> dict[int, str]:
     return dict(map(tuple, lock.store.read(statement("project/refresh/large_groups"))))
 
 
-def _group_plan(kind: GroupKind, memberships: Memberships, large: Collection[int]) -> Plan:
+def _group_plan(kind: GroupKind, memberships: Memberships, large: Collection[int]) -> Derivation:
     table = pd.DataFrame(memberships._asdict())
     table = table[~table["groups"].isin(large)]
     by_group = table.groupby("groups")["hashes"]
     hashes = pd.util.hash_array(by_group.transform("sum").to_numpy() ^ hashed([kind.query]))
-    return Plan(kind.query, _per_person(table["people"], hashes, by_group.transform("size")))
+    return Derivation(kind.query, _per_person(table["people"], hashes, by_group.transform("size")))
 
 
-def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection[int]) -> Plan:
+def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection[int]) -> Derivation:
     found = read_pairs(store, layout, kind, large, described=True)
     through: dict[tuple[int, int, str], set[str]] = {}
     for start, end, keys, names in zip(*found.values(), strict=True):
@@ -110,7 +110,7 @@ def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection
         partners.setdefault(start, []).append([end, sorted(names)])
     hashes = hashed([f"{keys}{sorted(names)}" for (_, _, keys), names in through.items()])
     people = _per_person([start for start, _, _ in through], hashes, 1)
-    return Plan(statement("project/refresh/given_pairs"), people, partners)
+    return Derivation(statement("project/refresh/given_pairs"), people, partners)
 
 
 def _per_person(people: Any, hashes: np.ndarray, work: Any) -> pd.DataFrame:
@@ -118,7 +118,7 @@ def _per_person(people: Any, hashes: np.ndarray, work: Any) -> pd.DataFrame:
     return table.astype(np.int64).groupby("person").sum()
 
 
-def _refresh(lock: Lock, kind: str, plan: Plan, entities: list[int]) -> Refreshed:
+def _refresh(lock: Lock, kind: str, plan: Derivation, entities: list[int]) -> Refreshed:
     names = {"kind": quoted(kind), "stamp": quoted(f"_projected_{kind}")}
     columns = read_columns(
         lock.store.read, "Reading stamps", statement("project/refresh/stamps", **names), entities, 3
@@ -138,7 +138,7 @@ def _refresh(lock: Lock, kind: str, plan: Plan, entities: list[int]) -> Refreshe
     return Refreshed(derived, len(stale))
 
 
-def _derive(names: dict[str, str], plan: Plan, batch: pd.DataFrame, run: Run) -> int:
+def _derive(names: dict[str, str], plan: Derivation, batch: pd.DataFrame, run: Run) -> int:
     people, starts = batch.index.tolist(), []
     run(statement("project/refresh/clear", **names), people=people)
     if plan.pairs:

@@ -7,7 +7,7 @@ import numpy as np
 from tiefinder.cypher import statement
 from tiefinder.graph.client.batches import read_columns
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.pull.facts import Catalogue
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.layout import Layout
 
 PEOPLE_SAMPLED, OUTLIERS = 300, 3

@@ -9,30 +9,20 @@ import numpy as np
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.client.batches import READERS
 from tiefinder.graph.client.store import Store
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.progress import track
 
 FACTS_A_PAGE = 400_000
 
 # `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot` (or NaN).
-Facts = dict[str, np.ndarray]
-
-
-class Catalogue(NamedTuple):
-    """What the database holds, as far as Neo4j can tell without reading the graph."""
-
-    types: list[str]
-    properties: list[str]
+FactColumns = dict[str, np.ndarray]
 
 
 class Counts(NamedTuple):
     people: int
     outgoing: int
     incoming: int
-
-
-def read_catalogue(store: Store) -> Catalogue:
-    return Catalogue(*map(sorted, store.read(statement("pull/tokens"))[0]))
 
 
 def count_facts(store: Store, layout: Layout, catalogue: Catalogue) -> Counts:
@@ -47,7 +37,7 @@ def pull_facts(
     people: np.ndarray,
     marked: bool,
     snapshots: dict[str, int],
-) -> dict[tuple[str, str | None], Facts]:
+) -> dict[tuple[str, str | None], FactColumns]:
     """By type and by what made them: "derived", "predicted", or None for facts that are stated.
 
     Reading that mark costs time, so it is done only if `marked` says that such relationships may be there.
@@ -72,7 +62,7 @@ def pull_facts(
     return {key: joined([page for each, page in pages if each == key]) for key in dict(pages)}
 
 
-def joined(parts: Sequence[Facts]) -> Facts:
+def joined(parts: Sequence[FactColumns]) -> FactColumns:
     columns = dict.fromkeys(column for part in parts for column in part)
     return {
         column: np.concatenate([part.get(column, np.full(len(part["starts"]), np.nan)) for part in parts])
@@ -107,8 +97,8 @@ def detail_number(
 
 def _pages(
     store: Store, query: str, nodes: np.ndarray, facts: int, snapshots: dict[str, int]
-) -> list[tuple[Any, Facts]]:
-    def page(chosen: np.ndarray) -> list[tuple[Any, Facts]]:
+) -> list[tuple[Any, FactColumns]]:
+    def page(chosen: np.ndarray) -> list[tuple[Any, FactColumns]]:
         return [
             ((row["type"], row["made"]), {name: np.array(column) for name, column in row.items()[2:]})
             for row in store.read(query, nodes=chosen.tolist(), snapshots=snapshots)

@@ -19,7 +19,8 @@ from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.pairs import read_pairs
 from tiefinder.graph.project.refresh import projected_kinds
 from tiefinder.graph.pull.attributes import pull_attributes
-from tiefinder.graph.pull.facts import Catalogue, Facts, joined, pull_facts
+from tiefinder.graph.pull.facts import FactColumns, joined, pull_facts
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import GroupKind, Kind
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.graph.stored.erasures import Erased
@@ -63,8 +64,8 @@ class Pulled:
     others: Nodes
     labelled: dict[str, np.ndarray]
     # By kind or relation.
-    stated: dict[str, Facts]
-    derived: dict[Kind, Facts]
+    stated: dict[str, FactColumns]
+    derived: dict[Kind, FactColumns]
     # The nodes of the groups that are not expanded.
     large: Collection[int]
     # A person's node, a property's name, and its value.
@@ -75,9 +76,9 @@ class Pulled:
 class Stated:
     """The relationships that touch people, by kind or relation, and the nodes at their far ends."""
 
-    facts: dict[str, Facts]
+    facts: dict[str, FactColumns]
     # The derived ties that are stored in the graph, by kind.
-    derived: dict[str, Facts]
+    derived: dict[str, FactColumns]
     others: Nodes
     labelled: dict[str, np.ndarray]
 
@@ -154,7 +155,7 @@ def without_erased(pulled: Pulled, erasures: Collection[Erased]) -> Pulled:
 def _only(pulled: Pulled, people: np.ndarray, others: np.ndarray) -> Pulled:
     changed = np.concatenate([pulled.people.nodes[~people], pulled.others.nodes[~others]])
 
-    def without(facts: Facts) -> Facts:
+    def without(facts: FactColumns) -> FactColumns:
         kept = ~np.isin(facts["starts"], changed) & ~np.isin(facts["ends"], changed)
         return {name: column[kept] for name, column in facts.items()}
 
@@ -181,7 +182,7 @@ def pull_stated(
     # In a user's graph, leads may be left under any type that was once the prediction type.
     marked = bool(projected_kinds(store)) if layout.own else "_tiefinder" in catalogue.properties
     found = pull_facts(store, layout, catalogue, people.nodes, marked, snapshots)
-    parts: dict[str, list[Facts]] = {}
+    parts: dict[str, list[FactColumns]] = {}
     for (type_, made), facts in found.items():
         if made is None:
             parts.setdefault(str(layout.kind_of(type_)), []).append(facts)
@@ -208,7 +209,7 @@ def _with_unique_keys(people: Nodes) -> Nodes:
 
 
 def _others(
-    store: Store, layout: Layout, people: Nodes, facts: Collection[Facts]
+    store: Store, layout: Layout, people: Nodes, facts: Collection[FactColumns]
 ) -> tuple[Nodes, dict[str, np.ndarray]]:
     ends = [each["ends"][people.positions(each["ends"]) < 0] for each in facts]
     nodes = np.unique(np.concatenate([np.empty(0, int), *ends])).tolist()

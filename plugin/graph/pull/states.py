@@ -12,7 +12,8 @@ from tiefinder.cypher import quoted, statement
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.project.pairs import read_pairs
-from tiefinder.graph.pull.facts import Catalogue, Facts, detail_number
+from tiefinder.graph.pull.facts import FactColumns, detail_number
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import Kind
 from tiefinder.graph.schema.layout import Layout
 
@@ -52,7 +53,7 @@ class Timeline:
         query = statement("pull/moments", types="|".join(map(quoted, types)), moment=self._moment("r"))
         return np.array(self.store.read(query)[0][0], float)
 
-    def derive(self, kind: Kind, large: Collection[int], first: float, last: float) -> Facts | None:
+    def derive(self, kind: Kind, large: Collection[int], first: float, last: float) -> FactColumns | None:
         """From the facts between those moments and those with none. None if the query cannot keep to them."""
 
         def holds(name: str) -> str:

@@ -8,7 +8,7 @@ from tiefinder.cypher import quoted, statement
 from tiefinder.graph.client.batches import batches
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.schema.catalogue import read_catalogue
 
 PAGE = 1_000_000
 

@@ -34,7 +34,7 @@ class Description(msgspec.Struct, array_like=True, gc=False):
         return _encode(self).decode()
 
 
-class Node(NamedTuple):
+class MergedNode(NamedTuple):
     labels: tuple[str, ...]
     properties: dict[str, Any]
 
@@ -59,7 +59,7 @@ def describe(tables: Tables, source: str, namespace: str | None) -> list[Descrip
     return list(map(Description, repeat(source), keys, _texts(entities["name"]), labels, declared, held))
 
 
-def merged(key: str, descriptions: Sequence[Description]) -> Node:
+def merged(key: str, descriptions: Sequence[Description]) -> MergedNode:
     """The node under `key`. It depends on the set of descriptions, not on the order they came in."""
     if len(descriptions) > 1:
         descriptions = sorted(descriptions, key=lambda each: (each.key != key, each.source, each.key))
@@ -82,7 +82,7 @@ def merged(key: str, descriptions: Sequence[Description]) -> Node:
         value = values[0] if len(values) == 1 else as_property(values)
         if field not in ("id", "name") or value != properties[field]:
             properties[property_name(field, ("id", "name"))] = value
-    return Node(stored_labels(descriptions), properties)
+    return MergedNode(stored_labels(descriptions), properties)
 
 
 def name_of(key: str, descriptions: Sequence[Description]) -> str:

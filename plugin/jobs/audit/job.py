@@ -7,7 +7,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.audit import read_outline
-from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.jobs.audit import records
 from tiefinder.jobs.audit.draft import alias_destination, draft_aliases
 from tiefinder.jobs.audit.duplicates import Duplicate, common_names, holders_by_name, likely_duplicates

@@ -1,12 +1,13 @@
 """`demo`: load the invented world, score all five kinds, and check the leads against what was withheld."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.jobs.demo.world import TOWNS_FILE, write_world
-from tiefinder.jobs.workspace import Workspace
+from tiefinder.jobs.home import Home
 from tiefinder.owning.unmarked import DEMO
 
 CHECKED, CHECKED_FURTHER = 10, 100
@@ -20,19 +21,19 @@ class Demo:
     results: pd.DataFrame
 
 
-def run_demo(workspace: Workspace) -> Demo:
-    files = workspace.home.folder / DEMO
+def run_demo(home: Home, ingest: Callable[..., object], score: Callable[..., pd.DataFrame]) -> Demo:
+    files = home.folder / DEMO
     # Its file marks the workspace as the demo's own, and invented people must never join real ones.
-    if workspace.home.local is None or (workspace.home.is_remembered and not (files / TOWNS_FILE).exists()):
+    if home.local is None or (home.is_remembered and not (files / TOWNS_FILE).exists()):
         raise InputError(
-            f"{workspace.home.folder} is a workspace already, and the demo needs one of its own. "
+            f"{home.folder} is a workspace already, and the demo needs one of its own. "
             "Name a new folder with --workspace."
         )
-    workspace.home.create()
+    home.create()
     world = write_world(files)
-    workspace.home.record(world.files, DEMO)
-    workspace.ingest(*world.files)
-    leads = workspace.score(all_kinds=True)
+    home.record(world.files, DEMO)
+    ingest(*world.files)
+    leads = score(all_kinds=True)
     leads.attrs.clear()
     leads = leads[leads["job"].isin(world.withheld) & (leads["rank"] <= CHECKED_FURTHER)]
     pairs = zip(leads["job"], leads["a_id"], leads["b_id"], strict=True)

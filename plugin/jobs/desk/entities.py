@@ -5,7 +5,7 @@ from typing import Any
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import Entity, entities_by_key, entities_like
 from tiefinder.graph.browse.neighbours import labels_and_properties, ties_of
-from tiefinder.graph.pull.facts import read_catalogue
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.jobs.context import Context
 
 MOST_OF_A_KIND = 500

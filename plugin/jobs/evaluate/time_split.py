@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.pull.facts import Facts, joined, read_catalogue
+from tiefinder.graph.pull.facts import FactColumns, joined
 from tiefinder.graph.pull.pull import Nodes, Pulled, require_same_nodes, sorted_nodes
 from tiefinder.graph.pull.states import Timeline
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.schema.keys import key_parts
 from tiefinder.graph.schema.kinds import GroupKind, Kind
 from tiefinder.graph.stored.descriptions import Description, describe
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.network.build import Graph, build_graph
+from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.times import parse_times
@@ -29,8 +30,8 @@ Newcomer = tuple[int, str, str, tuple[str, ...]]
 
 
 class Periods(NamedTuple):
-    past: Graph
-    later: Graph
+    past: KeyedNetwork
+    later: KeyedNetwork
 
 
 def split_at_date(context: Context, pulled: Pulled, date: str) -> Periods:
@@ -73,12 +74,12 @@ def with_file(context: Context, pulled: Pulled, path: Path) -> Periods:
     facts = tables.relationships.assign(
         starts=lambda rows: nodes[rows["from_entity"]], ends=lambda rows: nodes[rows["to_entity"]]
     )
-    earlier, later = dict(pulled.stated), dict[str, list[Facts]]()
+    earlier, later = dict(pulled.stated), dict[str, list[FactColumns]]()
     for type_, rows in facts.groupby("type", observed=True):
         if name := context.layout.kind_of(str(type_)):
             later[name] = [{c: rows[c].to_numpy() for c in ("starts", "ends", "weight") if c in rows}]
     # The model works out the ties within the file's groups. A user's query cannot run on a file.
-    derived: dict[Kind, Facts] = {}
+    derived: dict[Kind, FactColumns] = {}
     for kind in context.layout.query_kinds:
         if kind.basis:
             earlier[kind.name] = joined([pulled.derived[kind], *filter(None, [earlier.get(kind.name)])])
@@ -99,7 +100,7 @@ def with_file(context: Context, pulled: Pulled, path: Path) -> Periods:
     return Periods(*(_graph(context, _within(pulled, "snapshot", (place, place))) for place in (1, 2)))
 
 
-def _kin(facts: pd.DataFrame, context: Context) -> Facts:
+def _kin(facts: pd.DataFrame, context: Context) -> FactColumns:
     """The pairs that a load of these facts would join as FAMILY."""
     in_family = facts["type"] == IN_FAMILY
     members = facts.loc[in_family, ["starts", "ends"]].drop_duplicates()
@@ -162,7 +163,7 @@ def _moments(pulled: Pulled, column: str, timeline: Timeline) -> np.ndarray:
 def _split(context: Context, pulled: Pulled, timeline: Timeline, *spans: Span) -> Periods:
     """Each state's ties are derived afresh, from its own facts alone."""
     states = [_within(pulled, timeline.detail, span) for span in spans]
-    derived: list[dict[Kind, Facts]] = [{} for _ in spans]
+    derived: list[dict[Kind, FactColumns]] = [{} for _ in spans]
     for kind, pairs in pulled.derived.items():
         unused = isinstance(kind, GroupKind) and kind.through not in pulled.stated
         found = [pairs if unused else timeline.derive(kind, pulled.large, *span) for span in spans]
@@ -189,6 +190,6 @@ def _within(pulled: Pulled, column: str, span: Span) -> Pulled:
     return replace(pulled, stated=stated)
 
 
-def _graph(context: Context, state: Pulled) -> Graph:
+def _graph(context: Context, state: Pulled) -> KeyedNetwork:
     """Verdicts are left out, as they were given with knowledge of both states."""
     return build_graph(state, context.layout, context.settings.model, {})

@@ -64,7 +64,9 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
     found = fitted.ties.explain(*pair[0].tolist())
     lead = fitted.describe(pair, np.array([found.score]), [found.why]).iloc[0]
     state = GraphState(context)
-    support = still_recorded(state, record, Support.of(fitted, found), (first, second), lead["why"])
+    support = still_recorded(
+        context, record, state.unseen_losses(record), Support.of(fitted, found), (first, second), lead["why"]
+    )
     shared = [*list(support.people)[:MOST_SHOWN], *list(support.groups)[:MOST_SHOWN]]
     chains = [*([first.key, key, second.key] for key in shared), *map(list, support.paths)]
     return Explained(

@@ -6,7 +6,6 @@ from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import find_entity
 from tiefinder.graph.publish.leads import read_leads
 from tiefinder.graph.results.runs import current_runs, stored_runs
-from tiefinder.graph.schema.layout import Layout
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.loaders.vocabulary import kind_name
@@ -67,13 +66,6 @@ def explain_absence(context: Context, kind: str | None, job: str | None) -> None
             raise InputError(
                 f"No leads were published for the {option} {given!r}. There are: {', '.join(sorted(known))}."
             )
-
-
-def id_columns(layout: Layout, leads: pd.DataFrame) -> dict[str, pd.Index]:
-    """The ids in the keys of both ends, each worked out once."""
-    codes, keys = pd.factorize(pd.concat([leads["a_key"], leads["b_key"]]))
-    ids = pd.Index([layout.id_in(key) for key in keys.tolist()], dtype=keys.dtype).take(codes)
-    return {"a_id": ids[: len(leads)], "b_id": ids[len(leads) :]}
 
 
 def in_order(leads: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.pull.facts import Facts, joined
+from tiefinder.graph.pull.facts import FactColumns, joined
 from tiefinder.graph.pull.pull import Nodes, Pulled
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.graph.schema.kinds import QueryKind
@@ -22,7 +22,7 @@ from tiefinder.settings import ModelSettings
 
 
 @dataclass(frozen=True)
-class Graph:
+class KeyedNetwork:
     network: Network
     # Its ties and groups as the sources record them, without the confirmed ones.
     recorded: Network
@@ -42,14 +42,14 @@ class Graph:
 class _Layer(NamedTuple):
     """What the facts of one kind or relation give."""
 
-    between: Facts
+    between: FactColumns
     ties: csr_array | None
     groups: list[tuple[str, Groups, np.ndarray]]
 
 
 def build_graph(
     pulled: Pulled, layout: Layout, settings: ModelSettings, verdicts: Mapping[Pair, Verdict]
-) -> Graph:
+) -> KeyedNetwork:
     people, size = pulled.people, len(pulled.people.keys)
     stated = dict(pulled.stated)
     for kind, facts in pulled.derived.items():
@@ -72,7 +72,7 @@ def build_graph(
     )
     untied = [_untied(network, _of_people(people, hostile)), *(_of_people(people, each) for each in rejected)]
     direct = {kind.name for kind in layout.group_kinds if kind.direct}
-    return Graph(
+    return KeyedNetwork(
         replace(network, rejected=np.unique(np.concatenate(untied), axis=0)),
         recorded,
         people,
@@ -90,7 +90,7 @@ def build_graph(
     )
 
 
-def _layer(pulled: Pulled, layout: Layout, name: str, facts: Facts) -> _Layer:
+def _layer(pulled: Pulled, layout: Layout, name: str, facts: FactColumns) -> _Layer:
     between = between_people(pulled.people, facts)
     tied = where(between, weights(between) > 0)
     ties = pair_sums(tied, weights(tied), len(pulled.people.keys)) if len(between["starts"]) else None
@@ -105,7 +105,7 @@ def _network(people: Nodes, layers: Mapping[str, _Layer]) -> Network:
     )
 
 
-def _hostile(stated: Mapping[str, Facts]) -> np.ndarray:
+def _hostile(stated: Mapping[str, FactColumns]) -> np.ndarray:
     """By a negative weight, or by the name of the kind. One such fact is enough, whatever the others say."""
     found = [np.empty((0, 2), np.int64)]
     for name, facts in stated.items():
@@ -120,7 +120,7 @@ def _untied(network: Network, pairs: np.ndarray) -> np.ndarray:
     return pairs
 
 
-def _ends(facts: Facts) -> np.ndarray:
+def _ends(facts: FactColumns) -> np.ndarray:
     return np.column_stack([facts["starts"], facts["ends"]]).astype(np.int64)
 
 
@@ -130,7 +130,7 @@ def _of_people(people: Nodes, nodes: np.ndarray) -> np.ndarray:
     return pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] != pairs[:, 1])]
 
 
-def _judged(pulled: Pulled, verdicts: Mapping[Pair, Verdict]) -> dict[tuple[str, str], Facts]:
+def _judged(pulled: Pulled, verdicts: Mapping[Pair, Verdict]) -> dict[tuple[str, str], FactColumns]:
     """The pairs that have each verdict and kind, where both ends are still in the graph."""
     found: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for each in verdicts.values():

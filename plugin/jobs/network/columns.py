@@ -5,27 +5,27 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.pull.facts import Facts, joined
+from tiefinder.graph.pull.facts import FactColumns, joined
 from tiefinder.graph.pull.pull import Nodes
 
 
-def between_people(people: Nodes, facts: Facts) -> Facts:
+def between_people(people: Nodes, facts: FactColumns) -> FactColumns:
     """The facts that join two different people, with positions in place of node ids."""
     ends = {end: people.positions(facts[end]).astype(np.int32) for end in ("starts", "ends")}
     return where(facts | ends, (ends["starts"] >= 0) & (ends["ends"] >= 0) & (ends["starts"] != ends["ends"]))
 
 
-def where(facts: Facts, kept: np.ndarray) -> Facts:
+def where(facts: FactColumns, kept: np.ndarray) -> FactColumns:
     return facts if kept.all() else {name: column[kept] for name, column in facts.items()}
 
 
-def weights(facts: Facts) -> np.ndarray:
+def weights(facts: FactColumns) -> np.ndarray:
     if "weight" not in facts:
         return np.ones(len(facts["starts"]), dtype=np.float32)
     return np.nan_to_num(facts["weight"], nan=1).clip(-1, 1e30)
 
 
-def latest_times(ties: Iterable[Facts], size: int) -> csr_array | None:
+def latest_times(ties: Iterable[FactColumns], size: int) -> csr_array | None:
     """Dates where there are any, and else the order of snapshots."""
     ties = list(ties)
     for column in ("time", "snapshot"):
@@ -36,7 +36,7 @@ def latest_times(ties: Iterable[Facts], size: int) -> csr_array | None:
     return None
 
 
-def pair_sums(facts: Facts, values: np.ndarray, size: int) -> csr_array:
+def pair_sums(facts: FactColumns, values: np.ndarray, size: int) -> csr_array:
     """Each pair's sum, in whichever order it is given, on both sides of the diagonal."""
     ends = facts["starts"], facts["ends"]
     positions = np.minimum(*ends), np.maximum(*ends)
@@ -45,7 +45,7 @@ def pair_sums(facts: Facts, values: np.ndarray, size: int) -> csr_array:
     return csr_array(upper + upper.T)
 
 
-def _latest(facts: Facts, times: np.ndarray, size: int) -> csr_array:
+def _latest(facts: FactColumns, times: np.ndarray, size: int) -> csr_array:
     """Each pair's last time, counted from just before the earliest of all so that none is zero."""
     ends = facts["starts"], facts["ends"]
     pairs = np.minimum(*ends).astype(np.int64) * size + np.maximum(*ends)

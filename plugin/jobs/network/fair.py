@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.pull.facts import Facts, joined
+from tiefinder.graph.pull.facts import FactColumns, joined
 from tiefinder.graph.pull.pull import Nodes, Pulled
 from tiefinder.jobs.network.columns import between_people, pair_sums, where
 from tiefinder.model.attributes.column import Column
@@ -33,8 +33,8 @@ class Choice(NamedTuple):
 
 
 def fair_evidence(
-    pulled: Pulled, stated: Mapping[str, Facts], settings: ModelSettings
-) -> tuple[dict[str, Facts], Attributes, Choice]:
+    pulled: Pulled, stated: Mapping[str, FactColumns], settings: ModelSettings
+) -> tuple[dict[str, FactColumns], Attributes, Choice]:
     """The facts and attributes that the model may see. A tie between two people always is among them."""
     rule, people = Rule(settings.use, settings.ignore, settings.sensitive), pulled.people
     nodes, names, values = pulled.properties
@@ -91,7 +91,7 @@ def _sensitive_groups(pulled: Pulled, places: np.ndarray) -> list[int]:
     return [at for at in shared if is_sensitive_group(pulled.others.names[at])]
 
 
-def _all_ties(people: Nodes, parts: Iterable[Facts]) -> csr_array:
+def _all_ties(people: Nodes, parts: Iterable[FactColumns]) -> csr_array:
     """As another tool would have seen them: of any kind, weight and time."""
     ends = [{end: facts[end] for end in ("starts", "ends")} for facts in parts]
     if not ends:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.model.network import Groups, Network
 
 
-def fingerprint(graph: Graph) -> str:
+def fingerprint(graph: KeyedNetwork) -> str:
     """The same only if a run would be given the same."""
     digest = hashlib.blake2b(digest_size=16)
     judged = sorted(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.graph.pull.facts import Facts
+from tiefinder.graph.pull.facts import FactColumns
 from tiefinder.graph.pull.pull import Pulled
 from tiefinder.graph.schema.kinds import GroupKind
 from tiefinder.graph.schema.layout import Layout
@@ -17,7 +17,7 @@ from tiefinder.model.sparse import matrices
 
 
 def relation_groups(
-    pulled: Pulled, layout: Layout, relation: str, facts: Facts
+    pulled: Pulled, layout: Layout, relation: str, facts: FactColumns
 ) -> Iterator[tuple[str, Groups, np.ndarray]]:
     """One relation's groups: those that derive each kind, then the rest as evidence."""
     rows, places = pulled.people.positions(facts["starts"]), pulled.others.positions(facts["ends"])

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.survey import label_names
-from tiefinder.graph.pull.facts import Catalogue
+from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.jobs.context import Context
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE, GraphSettings

@@ -8,14 +8,15 @@ import psutil
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.pull.attributes import estimate_attributes
-from tiefinder.graph.pull.facts import Counts, count_facts, read_catalogue
+from tiefinder.graph.pull.facts import Counts, count_facts
 from tiefinder.graph.pull.pull import Pulled, pull, without_erased
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.graph.stored.series import snapshot_places
 from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.memory import require_memory
-from tiefinder.jobs.network.build import Graph, build_graph
+from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.mismatches import check_names, report_keyless
 from tiefinder.model.memory import needed_bytes
 
@@ -59,7 +60,7 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
     return without_erased(pulled, erasures) if erasures else pulled
 
 
-def as_graph(context: Context, pulled: Pulled) -> Graph:
+def as_graph(context: Context, pulled: Pulled) -> KeyedNetwork:
     return build_graph(pulled, context.layout, context.settings.model, context.verdicts())
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from scipy.sparse import csr_array
 
 from tiefinder.errors import InputError, TooLittleDataError
-from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.loaders.vocabulary import SHARED_LOCATION, kind_name
 from tiefinder.model.attributes.lexicon import is_hostile
-from tiefinder.model.hiding import Facts, target_adjacency
+from tiefinder.model.hiding import TargetFacts, target_adjacency
 from tiefinder.model.network import Network, Target
 from tiefinder.model.tie_model import LEAST_FACTS
 
@@ -17,11 +17,11 @@ DEFAULT_JOB = "any"
 ENOUGH_TIES = 30
 
 
-def default_target(graph: Graph) -> Target:
+def default_target(graph: KeyedNetwork) -> Target:
     return _with_confirmed(graph, _recorded_default(graph))
 
 
-def _recorded_default(graph: Graph) -> Target:
+def _recorded_default(graph: KeyedNetwork) -> Target:
     """Direct ties if there are enough; else those through groups too, places last; else what there is."""
     network = graph.recorded
     derived = [key for key, groups in network.groups.items() if groups.kind]
@@ -38,7 +38,7 @@ def _recorded_default(graph: Graph) -> Target:
         # Such as payments, which otherwise are only evidence.
         Target(tuple(kind for kind in stated if not is_hostile(kind))),
     ]
-    counts = [len(Facts(network, target)) for target in fallbacks]
+    counts = [len(TargetFacts(network, target)) for target in fallbacks]
     if any(counts):
         return max(zip(fallbacks, counts, strict=True), key=lambda each: min(each[1], LEAST_FACTS))[0]
     if hostile := [*stated, *filter(is_hostile, network.groups)]:
@@ -52,7 +52,7 @@ def _recorded_default(graph: Graph) -> Target:
     )
 
 
-def kind_targets(graph: Graph) -> dict[str, Target]:
+def kind_targets(graph: KeyedNetwork) -> dict[str, Target]:
     """A job for each kind of tie that the graph has."""
     network = graph.recorded
     kinds = {*network.ties, *(groups.kind for groups in network.groups.values() if groups.kind)}
@@ -66,7 +66,7 @@ def kind_targets(graph: Graph) -> dict[str, Target]:
     return {kind: _with_confirmed(graph, each) for kind, each in targets.items() if _pairs(network, each)}
 
 
-def named_target(graph: Graph, kind: str | None) -> tuple[str, Target]:
+def named_target(graph: KeyedNetwork, kind: str | None) -> tuple[str, Target]:
     """The job for a kind of tie, or for a relation to groups. Without a kind, the default job."""
     if kind is None or kind.casefold() == DEFAULT_JOB:
         return DEFAULT_JOB, default_target(graph)
@@ -88,7 +88,7 @@ def predicted_kinds(network: Network, target: Target) -> list[str]:
     return sorted({*target.kinds, *(str(network.groups[key].kind) for key in target.derived)})
 
 
-def _with_confirmed(graph: Graph, target: Target) -> Target:
+def _with_confirmed(graph: KeyedNetwork, target: Target) -> Target:
     """A confirmed pair is a stated tie, also of a kind that the sources only derive."""
     if target.membership:
         return target

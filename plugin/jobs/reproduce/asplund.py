@@ -6,7 +6,7 @@ import pandas as pd
 
 from tiefinder.jobs.charts import bars
 from tiefinder.jobs.reproduce import published
-from tiefinder.jobs.reproduce.report import Section
+from tiefinder.jobs.reproduce.report import ReportSection
 from tiefinder.jobs.reproduce.study import Study
 from tiefinder.model.papers.features import TPT
 from tiefinder.model.papers.validation import Outcome, Task, asplund_folds, cross_validate
@@ -43,7 +43,7 @@ THRESHOLD = (
 )
 
 
-def run_asplund(study: Study, seed: int) -> list[Section]:
+def run_asplund(study: Study, seed: int) -> list[ReportSection]:
     existence = _run("Existence of links", study.existence, published.EXISTENCE_AUCS, seed)
     method = f"Every pair is an example, in a matrix of 1 for a link and 0 for none. {METHOD}"
     if study.classification is None:
@@ -87,7 +87,7 @@ def _auc_section(
     results: Mapping[str, Outcome],
     paper: Mapping[str, tuple[float, float]] | None,
     notes: list[str],
-) -> Section:
+) -> ReportSection:
     rows = {model: (one.cost, round(one.auc, 3), round(one.aucs.std(), 3)) for model, one in results.items()}
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["C", "our AUC", "our sd"])
     if paper:
@@ -96,7 +96,7 @@ def _auc_section(
     spread = table.filter(like="sd").set_axis(aucs.columns, axis=1)
     title = f"Asplund and Fedus: {name}"
     picture = bars(aucs, title, "Chance is 0.5. Whiskers are one standard deviation.", spread)
-    return Section(title, method, table.reset_index(names="features"), notes, {title: picture})
+    return ReportSection(title, method, table.reset_index(names="features"), notes, {title: picture})
 
 
 def _final(
@@ -116,10 +116,10 @@ def _measures(outcome: Outcome) -> dict[str, float]:
     return {name: round(value, 3) for name, value in measures.items()}
 
 
-def _final_section(finals: Mapping[str, pd.DataFrame], notes: list[str]) -> Section:
+def _final_section(finals: Mapping[str, pd.DataFrame], notes: list[str]) -> ReportSection:
     method = (
         f"The paper's final models are {EXISTENCE_MODEL} for existence and {TYPE_MODEL} for link type."
         " The cells of a confusion matrix are shares of all the task's pairs."
     )
     table = pd.concat(finals).reset_index(names=["task", "figure"])
-    return Section("Asplund and Fedus: Table 3, final models", method, table, notes)
+    return ReportSection("Asplund and Fedus: Table 3, final models", method, table, notes)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.jobs.reproduce import figures, published
-from tiefinder.jobs.reproduce.report import Section
+from tiefinder.jobs.reproduce.report import ReportSection
 from tiefinder.jobs.reproduce.study import Study
 from tiefinder.model.papers.validation import Task
 
@@ -20,7 +20,7 @@ OTHER_COUNTS = (
 )
 
 
-def describe_data(study: Study) -> Section:
+def describe_data(study: Study) -> ReportSection:
     papers = published.PIT_COUNTS if study.is_pit else published.WEST_BANK_COUNTS
     ours, task = _counts(study), study.tasks[study.main]
     table = pd.DataFrame(
@@ -31,7 +31,7 @@ def describe_data(study: Study) -> Section:
     )
     method = "The TerroristRel data." if study.is_pit else "Two agents are linked if they share a location."
     picture = {"Doi Figure 1 adjacency": figures.adjacency(task, study.main)}
-    return Section("Data", method, table, [*notes, *study.notes], picture)
+    return ReportSection("Data", method, table, [*notes, *study.notes], picture)
 
 
 def _counts(study: Study) -> dict[str, int]:

@@ -8,7 +8,7 @@ import pandas as pd
 from tiefinder.jobs.charts import bars
 from tiefinder.jobs.reproduce import figures, published
 from tiefinder.jobs.reproduce.doi_claims import FINAL_MODEL, Results, claims
-from tiefinder.jobs.reproduce.report import Section
+from tiefinder.jobs.reproduce.report import ReportSection
 from tiefinder.jobs.reproduce.study import Study
 from tiefinder.model.papers.features import SVD_DOT, SVD_PT, TCON, TPT
 from tiefinder.model.papers.validation import Outcome, cross_validate, doi_folds, errors_by_rank
@@ -24,7 +24,7 @@ COMBINATIONS = [
 PIT_RANKS, WEST_BANK_RANKS = 20, 40
 
 
-def run_doi(study: Study, seed: int) -> list[Section]:
+def run_doi(study: Study, seed: int) -> list[ReportSection]:
     task = study.tasks[study.main]
     errors = errors_by_rank(task, doi_folds(task, PIT_RANKS if study.is_pit else WEST_BANK_RANKS, seed))
     results = _all_models(study, int(errors.argmin()) + 1, seed)
@@ -48,7 +48,7 @@ def _all_models(study: Study, rank: int, seed: int) -> Results:
     return results
 
 
-def _rank_section(study: Study, errors: np.ndarray) -> Section:
+def _rank_section(study: Study, errors: np.ndarray) -> ReportSection:
     method = (
         "Links are +1 and known non-links -1. For each of 10 folds, every other entry is filled with its"
         " column's average, rows are centred, and the rank-k SVD predicts the held-out entries."
@@ -60,10 +60,10 @@ def _rank_section(study: Study, errors: np.ndarray) -> Section:
     )
     table = pd.DataFrame({"rank": np.arange(1, len(errors) + 1), "MAE": errors.round(4)})
     picture = {f"Doi Figure {2 if study.is_pit else 3} error by rank": figures.errors(errors, study.main)}
-    return Section("Doi: error by rank", method, table, [note], picture)
+    return ReportSection("Doi: error by rank", method, table, [note], picture)
 
 
-def _models_section(study: Study, results: Results) -> Section:
+def _models_section(study: Study, results: Results) -> ReportSection:
     method = (
         "Tcon is the two people's attributes side by side and Tpt their products. SVD-dot is the low-rank"
         " prediction, and SVD-pt its terms. Each model is logistic regression on z-normalised features,"
@@ -82,7 +82,9 @@ def _models_section(study: Study, results: Results) -> Section:
         ),
         columns=["task", "features", "C", "accuracy", "AUC"],
     )
-    return Section("Doi: accuracy and AUC of each model", method, table, [note], _model_figures(study, table))
+    return ReportSection(
+        "Doi: accuracy and AUC of each model", method, table, [note], _model_figures(study, table)
+    )
 
 
 def _model_figures(study: Study, table: pd.DataFrame) -> dict[str, figures.Figure]:
@@ -102,7 +104,7 @@ def _model_figures(study: Study, table: pd.DataFrame) -> dict[str, figures.Figur
     return pictures
 
 
-def _confusion_section(study: Study, outcome: Outcome) -> Section:
+def _confusion_section(study: Study, outcome: Outcome) -> ReportSection:
     table = pd.DataFrame({"actual": ["no", "no", "yes", "yes"], "predicted": ["no", "yes", "no", "yes"]})
     table["ours"] = outcome.confusion.ravel()
     notes = []
@@ -118,4 +120,4 @@ def _confusion_section(study: Study, outcome: Outcome) -> Section:
         ]
     picture = {"Doi confusion matrix": figures.confusion(outcome.confusion, study.main)}
     method = f"{FINAL_MODEL} on the {study.main} task, summed over the folds."
-    return Section("Doi: confusion matrix", method, table, notes, picture)
+    return ReportSection("Doi: confusion matrix", method, table, notes, picture)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.jobs.reproduce import published
-from tiefinder.jobs.reproduce.report import Section
+from tiefinder.jobs.reproduce.report import ReportSection
 from tiefinder.jobs.reproduce.study import COLLEAGUE, SHARED_LOCATION, Study
 from tiefinder.model.papers.features import SVD_DOT, SVD_PT, TCON, TPT
 from tiefinder.model.papers.validation import Outcome
@@ -17,7 +17,7 @@ Results = dict[str, dict[str, Outcome]]
 Claim = tuple[str, str, str]
 
 
-def claims(study: Study, errors: np.ndarray, results: Results) -> Section:
+def claims(study: Study, errors: np.ndarray, results: Results) -> ReportSection:
     rank = published.PIT_RANK if study.is_pit else published.WEST_BANK_RANK
     axis = published.PIT_ERROR_AXIS if study.is_pit else published.WEST_BANK_ERROR_AXIS
     rows = [
@@ -33,7 +33,7 @@ def claims(study: Study, errors: np.ndarray, results: Results) -> Section:
         "The relational Markov network that Doi compares with is from an earlier paper, and is not run here.",
     ]
     table = pd.DataFrame(rows, columns=["figure", *study.compared])
-    return Section("Doi: stated results", method, table, notes if study.is_pit else notes[:1])
+    return ReportSection("Doi: stated results", method, table, notes if study.is_pit else notes[:1])
 
 
 def _on_pit(results: Results) -> list[Claim]:

@@ -15,7 +15,7 @@ REPORT = "report.md"
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     title: str
     # What was done, and how to read the table.
     method: str
@@ -26,7 +26,7 @@ class Section:
     figures: dict[str, Figure] = field(default_factory=dict)
 
 
-def write_report(introduction: str, sections: Sequence[Section], folder: Path) -> list[Path]:
+def write_report(introduction: str, sections: Sequence[ReportSection], folder: Path) -> list[Path]:
     """Return the files, the report first. It is written last, so all that it links to is there."""
     output = OutputFolder(folder, REPRODUCTION)
     texts = [_write_section(section, output) for section in sections]
@@ -37,7 +37,7 @@ def write_report(introduction: str, sections: Sequence[Section], folder: Path) -
     return [output.written[REPORT], *files]
 
 
-def _write_section(section: Section, output: OutputFolder) -> str:
+def _write_section(section: ReportSection, output: OutputFolder) -> str:
     """Write its table and figures, and return its Markdown."""
     with output.writing(name := _file_name(section.title, "csv")) as draft:
         section.table.to_csv(draft, index=False)

@@ -11,14 +11,14 @@ from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.results.run_leads import leads_are_whole
 from tiefinder.graph.results.runs import RunRecord, current_runs, new_run, prune_runs, save_run, stored_runs
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.targets import DEFAULT_JOB, kind_targets, named_target
 from tiefinder.jobs.schedule.outcome import Round, cause_of
 from tiefinder.jobs.schedule.reload import reload_changed
 from tiefinder.jobs.score.checkpoints import Watch, recipe_now, recipe_of
 from tiefinder.jobs.score.freshness import GraphState
-from tiefinder.jobs.score.job import Seconds, read_graph, score_graph, timed
+from tiefinder.jobs.score.job import Timings, read_graph, score_graph, timed
 from tiefinder.jobs.score.options import ScoreOptions
 
 ALL_KINDS_JOB = "all kinds"
@@ -41,7 +41,7 @@ def rescore(context: Context, options: ScoreOptions) -> Round:
 
 
 def _rescore(
-    context: Context, lock: Lock, options: ScoreOptions, seconds: Seconds
+    context: Context, lock: Lock, options: ScoreOptions, seconds: Timings
 ) -> tuple[Round, list[RunRecord]]:
     with timed(seconds, "reload"):
         reloaded = reload_changed(context, lock)
@@ -57,7 +57,7 @@ def _rescore(
     return Round("published", [run.id for run in runs], reloaded, compared=True, leads=leads), runs
 
 
-def _standing_runs(context: Context, graph: Graph, options: ScoreOptions) -> list[RunRecord]:
+def _standing_runs(context: Context, graph: KeyedNetwork, options: ScoreOptions) -> list[RunRecord]:
     """The published runs that scoring would only repeat. Empty unless that goes for every job."""
     digest, recipe = fingerprint(graph), recipe_now(context, options)
     history = stored_runs(context.store.read)

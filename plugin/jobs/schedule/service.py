@@ -18,20 +18,20 @@ GLANCE_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Plan:
+class Timetable:
     times: Interval | Crontab
     zone: tzinfo
     at_once: bool
     words: str
 
 
-def plan(every: str | None, cron: str | None, timezone: str | None) -> Plan:
+def plan(every: str | None, cron: str | None, timezone: str | None) -> Timetable:
     zone = time_zone(timezone)
     words = f"every {every}" if cron is None else f'at "{cron}"'
-    return Plan(timetable(every, cron, zone), zone, cron is None, words)
+    return Timetable(timetable(every, cron, zone), zone, cron is None, words)
 
 
-def keep_running(when: Plan, one_round: Callable[[], Round]) -> NoReturn:
+def keep_running(when: Timetable, one_round: Callable[[], Round]) -> NoReturn:
     """Until interrupted. Rounds run in this thread, so none overlaps another and Ctrl-C reaches them."""
     announce("started", f"Rescoring {when.words}, in the time zone {when.zone}.", timezone=str(when.zone))
     due = datetime.now(UTC) if when.at_once else when.times.next_after(datetime.now(UTC))

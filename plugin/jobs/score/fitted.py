@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tiefinder.graph.schema.layout import Layout
 from tiefinder.jobs.names.spellings import likely_same_person
-from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.targets import predicted_kinds
 from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Target
@@ -38,7 +39,9 @@ class Fitted:
     keys: pa.Table
 
     @classmethod
-    def fit(cls, graph: Graph, target: Target, method: str, seed: int, search: Search | None = None) -> Self:
+    def fit(
+        cls, graph: KeyedNetwork, target: Target, method: str, seed: int, search: Search | None = None
+    ) -> Self:
         ties = model_class(method).fit(graph.network, target, seed, search=search)
         keys, relations = list(graph.people.keys), [None] * len(graph.people.keys)
         for relation, columns in graph.columns.items():
@@ -91,3 +94,10 @@ class Fitted:
                 "same_person": same,
             }
         )
+
+
+def id_columns(layout: Layout, leads: pd.DataFrame) -> dict[str, pd.Index]:
+    """The ids in the keys of both ends, each worked out once."""
+    codes, keys = pd.factorize(pd.concat([leads["a_key"], leads["b_key"]]))
+    ids = pd.Index([layout.id_in(key) for key in keys.tolist()], dtype=keys.dtype).take(codes)
+    return {"a_id": ids[: len(leads)], "b_id": ids[len(leads) :]}

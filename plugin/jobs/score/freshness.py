@@ -9,9 +9,10 @@ import pandas as pd
 
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdrawn_leads
-from tiefinder.graph.pull.facts import count_facts, read_catalogue
+from tiefinder.graph.pull.facts import count_facts
 from tiefinder.graph.results.run_leads import count_leads
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.series import snapshot_places
 from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.context import Context

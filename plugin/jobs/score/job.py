@@ -24,14 +24,13 @@ from tiefinder.graph.results.runs import (
     stored_runs,
 )
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.leads.leads import id_columns
-from tiefinder.jobs.network.build import Graph
+from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.pull import as_graph, lock_if, pull_graph
 from tiefinder.jobs.network.targets import DEFAULT_JOB, kind_targets, named_target, predicted_kinds
 from tiefinder.jobs.project import refresh
 from tiefinder.jobs.score.checkpoints import Watch
-from tiefinder.jobs.score.fitted import Fitted
+from tiefinder.jobs.score.fitted import Fitted, id_columns
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.score.options import ScoreOptions
@@ -39,7 +38,7 @@ from tiefinder.model.network import Target
 from tiefinder.model.ranking.search import Search
 from tiefinder.progress import notice
 
-Seconds = dict[str, float]
+Timings = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,14 @@ def score(context: Context, options: ScoreOptions, write: bool = True) -> list[S
     """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
     watch = Watch(context, options) if write and context.writable else None
     with lock_if(context, write, "a scoring run") as lock:
-        seconds: Seconds = {}
+        seconds: Timings = {}
         scored = score_graph(context, lock, read_graph(context, lock, seconds), options, seconds)
     if watch and lock:
         watch.end(lock, [each.run for each in scored])
     return scored
 
 
-def read_graph(context: Context, lock: Lock | None, seconds: Seconds) -> Graph:
+def read_graph(context: Context, lock: Lock | None, seconds: Timings) -> KeyedNetwork:
     projected = lock is not None and context.layout.own
     if lock and projected:
         with timed(seconds, "project"):
@@ -69,7 +68,7 @@ def read_graph(context: Context, lock: Lock | None, seconds: Seconds) -> Graph:
 
 
 def score_graph(
-    context: Context, lock: Lock | None, graph: Graph, options: ScoreOptions, seconds: Seconds
+    context: Context, lock: Lock | None, graph: KeyedNetwork, options: ScoreOptions, seconds: Timings
 ) -> list[Scored]:
     if lock:
         mark_interrupted(lock.write)
@@ -87,7 +86,7 @@ def score_graph(
 
 
 @contextmanager
-def timed(seconds: Seconds, step: str) -> Iterator[None]:
+def timed(seconds: Timings, step: str) -> Iterator[None]:
     start = time.perf_counter()
     try:
         yield
@@ -98,11 +97,11 @@ def timed(seconds: Seconds, step: str) -> Iterator[None]:
 def _run(
     context: Context,
     lock: Lock | None,
-    graph: Graph,
+    graph: KeyedNetwork,
     job: str,
     target: Target,
     options: ScoreOptions,
-    seconds: Seconds,
+    seconds: Timings,
 ) -> Scored:
     record = _start(context, graph, job, target, options, seconds)
     notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
@@ -125,7 +124,7 @@ def _run(
 
 
 def _start(
-    context: Context, graph: Graph, job: str, target: Target, options: ScoreOptions, seconds: Seconds
+    context: Context, graph: KeyedNetwork, job: str, target: Target, options: ScoreOptions, seconds: Timings
 ) -> RunRecord:
     return msgspec.structs.replace(
         GraphState(context).stamp(new_run(job, version("tiefinder"))),
@@ -181,7 +180,7 @@ def _close(context: Context, lock: Lock, record: RunRecord) -> None:
     prune_runs(lock.write, context.settings.runs.keep)
 
 
-def _barred(graph: Graph, job: str, target: Target) -> set[frozenset[str]]:
+def _barred(graph: KeyedNetwork, job: str, target: Target) -> set[frozenset[str]]:
     """The keys of pairs that are no leads, though the model may take them for open."""
     people, others = graph.people, graph.others if target.membership else graph.people
     pairs = np.column_stack([people.positions(graph.hostile[:, 0]), others.positions(graph.hostile[:, 1])])
@@ -192,7 +191,7 @@ def _barred(graph: Graph, job: str, target: Target) -> set[frozenset[str]]:
 
 
 def _leads(
-    graph: Graph, fitted: Fitted, search: Search, barred: set[frozenset[str]], limit: int
+    graph: KeyedNetwork, fitted: Fitted, search: Search, barred: set[frozenset[str]], limit: int
 ) -> pd.DataFrame:
     relation = fitted.ties.target.membership
     pairs, scores, reasons = fitted.ties.leads_with_reasons(search)

@@ -7,11 +7,10 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.leads.leads import id_columns
 from tiefinder.jobs.lists import list_grids
 from tiefinder.jobs.network.pull import lock_if
 from tiefinder.jobs.network.targets import named_target
-from tiefinder.jobs.score.fitted import Fitted
+from tiefinder.jobs.score.fitted import Fitted, id_columns
 from tiefinder.jobs.score.job import read_graph
 from tiefinder.jobs.score.options import ScoreOptions
 from tiefinder.jobs.spreadsheets import unescaped

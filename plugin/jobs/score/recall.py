@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -20,9 +20,6 @@ from tiefinder.jobs.score.fitted import Fitted
 from tiefinder.jobs.score.model_files import kept_runs
 from tiefinder.model.explain.explanation import Explanation
 from tiefinder.model.explain.wording import property_of
-
-if TYPE_CHECKING:
-    from tiefinder.jobs.score.freshness import GraphState
 
 
 @dataclass(frozen=True)
@@ -60,12 +57,12 @@ def load_model(context: Context, run: RunRecord) -> Fitted:
 
 
 def still_recorded(
-    state: "GraphState", run: RunRecord, support: Support, ends: tuple[Entity, Entity], why: str
+    context: Context, run: RunRecord, unseen: Losses, support: Support, ends: tuple[Entity, Entity], why: str
 ) -> Support:
     """Without what has been removed since the run. A pair whose reason rests on that is refused."""
     named = {end.key: end.name for end in ends} | support.people | support.groups
     named |= {key: name for path in support.paths for key, name in path.items()}
-    losses = state.unseen_losses(run) or losses_since_run(state.context.store.read, run.job, named)
+    losses = unseen or losses_since_run(context.store.read, run.job, named)
     pair = pd.DataFrame({"a_key": [ends[0].key], "b_key": [ends[1].key], "why": [why]})
     if losses.undermine(pair)[0]:
         raise InputError(

@@ -10,7 +10,7 @@ from tiefinder.model.evaluation.restating import giveaways, restatements
 from tiefinder.model.evaluation.result import Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
-from tiefinder.model.hiding import HIDDEN_SHARE, Facts
+from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
 from tiefinder.model.kinds.model import targets_by_kind
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse.threads import side_by_side
@@ -24,7 +24,7 @@ def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int 
     """Each fold hides a different tenth."""
     if not 1 <= folds <= PARTS:
         raise InputError(f"folds must be from 1 to {PARTS}, as each hides a different tenth; got {folds}")
-    facts, rng = Facts(network, target), np.random.default_rng(seed)
+    facts, rng = TargetFacts(network, target), np.random.default_rng(seed)
     if len(facts) < LEAST_FACTS + 2:
         raise TooLittleDataError(
             f"there are too few ties or memberships to test on: {len(facts)}, where at least"

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.features.evidence import ATTRIBUTES, GROUP, Evidence
-from tiefinder.model.features.neighbourhood import Graph
+from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings, Overlap
@@ -33,7 +33,7 @@ class Witnesses:
         return names if len(names) else [f"attribute {column}" for column in range(count)]
 
     @property
-    def _all_ties(self) -> Graph:
+    def _all_ties(self) -> TieGraph:
         return self.evidence.wider or self.evidence.graph
 
     def common_ties(self, pairs: np.ndarray) -> Overlap:
@@ -63,11 +63,11 @@ class Witnesses:
         chains = _shortest_chains(self._all_ties.ties, self.evidence.people, a, b)
         return [chain[:-1] for chain in chains] if self.evidence.two_sided else chains
 
-    def _people_in_common(self, graph: Graph, pairs: np.ndarray) -> Overlap:
+    def _people_in_common(self, graph: TieGraph, pairs: np.ndarray) -> Overlap:
         nodes, places = np.unique(pairs, return_inverse=True)
         return self._people_of(graph, nodes).overlap(places.reshape(pairs.shape))
 
-    def _people_of(self, graph: Graph, nodes: np.ndarray) -> Holdings:
+    def _people_of(self, graph: TieGraph, nodes: np.ndarray) -> Holdings:
         rows = matrices.compact(graph.ties[nodes][:, : self.evidence.people])
         return replace(Holdings.of(rows), holders=matrices.row_sizes(graph.ties))
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.features import layers
-from tiefinder.model.features.neighbourhood import Graph
+from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.features.svd import Positions
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.network import Network, Target
@@ -24,7 +24,7 @@ TIES, WIDER, POSITION, STRENGTH, RECENCY, ATTRIBUTES = (
 )  # fmt: skip
 GROUP, OTHER_TIE, SAME_TIME = "group:", "tie:", "same time:"
 
-# Not evidence, but who to name: see Graph.measure.
+# Not evidence, but who to name: see TieGraph.measure.
 ALIKE = "alike"
 
 _WIDER_MEASURES = (
@@ -36,9 +36,9 @@ _WIDER_MEASURES = (
 class Evidence:
     people: int
     # The ties being predicted.
-    graph: Graph
+    graph: TieGraph
     # Those, all other ties, and all groups as nodes. None where that adds nothing.
-    wider: Graph | None
+    wider: TieGraph | None
     positions: Positions
     holdings: dict[str, Holdings]
     # Ties that are evidence only, looked up for the pair itself.
@@ -59,7 +59,9 @@ class Evidence:
             held[ATTRIBUTES] = layers.profiles(network, target)
         holdings = {source: Holdings.of(rows) for source, rows in held.items() if rows.nnz}
         wider = layers.wider_graph(network, target, ties)
-        return cls(network.size, Graph.of(ties), wider, Positions.of(ties, rng), holdings, others, rejected)
+        return cls(
+            network.size, TieGraph.of(ties), wider, Positions.of(ties, rng), holdings, others, rejected
+        )
 
     @property
     def nodes(self) -> int:

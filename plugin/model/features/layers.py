@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import block_array, csr_array, hstack, vstack
 
-from tiefinder.model.features.neighbourhood import Graph
+from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.hiding import deriving, target_adjacency
 from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.sparse import matrices
@@ -15,14 +15,14 @@ def with_groups(ties: csr_array, members: csr_array) -> csr_array:
     return matrices.pattern(block_array([[ties, members], [members.T, None]], format="csr"))
 
 
-def wider_graph(network: Network, target: Target, ties: csr_array) -> Graph | None:
+def wider_graph(network: Network, target: Target, ties: csr_array) -> TieGraph | None:
     others = [other for kind, other in network.ties.items() if kind not in target.kinds and other.nnz]
     members = [_not_in_target(relation, groups, target) for relation, groups in network.groups.items()]
     members = [each for each in members if each.nnz]
     if not others and not members:
         return None
     every = matrices.pattern(matrices.total([ties, *others], ties.shape[0]))
-    return Graph.of(with_groups(every, hstack(members, format="csr")) if members else every)
+    return TieGraph.of(with_groups(every, hstack(members, format="csr")) if members else every)
 
 
 def _not_in_target(relation: str, groups: Groups, target: Target) -> csr_array:

@@ -20,13 +20,13 @@ FAR_STEPS, FAR_STEPS_EACH = 20_000_000, 3000
 
 
 @dataclass(frozen=True)
-class Graph:
+class TieGraph:
     ties: csr_array
     # The most ties of one go-between that a sweep follows. Only great hubs are above it.
     window: int
 
     @classmethod
-    def of(cls, ties: csr_array) -> "Graph":
+    def of(cls, ties: csr_array) -> "TieGraph":
         degrees = matrices.row_sizes(ties)
         return cls(ties, widest_window(degrees, degrees))
 

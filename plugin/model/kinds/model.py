@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model import storage
-from tiefinder.model.hiding import Facts, target_adjacency
+from tiefinder.model.hiding import TargetFacts, target_adjacency
 from tiefinder.model.kinds.features import KindEvidence, labels_at
 from tiefinder.model.kinds.regression import WANTED_TIES, KindRegression, Lesson, folds_to_hide
 from tiefinder.model.network import Network, Target
@@ -79,7 +79,7 @@ def _lessons(
     network: Network, target: Target, whole: KindEvidence, rng: np.random.Generator
 ) -> Iterator[Lesson]:
     """Hide facts, as the model of ties does, and describe the ties that went with them."""
-    facts = Facts(network, target)
+    facts = TargetFacts(network, target)
     if not len(facts):
         raise TooLittleDataError("there are no ties whose kinds could be learnt; load data first")
     folds = folds_to_hide(len(facts), rng)

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.explain.explanation import Explanation, Term
 from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence, Measures
-from tiefinder.model.hiding import Facts
+from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.holdout import Exam
 from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
@@ -55,7 +55,7 @@ class PaperModel(TieModel):
         search: Search | None = None,
     ) -> "PaperModel":
         """A `search` cannot be begun meanwhile, as the fitted terms are among its measures."""
-        facts, rng = Facts(network, target), np.random.default_rng(seed)
+        facts, rng = TargetFacts(network, target), np.random.default_rng(seed)
         if len(facts) < LEAST_FACTS:
             raise TooLittleDataError(
                 f"the papers' method needs {LEAST_FACTS} ties or memberships to learn from, and there are too"
@@ -86,7 +86,7 @@ class PaperModel(TieModel):
         return replace(explanation, terms=[baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))])
 
 
-def _tuned(facts: Facts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator) -> Tuning:
+def _tuned(facts: TargetFacts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator) -> Tuning:
     trials = []
     with track("Tuning the papers' method", len(rounds)) as advance:
         for numbers in rounds:

@@ -15,7 +15,7 @@ from tiefinder.model.features.evidence import (
     Measures,
     stem,
 )
-from tiefinder.model.hiding import HIDDEN_SHARE, Facts
+from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.training.logistic import Examples
@@ -48,7 +48,7 @@ class Round:
     hidden: np.ndarray
 
     @classmethod
-    def of(cls, facts: Facts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
+    def of(cls, facts: TargetFacts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
         visible, hidden, _ = facts.hide(numbers)
         if target.membership is not None:
             hidden = hidden + np.array([0, visible.size])
@@ -85,7 +85,7 @@ class Round:
         return Examples(self.restored(measures), part == 0, offsets * (part < 2), weights, part == 2)
 
 
-def plan_rounds(facts: Facts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+def plan_rounds(facts: TargetFacts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
     """The facts to test on, and those to hide in each training round, which never include them."""
     size = facts.count_of(HIDDEN_SHARE)
     tested, rest = np.split(rng.permutation(len(facts)), [size])

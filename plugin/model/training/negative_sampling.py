@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.features.evidence import ATTRIBUTES, TIES, WIDER, Evidence, Measures
-from tiefinder.model.features.neighbourhood import Graph
+from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.sparse import matrices
 
 
@@ -64,7 +64,7 @@ class Sampler:
         )
         return [way] if len(ends) else []
 
-    def _along(self, source: str, graph: Graph) -> list[_Way]:
+    def _along(self, source: str, graph: TieGraph) -> list[_Way]:
         """Two ties of one go-between; and a tie at each end of a middle tie."""
         ties = graph.ties
         read_whole = matrices.row_sizes(ties) <= graph.window

@@ -9,7 +9,7 @@ import pytest
 from support.local import ask, command, contents, names, wait_for
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.local.home import OUTDATED, Home
+from tiefinder.graph.local.home import OUTDATED, ServerFolder
 
 
 def import_arguments(folder, ties):
@@ -71,7 +71,7 @@ def test_a_crash_at_any_step_of_a_replacement_leaves_the_old_or_the_new(tmp_path
     old = {"neo4j/data/databases/neo4j/a": b"1", "neo4j/data/transactions/neo4j/log": b"1"}
     old |= {"models/20200101-000000-aaaa/run.json": b"1"}
     new = {"neo4j/data/databases/neo4j/b": b"2", "models/b": b"2"}
-    home, outcomes = Home(tmp_path / "neo4j", tmp_path), []
+    home, outcomes = ServerFolder(tmp_path / "neo4j", tmp_path), []
     for step in itertools.count():
         shutil.rmtree(tmp_path)
         write_files(tmp_path, old | accounts)

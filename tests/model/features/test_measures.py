@@ -10,7 +10,7 @@ from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.model.features import neighbourhood
 from tiefinder.model.features.evidence import TIES, Evidence
-from tiefinder.model.features.neighbourhood import Graph
+from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.features.neighbourhood_kernel import OUT_OF_REACH
 from tiefinder.model.features.svd import Positions
 from tiefinder.model.network import Target
@@ -22,7 +22,7 @@ ALL_PAIRS = np.column_stack(np.triu_indices(12, 1))
 
 
 def measured(adjacency, pairs):
-    return Graph.of(adjacency).measure(pairs, matrices.values_at(adjacency, pairs) > 0)[0]
+    return TieGraph.of(adjacency).measure(pairs, matrices.values_at(adjacency, pairs) > 0)[0]
 
 
 @given(ties)
@@ -67,7 +67,7 @@ def test_a_tied_pair_is_counted_without_its_tie():
 def test_ties_in_common_stay_exact_where_hubs_are_read_in_part():
     adjacency = from_graph(nx.barabasi_albert_graph(300, 3, seed=0)).ties["KNOWS"]
     pairs = np.argwhere(np.triu(adjacency.toarray() == 0, 1))
-    found, _ = Graph(adjacency, window=4).measure(pairs, np.zeros(len(pairs), bool))
+    found, _ = TieGraph(adjacency, window=4).measure(pairs, np.zeros(len(pairs), bool))
     assert found["common"].tolist() == (adjacency @ adjacency).toarray()[*pairs.T].tolist()
 
 

@@ -17,7 +17,7 @@ from tiefinder.graph.local.copies.archive import (
     unpack,
     write_archive,
 )
-from tiefinder.graph.local.home import DATABASE, OUTDATED, Home, remove
+from tiefinder.graph.local.home import DATABASE, OUTDATED, ServerFolder, remove
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.owning.belongings import TENURE, Belongings
 from tiefinder.owning.layout import DESCRIPTION, MODELS, model_folders, server_folder
@@ -99,7 +99,7 @@ def _check_destination(archive: Path, belongings: Belongings, overwrite: bool) -
         raise InputError(f"{archive} already exists. Choose another name, or replace it with --overwrite.")
 
 
-def _refuse_to_replace(home: Home, names: set[str]) -> None:
+def _refuse_to_replace(home: ServerFolder, names: set[str]) -> None:
     in_the_way = sorted(name for name in names if (home.workspace / name).exists())
     if home.has_database() or in_the_way:
         held = "a database" if home.has_database() else ", ".join(in_the_way)
