@@ -1,18 +1,31 @@
 """Builds Tables one entity and one fact at a time, for formats that are read element by element."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from tiefinder.errors import InputError
 from tiefinder.loaders.accents import composed
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tables import FACT_COLUMNS, TIME_ROLES, Tables
 
-TIME_COLUMNS = ("time", "start", "end")
+MAX_CELLS = 100_000_000
+
+
+def check_width(path: Path, facts: int, names: int) -> None:
+    """Every attribute becomes a column, so a name of its own on each edge would take quadratic memory."""
+    if facts * names > MAX_CELLS:
+        raise InputError(
+            f"{path}: {facts:,} ties times {names:,} attribute names is past the limit of {MAX_CELLS:,};"
+            " export fewer attributes, or split the file"
+        )
 
 
 class TablesBuilder:
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._property_names: set[str] = set()
         self.notes: list[str] = []
         self._positions: dict[tuple[str, str], int] = {}
         self._entities: list[dict[str, Any]] = []
@@ -42,15 +55,17 @@ class TablesBuilder:
     ) -> None:
         self._facts.append((from_entity, to_entity, composed(type_), row))
         self._fact_properties.append(properties)
+        self._property_names.update(properties)
+        check_width(self._path, len(self._facts), len(self._property_names))
 
     def build(self) -> Tables:
-        facts = pd.DataFrame(self._facts, columns=["from_entity", "to_entity", "type", "row"])
+        facts = pd.DataFrame(self._facts, columns=list(FACT_COLUMNS))
         facts = facts.astype({"from_entity": "int64", "to_entity": "int64", "row": "int64"})
         # As objects, so that a column of integers with gaps does not turn into floats.
         properties = pd.DataFrame(self._fact_properties, dtype=object)
-        for name in properties.columns.intersection(TIME_COLUMNS):
+        for name in properties.columns.intersection(TIME_ROLES):
             properties[name] = pd.to_datetime(properties[name], utc=True).dt.as_unit("us")
-        for name in properties.columns.difference([*TIME_COLUMNS, "weight", "directed"]):
+        for name in properties.columns.difference([*TIME_ROLES, "weight", "directed"]):
             properties[name] = pd.Series([*map(composed, properties[name])], dtype=object)
         if "weight" in properties:
             properties["weight"] = properties["weight"].astype(float)

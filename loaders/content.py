@@ -1,6 +1,7 @@
 """A file's bytes or text, gzipped or not, and the limits that every reader shares."""
 
 import gzip
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,6 +63,11 @@ def read_text(path: Path) -> str:
 def head_text(head: bytes) -> str:
     """The ASCII characters of a file's first bytes, which is all that recognising a format needs."""
     return head.replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def toml_string(text: str) -> str:
+    """On one line whatever it holds, so that it is as safe in a comment. TOML's escapes include JSON's."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _decode(data: bytes) -> str | None:

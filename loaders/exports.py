@@ -10,9 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from tiefinder.errors import InputError
-from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
-from tiefinder.loaders.tabular.grid import Grid
-from tiefinder.loaders.tabular.words import squeezed
+from tiefinder.loaders.lexicon import squeezed
 
 ROWS_SEEN, COLUMNS_SEEN = 200, 100
 LEADS, EVALUATION = "leads, which are predictions and not facts", "results of an evaluation, not facts"
@@ -60,14 +58,15 @@ class ExportError(InputError):
         self.pairs = pairs
 
 
-def in_grid(grid: Grid) -> str | None:
-    """What an export holds, or None if this is none. Options and mappings have no say in where it starts."""
-    cells = [column[: HEADING_ROWS + ROWS_SEEN].to_pylist() for column in grid.columns[:COLUMNS_SEEN]]
+def in_cells(
+    cells: Sequence[Sequence[str | None]], header: Sequence[str | None] | None, titles: int
+) -> str | None:
+    """What an export holds, or None. With no `header`, any of the first `titles` rows may be it."""
     if any(_has_phrases(column) for column in cells):
         return LEADS
-    headers = [grid.header] if grid.header else list(zip(*cells, strict=True))[:HEADING_ROWS]
-    for below, header in enumerate(headers, 0 if grid.header else 1):
-        named = zip(header, cells, strict=False)
+    headers = [header] if header else list(zip(*cells, strict=True))[:titles]
+    for below, names in enumerate(headers, 0 if header else 1):
+        named = zip(names, cells, strict=False)
         if holds := _by_names({squeezed(name): list(filter(None, each[below:])) for name, each in named}):
             return holds
     return None

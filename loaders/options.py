@@ -3,15 +3,7 @@
 import msgspec
 
 from tiefinder.errors import InputError
-from tiefinder.loaders.vocabulary import (
-    COLLEAGUE,
-    CONGREGATE,
-    CONTACT,
-    FAMILY,
-    KNOWS,
-    SHARED_LOCATION,
-    kind_name,
-)
+from tiefinder.loaders.vocabulary import KNOWS, TIE_THROUGH, kind_name
 
 # The values of the options that take one of a few words.
 CHOICES = {
@@ -52,4 +44,4 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
     def relation(self) -> str | None:
         """Beside --to-type, --tie names the fact from a person to a group, unless it is a kind of tie."""
         name = kind_name(self.tie or "") if self.to_type else ""
-        return None if name in ("", KNOWS, COLLEAGUE, CONGREGATE, CONTACT, FAMILY, SHARED_LOCATION) else name
+        return None if name in ("", KNOWS, *TIE_THROUGH.values()) else name

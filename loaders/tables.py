@@ -6,6 +6,10 @@ import pandas as pd
 
 IRI_SCOPE = "iri"
 BLANK_SCOPE = "blank"
+FACT_COLUMNS = ("from_entity", "to_entity", "type", "row")
+TIME_ROLES = ("time", "start", "end")
+# An attribute with one of these names, but not its meaning, gets an underscore after it.
+RESERVED = {*FACT_COLUMNS, *TIME_ROLES, "weight", "directed", "snapshot", "period", "sheet", "term"}
 
 Axiom = tuple[str, str, str]
 

@@ -1,18 +1,57 @@
-"""Text as the number or truth value that a file declares it to be, where it really is one."""
+"""Text as the number or truth value that a file declares it to be, where it really is one.
+
+`integer`, `real`, `boolean` and `moment` raise ValueError where the text is not of that type.
+"""
 
 import html
 import math
 import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any
 
 from tiefinder.loaders.accents import composed
-from tiefinder.loaders.scalars import BOOLEANS, INTEGER, REAL, integer
+from tiefinder.loaders.tables import RESERVED
 
+INTEGER = re.compile(r"[+-]?[0-9]+")
+REAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?|[+-]?INF|NaN")
+BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+DIGITS_OF_A_FLOAT = 17
 INTEGER_TYPES = {"int", "integer", "long", "short", "byte", "biginteger"}
 REAL_TYPES = {"float", "double", "bigdecimal"}
 NO_NUMBER = {"nan", "na", "null", "none"}
 LIST_ITEM = re.compile(r"""(?:^|,)\s*+(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^,]++))""")
 REFERENCE = re.compile(r"&#?\w{1,32};")
+
+
+def integer(text: str) -> int | str:
+    """Past 64 bits, which is all that Neo4j holds, the digits stay text."""
+    if not INTEGER.fullmatch(text):
+        raise ValueError(text)
+    return int(text) if len(text) <= 40 and -(2**63) <= int(text) < 2**63 else text
+
+
+def real(text: str) -> float | str:
+    """What a float cannot hold stays text."""
+    if not REAL.fullmatch(text):
+        raise ValueError(text)
+    if (number := finite_number(text)) is None:
+        return text
+    digits = "".join(map(str, Decimal(text).as_tuple().digits)).rstrip("0")
+    return number if len(digits) <= DIGITS_OF_A_FLOAT else text
+
+
+def boolean(text: str) -> bool:
+    if text.lower() not in BOOLEANS:
+        raise ValueError(text)
+    return BOOLEANS[text.lower()]
+
+
+def moment(text: str) -> datetime:
+    """A time with no offset is taken as UTC."""
+    read = datetime.fromisoformat(text)
+    return read if read.tzinfo else read.replace(tzinfo=UTC)
 
 
 def finite_number(text: str) -> float | None:
@@ -57,6 +96,11 @@ def by_name(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for name, value in pairs:
         lists.setdefault(name, []).append(value)
     return {name: _scalar_or_list(values) for name, values in lists.items()}
+
+
+def own_properties(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """The same for those of a fact, which must keep clear of our names."""
+    return by_name([(f"{name}_" if name in RESERVED else name, value) for name, value in pairs])
 
 
 def _scalar_or_list(values: list[Any]) -> Any:

@@ -34,6 +34,8 @@ USED_FACILITY = "USED_FACILITY"
 LOCATED_AT = "LOCATED_AT"
 PARTICIPATED_IN = "PARTICIPATED_IN"
 IN_FAMILY = "IN_FAMILY"
+# A fact that the source does not name, between types for which we have no word either.
+LINKED_TO = "LINKED_TO"
 
 # The fact that joins a person to an entity of each type. It always starts at the person.
 FACT_TO = {
@@ -47,12 +49,23 @@ FACT_TO = {
     TASK: "ASSIGNED_TO",
     FAMILY_GROUP: IN_FAMILY,
 }
+TYPES = (*FACT_TO, CONTACT_EVENT)
+# The tie between those who share a group of each type, as cypher/project derives it.
+TIE_THROUGH = {
+    ORGANIZATION: COLLEAGUE,
+    FACILITY: CONGREGATE,
+    LOCATION: SHARED_LOCATION,
+    CONTACT_EVENT: CONTACT,
+    FAMILY_GROUP: FAMILY,
+}
 
-# Before a number in the name of a file or sheet, these say that it is a period.
-PERIOD_WORDS = (
-    *("phase", "wave", "period", "round", "stage", "snapshot", "season", "timestep", "t"),
-    *("year", "quarter", "q", "month", "week", "wk", "day", "hour"),
-)
+
+def scope_of(type_: str) -> str:
+    return EVENT if type_ == CONTACT_EVENT else type_
+
+
+def fact_to(type_: str) -> str:
+    return FACT_TO[scope_of(type_)]
 
 
 def kind_name(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from tiefinder.errors import InputError
-from tiefinder.loaders import safe_xml, scalars
+from tiefinder.loaders import safe_xml
 from tiefinder.loaders.builder import TablesBuilder
 from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.graphs.dynetml_elements import (
@@ -25,13 +25,16 @@ from tiefinder.loaders.graphs.dynetml_elements import (
     required,
     tie_strength,
 )
-from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
+from tiefinder.loaders.graphs.node_link import display_name
+from tiefinder.loaders.lexicon import COLUMNS, is_among, type_of, words
 from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import by_name
+from tiefinder.loaders.typed_values import moment, own_properties
 from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, PERSON, kind_name
 
 ROOTS = ("dynamicnetwork", "dynamicmetanetwork", *PERIODS)
-NAME_PROPERTIES = ("node title", "node label", "name", "full name")
+NAME_PROPERTIES = ("nodetitle", "nodelabel", *COLUMNS["name"])
+# As the id of a node set, these only repeat its type.
+GENERIC_SETS = ("", "agent", "actor", "people", "organisation")
 GENERIC_KIND = re.compile(
     r"((?:AGENT|PERSON|PEOPLE|ACTOR)S?)_?(?:X|×|BY|TO)?_?\1(?:_NETWORK)?|NETWORK|GRAPH|\d*"
 )
@@ -46,12 +49,11 @@ class Group:
 
 class _Reader:
     def __init__(self, path: Path, periods: list[Element]) -> None:
-        self.path, self.builder = path, TablesBuilder()
+        self.path, self.builder = path, TablesBuilder(path)
         self.undeclared: set[str] = set()
         self._shared_ids = {key for period in periods for key in _ids_in_several_groups(period)}
         self._values: set[tuple[int, str, object]] = set()
         self._ties = 0
-        self._tie_properties: set[str] = set()
 
     def read_period(self, period: Element, when: dict[str, Any]) -> None:
         groups = [self._read_group(element, period) for element in groups_of(period)]
@@ -59,9 +61,11 @@ class _Reader:
             self._read_relation(relation, groups, when)
 
     def _read_group(self, element: Element, period: Element) -> Group:
-        group = Group(label_of(element.get("type") or element.get("id")), _group_id(element), {})
+        word = element.get("type") or element.get("id")
+        group = Group(label_of(word), _group_id(element), {})
+        labels = [group.label, type_of(word) or group.label]
         types = declared_types(period, element)
-        is_named = label_of(group.id) != group.label
+        is_named = not is_among("".join(words(group.id)), ("".join(words(group.label)), *GENERIC_SETS))
         for node in children(element, "node"):
             key = required(node, "id", self.path)
             values = list(properties(node, types))
@@ -70,9 +74,10 @@ class _Reader:
                 if is_named and (group.label, key) in self._shared_ids
                 else group.label
             )
-            names = (str(value) for name, value, _ in values if name.lower() in NAME_PROPERTIES)
-            name = node.get("title", "").strip() or next(names, None)
-            group.entities[key] = entity = self.builder.entity(scope, key, [group.label], name)
+            name = node.get("title", "").strip() or display_name(
+                [pair[:2] for pair in values], NAME_PROPERTIES
+            )
+            group.entities[key] = entity = self.builder.entity(scope, key, labels, name)
             for name, value, datatype in values + [("nodeset", group.id, None)] * is_named:
                 # Each period repeats its nodes in full.
                 if (entity, name, value) not in self._values:
@@ -93,9 +98,7 @@ class _Reader:
             first, second = self._end(tie, "source", sources), self._end(tie, "target", targets)
             if second[0] == PERSON and first[0] != PERSON:
                 first, second = second, first
-            own = _own_properties(tie, types) if len(tie) else {}
-            self._tie_properties.update(own)
-            check_width(self.path, self._ties, len(self._tie_properties))
+            own = own_properties(pair[:2] for pair in properties(tie, types)) if len(tie) else {}
             self.builder.fact(
                 first[1], second[1], _type(first[0], second[0], kind), self._ties, own | strength | shared
             )
@@ -145,12 +148,6 @@ def _type(first_label: str, second_label: str, kind: str) -> str:
     return kind or kind_name(f"{first_label} x {second_label}")
 
 
-def _own_properties(tie: Element, types: dict[str, str]) -> dict[str, object]:
-    return by_name(
-        [(f"{name}_" if name in RESERVED else name, value) for name, value, _ in properties(tie, types)]
-    )
-
-
 def _when(period: Element, position: int, several: bool) -> dict[str, Any]:
     label = period.get("id") or period.get("timePeriod") or period.get("date")
     when: dict[str, Any] = {"snapshot": position, "period": label} if several else {}
@@ -158,7 +155,7 @@ def _when(period: Element, position: int, several: bool) -> dict[str, Any]:
         # Bare digits number a period; they are no date.
         if text and not text.isdigit():
             with suppress(ValueError):
-                return when | {"time": scalars.moment(text)}
+                return when | {"time": moment(text)}
     return when
 
 

@@ -20,10 +20,9 @@ from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.ftm import schemata as ftm
 from tiefinder.loaders.ftm.entities import EntityReader, FtmEntity
 from tiefinder.loaders.ftm.types import edge_schema, entity_types
-from tiefinder.loaders.graphs.edge_properties import RESERVED, check_width
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import parse_times
-from tiefinder.loaders.typed_values import by_name, finite_number, one_line
+from tiefinder.loaders.typed_values import finite_number, one_line, own_properties
 from tiefinder.loaders.vocabulary import EVENT, LOCATED_AT, LOCATION, PARTICIPATED_IN, kind_name
 
 SIGNS = (
@@ -40,11 +39,10 @@ class FtmReader:
         self._request = request
         self._entities = EntityReader(request.path).read()
         self._types = entity_types(request.path, self._entities)
-        self._builder = TablesBuilder()
+        self._builder = TablesBuilder(request.path)
         self._positions: dict[str, int] = {}
         # For each fact so far, the entity that gives its dates.
         self._dated: list[FtmEntity | None] = []
-        self._property_names: set[str] = set()
 
     def read(self) -> Tables:
         for id_, type_ in self._types.items():
@@ -54,7 +52,6 @@ class FtmReader:
                 self._add_edge(entity, schema)
             else:
                 self._add_properties(entity)
-        check_width(self._request.path, len(self._dated), len(self._property_names))
         tables = self._builder.build()
         for name, role in TIMES.items():
             if (moments := self._times(name)).notna().any():
@@ -81,7 +78,6 @@ class FtmReader:
     ) -> None:
         self._builder.fact(*ends, type_, line, values)
         self._dated.append(dated)
-        self._property_names.update(values)
 
     def _add_edge(self, entity: FtmEntity, name: str) -> None:
         schema = ftm.EDGES[name]
@@ -162,13 +158,11 @@ def _fact_name(name: str) -> str:
 
 def _edge_values(entity: FtmEntity, ends: tuple[str, str]) -> dict[str, Any]:
     """All but the ends, and but a lone date, which becomes one of the fact's times."""
-    return by_name(
-        [
-            (f"{name}_" if name in RESERVED else name, value)
-            for name, texts in entity.properties.items()
-            if name not in ends and not (name in TIMES and len(texts) == 1 and next(iter(texts))[0].isdigit())
-            for value in _typed(name, list(texts))
-        ]
+    return own_properties(
+        (name, value)
+        for name, texts in entity.properties.items()
+        if name not in ends and not (name in TIMES and len(texts) == 1 and next(iter(texts))[0].isdigit())
+        for value in _typed(name, list(texts))
     )
 
 

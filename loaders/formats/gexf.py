@@ -5,18 +5,17 @@ networkx refuses files that Gephi writes (the namespace of 1.3, mixed direction)
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from lxml.etree import _Element as Element
 
-from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.graphs.assembly import as_tables
-from tiefinder.loaders.graphs.edge_properties import DIRECTIONS, check_width
+from tiefinder.loaders.builder import check_width
+from tiefinder.loaders.formats import graph_format
+from tiefinder.loaders.graphs.declared import Declared
+from tiefinder.loaders.graphs.edge_properties import DIRECTIONS
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
-from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import by_name, list_items, typed
+from tiefinder.loaders.safe_xml import iterparse, local_name
+from tiefinder.loaders.typed_values import by_name, list_items
 
 TIME_ATTRIBUTES = {
     "timestamp": "time",
@@ -32,15 +31,13 @@ Spell = dict[str, str]
 
 
 class GexfReader:
-    def __init__(self, path: Path) -> None:
-        self._graph = NodeLink(path)
-        # The title and type, by class and id.
-        self._attributes: dict[tuple[str, str], tuple[str, str]] = {}
-        self._defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+    def __init__(self, graph: NodeLink) -> None:
+        self._graph = graph
+        self._declared = {"node": Declared(graph), "edge": Declared(graph)}
         self._directed = False
         self._slice: Spell = {}
 
-    def read(self) -> NodeLink:
+    def read(self) -> None:
         handlers = {"node": self._node, "edge": self._edge, "attributes": self._declare}
         for event, element in iterparse(self._graph.path):
             name = local_name(element)
@@ -50,17 +47,12 @@ class GexfReader:
             elif event == "start" and name == "graph":
                 self._directed = element.get("defaultedgetype", "").lower() == "directed"
                 self._slice = _spell(element) if element.get("mode") == "slice" else {}
-        return self._graph
 
     def _declare(self, attributes: Element) -> None:
         domain = "edge" if attributes.get("class", "").lower() == "edge" else "node"
         for attribute in attributes.iterchildren("{*}attribute"):
-            id_, type_ = attribute.get("id", ""), attribute.get("type", "string").lower()
-            title = attribute.get("title") or id_ or "attribute"
-            self._attributes[domain, id_] = title, type_
-            if (default := typed(attribute.findtext("{*}default"), type_)) is not None:
-                self._defaults[domain][title] = default
-        self._graph.check_defaults(len(self._defaults[domain]), attributes.sourceline)
+            title = attribute.get("title") or attribute.get("id") or "attribute"
+            self._declared[domain].add(attribute, title, attribute.get("type", "string"))
 
     def _key(self, element: Element, name: str) -> str:
         return self._graph.key(element.get(name), element.sourceline, f"the {local_name(element)}'s {name}")
@@ -99,17 +91,15 @@ class GexfReader:
             yield values | occurrence
 
     def _values(self, attvalues: list[Element], domain: str) -> list[tuple[str, Any]]:
-        values = [pair for attvalue in attvalues for pair in self._value(attvalue, domain)]
-        stated = {name for name, _ in values}
-        return values + [pair for pair in self._defaults[domain].items() if pair[0] not in stated]
+        return self._declared[domain].with_defaults(
+            [pair for one in attvalues for pair in self._value(one, domain)]
+        )
 
     def _value(self, attvalue: Element, domain: str) -> list[tuple[str, Any]]:
         id_ = attvalue.get("for") or attvalue.get("id") or "attribute"
-        title, type_ = self._attributes.get((domain, id_), (id_, "string"))
-        text = attvalue.get("value", "")
-        texts = list_items(text) if type_.startswith("list") else [text]
-        values = (typed(text, type_.removeprefix("list")) for text in texts)
-        return [(title, value) for value in values if value is not None]
+        return [
+            pair for pair in self._declared[domain].values(id_, attvalue.get("value")) if pair[1] is not None
+        ]
 
 
 def _stated(element: Element, *names: str) -> list[tuple[str, Any]]:
@@ -135,8 +125,4 @@ def _spells(element: Element) -> list[Spell]:
     return spells or ([own] if (own := _spell(element)) else [])
 
 
-def read(request: Request) -> Tables:
-    return as_tables(GexfReader(request.path).read(), request.options)
-
-
-FORMAT = Format(("gexf",), (".gexf",), lambda _, head: root_name(head) == "gexf", read)
+FORMAT = graph_format(("gexf",), (".gexf",), "gexf", GexfReader)

@@ -5,16 +5,12 @@ networkx refuses ordinary files: repeated labels, parallel edges without `multig
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from tiefinder.loaders.content import MAX_NESTING, head_text, read_text
-from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.graphs.assembly import as_tables
+from tiefinder.loaders.content import MAX_NESTING, read_text
+from tiefinder.loaders.formats import graph_format
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.scalars import BOOLEANS
-from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import NO_NUMBER, by_name, number_or_text, unescape
+from tiefinder.loaders.typed_values import BOOLEANS, NO_NUMBER, by_name, number_or_text, unescape
 
 # A key with its value, a closing bracket, a comment, or else something wrong.
 STATEMENT = re.compile(
@@ -37,19 +33,18 @@ Values = list[tuple[str, Any]]
 
 
 class GmlReader:
-    def __init__(self, path: Path) -> None:
-        self._graph = NodeLink(path)
-        self._text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    def __init__(self, graph: NodeLink) -> None:
+        self._graph = graph
+        self._text = read_text(graph.path).replace("\r\n", "\n").replace("\r", "\n")
         self._matches = STATEMENT.finditer(self._text)
         self._counted, self._line = 0, 1
 
-    def read(self) -> NodeLink:
+    def read(self) -> None:
         for key, match in self._statements(0):
             if match.lastgroup == "open" and key.lower() == "graph":
                 self._read_graph()
             elif match.lastgroup == "open":
                 self._values(1)
-        return self._graph
 
     def _read_graph(self) -> None:
         first, directed = len(self._graph.edges), False
@@ -134,8 +129,4 @@ def _scalar(key: str, match: re.Match[str]) -> Any:
     return None if word.lower() in NO_NUMBER else number_or_text(word)
 
 
-def read(request: Request) -> Tables:
-    return as_tables(GmlReader(request.path).read(), request.options)
-
-
-FORMAT = Format(("gml",), (".gml",), lambda _, head: bool(OPENING.match(head_text(head))), read)
+FORMAT = graph_format(("gml",), (".gml",), OPENING, GmlReader)

@@ -3,52 +3,37 @@
 networkx refuses mixed direction and APOC's undeclared keys, and gives no line numbers.
 """
 
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from lxml.etree import _Element as Element
 
-from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.graphs.assembly import as_tables
+from tiefinder.loaders.formats import graph_format
+from tiefinder.loaders.graphs.declared import Declared
+from tiefinder.loaders.graphs.edge_properties import DIRECTIONS
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
-from tiefinder.loaders.safe_xml import iterparse, local_name, root_name
-from tiefinder.loaders.scalars import BOOLEANS
-from tiefinder.loaders.tables import Tables
-from tiefinder.loaders.typed_values import by_name, list_items, typed
-
-EDGE_DEFAULTS = {"directed": True, "undirected": False}
-
-
-@dataclass(frozen=True)
-class Key:
-    name: str
-    type: str = "string"
-    # APOC writes a list as JSON, and declares it with attr.list.
-    is_list: bool = False
+from tiefinder.loaders.safe_xml import iterparse, local_name
+from tiefinder.loaders.typed_values import BOOLEANS, by_name, typed
 
 
 class GraphmlReader:
-    def __init__(self, path: Path) -> None:
-        self._graph = NodeLink(path)
-        # By domain and id: igraph gives one id to a key of the graph and to a key of the nodes.
-        self._keys: dict[tuple[str, str], Key] = {}
-        self._defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+    def __init__(self, graph: NodeLink) -> None:
+        self._graph = graph
+        # igraph gives one id to a key of the graph and to a key of the nodes.
+        self._declared = {"node": Declared(graph), "edge": Declared(graph)}
         self._directed: list[bool | None] = [None]
         self._open_nodes: list[str] = []
 
-    def read(self) -> NodeLink:
+    def read(self) -> None:
         for event, element in iterparse(self._graph.path):
             name = local_name(element)
             if event == "start":
                 self._start(name, element)
             elif name in ("node", "edge", "key", "graph"):
                 self._end(name, element)
-        return self._graph
 
     def _start(self, name: str, element: Element) -> None:
         if name == "graph":
-            self._directed.append(EDGE_DEFAULTS.get(element.get("edgedefault", "").lower()))
+            self._directed.append(DIRECTIONS.get(element.get("edgedefault", "").lower()))
         elif name == "node":
             self._open_nodes.append(self._graph.key(element.get("id"), element.sourceline, "a node's id"))
         elif name == "hyperedge":
@@ -69,16 +54,12 @@ class GraphmlReader:
         element.clear()
 
     def _key(self, element: Element) -> None:
-        id_ = element.get("id", "")
-        item_type = element.get("attr.list")
-        type_ = (item_type or element.get("attr.type", "string")).lower()
-        key = Key(element.get("attr.name") or id_, type_, item_type is not None)
-        for domain in ("node", "edge"):
+        # APOC writes a list as JSON, and declares it with attr.list.
+        items = element.get("attr.list")
+        type_ = element.get("attr.type", "string") if items is None else f"list{items}"
+        for domain, declared in self._declared.items():
             if element.get("for", "all") in (domain, "all"):
-                self._keys[domain, id_] = key
-                if (default := typed(element.findtext("{*}default"), key.type)) is not None:
-                    self._defaults[domain][key.name] = default
-                    self._graph.check_defaults(len(self._defaults[domain]), element.sourceline)
+                declared.add(element, element.get("attr.name") or element.get("id", ""), type_)
 
     def _node(self, element: Element) -> None:
         node = Node(self._open_nodes.pop(), element.sourceline, self._values(element, "node"))
@@ -100,19 +81,12 @@ class GraphmlReader:
         self._graph.edges.append(Edge(source, target, line, directed, values, relation and str(relation)))
 
     def _values(self, element: Element, domain: str) -> list[tuple[str, Any]]:
-        values = [pair for data in element if local_name(data) == "data" for pair in self._data(data, domain)]
-        if defaults := self._defaults[domain]:
-            stated = {name for name, _ in values}
-            values += [pair for pair in defaults.items() if pair[0] not in stated]
-        return [pair for pair in values if pair[1] is not None]
-
-    def _data(self, data: Element, domain: str) -> list[tuple[str, Any]]:
-        id_ = data.get("key") or "data"
-        key = self._keys.get((domain, id_)) or Key(id_)
-        if len(data):
-            return _drawn_label(data) or [(key.name, typed(data.text, key.type))]
-        texts = list_items(data.text or "") if key.is_list else [data.text]
-        return [(key.name, typed(text, key.type)) for text in texts]
+        declared, values = self._declared[domain], []
+        for data in element.iterchildren("{*}data"):
+            values += (len(data) and _drawn_label(data)) or declared.values(
+                data.get("key") or "data", data.text
+            )
+        return declared.with_defaults(values)
 
 
 def _drawn_label(data: Element) -> list[tuple[str, Any]]:
@@ -136,8 +110,4 @@ def _is_database_label(name: str, value: Any) -> bool:
     return isinstance(value, str) and (name == "labelV" or (name in ("labels", "TYPE") and value[0] == ":"))
 
 
-def read(request: Request) -> Tables:
-    return as_tables(GraphmlReader(request.path).read(), request.options)
-
-
-FORMAT = Format(("graphml",), (".graphml",), lambda _, head: root_name(head) == "graphml", read)
+FORMAT = graph_format(("graphml",), (".graphml",), "graphml", GraphmlReader)

@@ -6,12 +6,10 @@ networkx refuses two-mode files, and misreads a project's relations and partitio
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from tiefinder.loaders.content import head_text, read_text
-from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.graphs.assembly import as_tables
+from tiefinder.loaders.content import read_text
+from tiefinder.loaders.formats import graph_format
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.graphs.pajek_text import PajekSection, attributes, sections, vertex_values
 from tiefinder.loaders.graphs.vertex_lists import (
@@ -21,7 +19,6 @@ from tiefinder.loaders.graphs.vertex_lists import (
     weight_of,
     whole_number,
 )
-from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import number_or_text
 
 OPENING = re.compile(r"(?:\s|[%#][^\r\n]*+)*+\*(?:network|vertices)\s", re.IGNORECASE)
@@ -45,13 +42,13 @@ class Network:
 
 
 class PajekReader:
-    def __init__(self, path: Path) -> None:
-        self._graph = NodeLink(path)
-        self._text = read_text(path)
+    def __init__(self, graph: NodeLink) -> None:
+        self._graph = graph
+        self._text = read_text(graph.path)
         self._networks: list[Network] = []
         self._declared = 0
 
-    def read(self) -> NodeLink:
+    def read(self) -> None:
         found = sections(self._graph, self._text)
         for before, section, after in zip([None, *found], found, [*found[1:], None], strict=False):
             if section.name == "vertices":
@@ -66,7 +63,6 @@ class PajekReader:
                 raise self._graph.error(section.line, "no *Vertices line follows; is the file cut off?")
         for network in self._networks:
             self._name_relations(network)
-        return self._graph
 
     def _vertices(
         self, section: PajekSection, before: PajekSection | None, after: PajekSection | None
@@ -193,8 +189,4 @@ class PajekReader:
             self._graph.edges.append(edge)
 
 
-def read(request: Request) -> Tables:
-    return as_tables(PajekReader(request.path).read(), request.options)
-
-
-FORMAT = Format(("pajek",), (".net", ".paj"), lambda _, head: bool(OPENING.match(head_text(head))), read)
+FORMAT = graph_format(("pajek",), (".net", ".paj"), OPENING, PajekReader)

@@ -8,7 +8,7 @@ from tiefinder.loaders.tables import Tables
 def _read(request: Request) -> Tables:
     from tiefinder.loaders.rdf.reader import read_rdf
 
-    return read_rdf(request)
+    return read_rdf(request.path, request.options, request.axioms)
 
 
 FORMAT = Format(

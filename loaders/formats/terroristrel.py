@@ -106,7 +106,7 @@ def _names(people: list[str]) -> list[str]:
 def _read(request: Request) -> Tables:
     if not request.path.is_dir():
         raise InputError(f"{request.path}: is one part of TerroristRel; load the folder that holds all four")
-    rows, builder = read_rows(request.path), TablesBuilder()
+    rows, builder = read_rows(request.path), TablesBuilder(request.path)
     for person, name, bits in zip(rows.people, _names(rows.people), rows.attributes, strict=True):
         entity = builder.entity(IRI_SCOPE, person, [PERSON], name)
         for bit in np.flatnonzero(bits):

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 
-from tiefinder.loaders.content import head_text, read_text
-from tiefinder.loaders.formats import Format, Request
-from tiefinder.loaders.graphs.assembly import as_tables
+from tiefinder.loaders.content import read_text
+from tiefinder.loaders.formats import graph_format
 from tiefinder.loaders.graphs.dl_header import Header, read_header, words
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
 from tiefinder.loaders.graphs.vertex_lists import (
@@ -19,7 +17,6 @@ from tiefinder.loaders.graphs.vertex_lists import (
     weight_of,
     whole_number,
 )
-from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import one_line
 
 OPENING = re.compile(
@@ -77,9 +74,9 @@ class Side:
 
 
 class DlReader:
-    def __init__(self, path: Path) -> None:
-        self._graph = NodeLink(path)
-        text = read_text(path)
+    def __init__(self, graph: NodeLink) -> None:
+        self._graph = graph
+        text = read_text(graph.path)
         self._header = read_header(self._graph, text)
         self._format = _format(self._header)
         self._matrices = self._header.count("nm") or 1
@@ -96,7 +93,7 @@ class DlReader:
         self._columns = Side(self._graph, columns, self._column_labels) if self._two_mode else self._rows
         self._listed_order = self._order_of_listed_columns()
 
-    def read(self) -> NodeLink:
+    def read(self) -> None:
         names = self._header.labels("matrix", self._matrices)
         directed = not self._format.endswith("half")
         for matrix, ties in enumerate(
@@ -112,7 +109,6 @@ class DlReader:
         self._rows.add_nodes(is_group=False)
         if self._two_mode:
             self._columns.add_nodes(is_group=True)
-        return self._graph
 
     def _is_square_two_mode(self) -> bool:
         rows, columns = self._row_labels, self._column_labels
@@ -233,8 +229,4 @@ def _format(header: Header) -> str:
     return name
 
 
-def read(request: Request) -> Tables:
-    return as_tables(DlReader(request.path).read(), request.options)
-
-
-FORMAT = Format(("ucinet", "dl"), (".dl",), lambda _, head: bool(OPENING.match(head_text(head))), read)
+FORMAT = graph_format(("ucinet", "dl"), (".dl",), OPENING, DlReader)

@@ -2,23 +2,18 @@
 
 import re
 
+from tiefinder.loaders import vocabulary as ours
 from tiefinder.loaders.builder import TablesBuilder
 from tiefinder.loaders.exports import ExportError, in_records
 from tiefinder.loaders.graphs.edge_properties import EdgeProperties
 from tiefinder.loaders.graphs.node_link import NAME_ATTRIBUTES, Edge, Node, NodeLink
 from tiefinder.loaders.graphs.node_types import NodeTypes
+from tiefinder.loaders.lexicon import belongs, squeezed
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.typed_values import one_line
-from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, ORGANIZATION, PERSON, kind_name
+from tiefinder.loaders.vocabulary import PERSON, kind_name, scope_of
 
-# A fact that the source does not name, between types for which we have no word either.
-LINKED_TO = "LINKED_TO"
-# Someone who owns, sued or audited an organization is no colleague of its members.
-BELONGING = re.compile(
-    r"(^|_)(MEMBER|WORK|EMPLOY|AFFILIAT|BELONG|OFFICER|DIRECT|BOARD|STAFF|LEAD|HEAD|CHAIR|MANAG|FOUND|PART|JOIN"
-    r"|SERV|STUD|ATTEND|PRESIDENT|SECRETARY|TRUSTEE|CEO|IN$|AT$)"
-)
 # Where our exports have a person's id: networkx renames it in GEXF.
 EXPORTED_ID = ("key", "networkx_key")
 
@@ -29,7 +24,7 @@ def as_tables(graph: NodeLink, options: ReadOptions) -> Tables:
     edges = properties.ties()
     _add_undeclared(graph, edges)
     types = NodeTypes(graph, edges, options).decide()
-    builder = TablesBuilder()
+    builder = TablesBuilder(graph.path)
     ends = {handle: _add_entity(builder, node, types[handle]) for handle, node in graph.nodes.items()}
     tie = kind_name(options.tie) if options.tie else None
     for edge in edges:
@@ -62,12 +57,13 @@ def _add_undeclared(graph: NodeLink, edges: list[Edge]) -> None:
 
 
 def _add_entity(builder: TablesBuilder, node: Node, type_: str) -> tuple[int, str]:
-    entity = builder.entity(type_, node.key, (type_, *node.labels), node.name, node.declared)
+    scope = scope_of(type_)
+    entity = builder.entity(scope, node.key, (scope, type_, *node.labels), node.name, node.declared)
     # With its type in the key, since True and 1 are equal.
     for attribute, value, _ in dict.fromkeys((*pair, type(pair[1])) for pair in node.values):
-        if attribute.lower() not in NAME_ATTRIBUTES or one_line(value) not in (node.name, node.key):
+        if squeezed(attribute) not in NAME_ATTRIBUTES or one_line(value) not in (node.name, node.key):
             builder.value(entity, attribute, value)
-    return entity, type_
+    return entity, scope
 
 
 def _add_fact(
@@ -82,15 +78,15 @@ def _add_fact(
         start, end = end, start
     stated = kind_name(edge.relation) if edge.relation else None
     if start[1] != PERSON:
-        type_ = stated or LINKED_TO
+        type_ = stated or ours.LINKED_TO
     elif end[1] == PERSON:
-        type_ = tie or stated or KNOWS
+        type_ = tie or stated or ours.KNOWS
     elif relation:
         type_ = relation
-    elif end[1] == ORGANIZATION and stated and not BELONGING.search(stated):
+    elif end[1] == ours.ORGANIZATION and stated and not belongs(stated):
         type_ = stated
     else:
-        type_ = FACT_TO.get(end[1]) or stated or MEMBER_OF
+        type_ = ours.FACT_TO.get(end[1]) or stated or ours.MEMBER_OF
     if stated and type_ != edge.relation:
         edge.values["term"] = edge.relation
     # A membership starts at the person whichever way it was drawn, so its direction says nothing.

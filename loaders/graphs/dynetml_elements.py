@@ -9,28 +9,23 @@ from pathlib import Path
 from lxml.etree import _Element as Element
 
 from tiefinder.errors import InputError
-from tiefinder.loaders import scalars
+from tiefinder.loaders.lexicon import type_of
 from tiefinder.loaders.safe_xml import local_name
-from tiefinder.loaders.typed_values import finite_number, number_or_text
-from tiefinder.loaders.vocabulary import FACT_TO, ORGANIZATION, PERSON
+from tiefinder.loaders.typed_values import boolean, finite_number, moment, number_or_text
+from tiefinder.loaders.vocabulary import PERSON, scope_of
 
 PERIODS = ("metanetwork", "metamatrix")
-LABELS = {
-    **{label.lower(): label for label in FACT_TO},
-    **dict.fromkeys(("agent", "actor", "people", ""), PERSON),
-    "organisation": ORGANIZATION,
-}
 NUMERIC_TYPES = ("double", "number", "categorynumber", "integer")
 READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(NUMERIC_TYPES, number_or_text),
-    **dict.fromkeys(("binary", "boolean"), scalars.boolean),
-    "date": lambda text: date.fromisoformat(text) if len(text) <= 10 else scalars.moment(text),
+    **dict.fromkeys(("binary", "boolean"), boolean),
+    "date": lambda text: date.fromisoformat(text) if len(text) <= 10 else moment(text),
 }
 
 
 def label_of(node_type: str | None) -> str:
-    word = (node_type or "").strip().lower()
-    return LABELS.get(word) or LABELS.get(word.removesuffix("s")) or word.capitalize()
+    word = (node_type or "").strip()
+    return scope_of(type_of(word) or word.capitalize() or PERSON)
 
 
 def children(parent: Element, *names: str) -> Iterator[Element]:

@@ -1,53 +1,27 @@
 """Finds the weight, kind and times among the attributes of a graph file's edges."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from pathlib import Path
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.builder import check_width
 from tiefinder.loaders.graphs.node_link import Edge, NodeLink
+from tiefinder.loaders.lexicon import COLUMNS, ROLES, squeezed
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tables import RESERVED, TIME_ROLES, Tables
 from tiefinder.loaders.times import NotTimesError, parse_times
-from tiefinder.loaders.typed_values import NO_NUMBER, finite_number
+from tiefinder.loaders.typed_values import BOOLEANS, NO_NUMBER, finite_number
 
-# The usual names for each role, best first, without case or separators.
-ROLES = {
-    "weight": ("weight", "value"),
-    "kind": ("kind", "type", "relation", "relationship", "tie", "edgetype", "reltype", "interaction"),
-    "time": ("time", "timestamp", "datetime", "date", "year"),
-    "start": ("start", "startdate", "starttime", "since"),
-    "end": ("end", "enddate", "endtime", "until"),
-}
-TIME_ROLES = ("time", "start", "end")
 # Gephi's table has the direction in a column called Type.
 DIRECTIONS = {"directed": True, "undirected": False, "mutual": False}
-# An attribute with one of these names, but not its meaning, gets an underscore after it.
-RESERVED = {"weight", *TIME_ROLES, "directed", "snapshot", "period", "sheet", "term"}
-RESERVED |= {"type", "row", "from_entity", "to_entity"}
-MAX_CELLS = 100_000_000
+DIGIT = re.compile(r"\d")
 LETTER = re.compile(r"[^\W\d_]")
 # A year, a power of ten, or two numbers set apart: what "15 min" and the step "3.0" lack.
 DATE_SIGN = re.compile(r"\d{4}|\d[eE]\+?\d|\d[^\d.:]{1,12}\d|\d\.\d\d?\.\d|[A-Za-z]{3}[ -]\d\d")
-SEPARATORS = re.compile(r"[\s_.-]")
-
-
-def plain(name: str) -> str:
-    return SEPARATORS.sub("", name).lower()
-
-
-def check_width(path: Path, facts: int, names: int) -> None:
-    """Every attribute becomes a column, so a name of its own on each edge would take quadratic memory."""
-    if facts * names > MAX_CELLS:
-        raise InputError(
-            f"{path}: {facts:,} ties times {names:,} attribute names is past the limit of {MAX_CELLS:,};"
-            " export fewer attributes, or split the file"
-        )
 
 
 class EdgeProperties:
@@ -65,6 +39,7 @@ class EdgeProperties:
         ties = [edge for edge, weight in zip(edges, weights, strict=True) if weight != 0]
         if zeros := len(edges) - len(ties):
             self._graph.notes.append(f"Edges of weight 0, which are no ties: {zeros:,}.")
+        self._take_directions(ties)
         self._take_kinds(ties)
         self._take_times(ties)
         self._rename_reserved(ties)
@@ -78,11 +53,12 @@ class EdgeProperties:
             tables.relationships[role] = moments
 
     def _named(self, role: str) -> list[str]:
-        return [name for usual in ROLES[role] for name in self._names if plain(name) == usual]
+        return [name for usual in ROLES[role] for name in self._names if squeezed(name) == usual]
 
     def _take_weights(self, edges: list[Edge]) -> list[float | None]:
         names = self._named("weight")
-        names = [name for name in names if plain(name) == plain(names[0])]
+        names = [name for name in names if any(DIGIT.search(str(e.values.get(name))) for e in edges)] or names
+        names = [name for name in names if squeezed(name) == squeezed(names[0])]
         weights: list[float | None] = [None] * len(edges)
         for name in names:
             self._take_numbers(edges, name, weights)
@@ -103,16 +79,21 @@ class EdgeProperties:
                 f"Where {name!r} is no number, as in {odd}, it is kept but is no weight."
             )
 
+    def _take_directions(self, edges: list[Edge]) -> None:
+        for names, known in (
+            (self._named("kind"), DIRECTIONS),
+            (self._named("directed"), DIRECTIONS | BOOLEANS),
+        ):
+            for name, edge in product(names, edges):
+                if str(edge.values.get(name)).lower() in known:
+                    edge.directed = known[str(edge.values.pop(name)).lower()]
+
     def _take_kinds(self, edges: list[Edge]) -> None:
         for name in self._named("kind"):
             kinds = 0
             for edge in edges:
                 value = edge.values.get(name)
-                if not isinstance(value, str):
-                    continue
-                if value.lower() in DIRECTIONS:
-                    edge.directed = DIRECTIONS[edge.values.pop(name).lower()]
-                elif edge.relation is None and LETTER.search(value):
+                if edge.relation is None and isinstance(value, str) and LETTER.search(value):
                     edge.relation = edge.values.pop(name)
                     kinds += 1
             if kinds:
@@ -121,11 +102,20 @@ class EdgeProperties:
     def _take_times(self, edges: list[Edge]) -> None:
         chosen = self._chosen_time()
         for role in TIME_ROLES:
-            others = [name for name in self._named(role) if name not in chosen]
+            others = [name for name in self._named(role) if name not in chosen and not self._is_end(name)]
             for name in chosen if role == "time" and chosen else others:
                 if (moments := self._parse(edges, name, role)) is not None:
                     self._times[role] = moments
                     break
+
+    def _is_end(self, name: str) -> bool:
+        """Some programs repeat an edge's ends as its `from` and `to`."""
+        if squeezed(name) not in ("from", "to"):
+            return False
+        known = {text for node in self._graph.nodes.values() for text in (node.key, node.name)}
+        return all(
+            _whole(edge.values.get(name)) in known for edge in self._graph.edges if name in edge.values
+        )
 
     def _chosen_time(self) -> list[str]:
         wanted = self._options.time
@@ -144,8 +134,9 @@ class EdgeProperties:
             return None
         try:
             moments = parse_times(values, self._options, self._place(edges), end=role == "end")
-        except NotTimesError as error:
-            if role == "time" and self._options.time:
+        except InputError as error:
+            may_be_other = isinstance(error, NotTimesError) or squeezed(name) in COLUMNS["vague"]
+            if not may_be_other or (role == "time" and self._options.time):
                 raise
             self._graph.notes.append(f"The edge attribute {name!r} is kept, but not as a time ({error}).")
             return None

@@ -6,11 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.lexicon import COLUMNS, rank, squeezed
 from tiefinder.loaders.typed_values import one_line
 
-NAME_ATTRIBUTES = ("name", "label")
-# A default is copied to every node or edge, so a small file with many could fill the memory.
-MAX_DEFAULTS = 200
+# `label` is the formats' own place for a name.
+NAME_ATTRIBUTES = ("name", "label", *COLUMNS["name"])
+
+
+def display_name(values: list[tuple[str, Any]], names: tuple[str, ...]) -> str | None:
+    stated = sorted(
+        (pair for pair in values if squeezed(pair[0]) in names), key=lambda pair: rank(pair[0], names)
+    )
+    return next(filter(None, (one_line(value) for _, value in stated)), None)
 
 
 @dataclass(slots=True)
@@ -26,10 +33,7 @@ class Node:
     name: str | None = field(init=False)
 
     def __post_init__(self) -> None:
-        stated = (
-            value for wanted in NAME_ATTRIBUTES for name, value in self.values if name.lower() == wanted
-        )
-        self.name = next(filter(None, map(one_line, stated)), None)
+        self.name = display_name(self.values, NAME_ATTRIBUTES)
 
 
 @dataclass(slots=True)
@@ -59,12 +63,6 @@ class NodeLink:
         if text is None or not str(text).strip():
             raise self.error(line, f"{what} is missing or blank; give it one")
         return str(text)
-
-    def check_defaults(self, count: int, line: int) -> None:
-        if count > MAX_DEFAULTS:
-            raise self.error(
-                line, f"more than {MAX_DEFAULTS} attributes have a default; export fewer of them"
-            )
 
     def add_node(self, node: Node, handle: Hashable = None) -> None:
         first = self.nodes.setdefault(node.key if handle is None else handle, node)

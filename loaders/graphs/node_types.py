@@ -1,39 +1,17 @@
 """Which nodes of a graph file are people. All are, unless the file or the user plainly says otherwise."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
-from tiefinder.loaders.graphs.edge_properties import plain
 from tiefinder.loaders.graphs.node_link import Edge, NodeLink
+from tiefinder.loaders.lexicon import COLUMNS, PEOPLE, is_among, squeezed, type_asked, type_of
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.vocabulary import (
-    EVENT,
-    FACILITY,
-    FACT_TO,
-    FAMILY_GROUP,
-    LOCATION,
-    ORGANIZATION,
-    PERSON,
-)
+from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
 
-TYPE_ATTRIBUTES = ("type", "nodetype", "entitytype", "kind", "mode", "bipartite")
-# Beside one of these, a word that we do not know names another type. Beside a role, it is one more role.
-PERSON_WORDS = {"person", "persons", "people", "individual", "individuals", "human"}
-ROLE_WORDS = {"actor", "agent", "author", "director", "employee", "member", "officer", "student", "user"}
-ROLE_WORDS |= {"suspect", "victim", "witness", "informant", "associate", "contact", "man", "woman"}
-GROUP_WORDS = {
-    # Not "family": in an ego network, that is a type of person.
-    **{type_.lower(): type_ for type_ in FACT_TO if type_ not in (PERSON, FAMILY_GROUP)},
-    **dict.fromkeys(("organisation", "org", "company", "companies", "corporation", "firm"), ORGANIZATION),
-    **dict.fromkeys(("group", "club", "committee", "institution", "entity"), ORGANIZATION),
-    **dict.fromkeys(("place", "address", "city", "country"), LOCATION),
-    "facilities": FACILITY,
-    "meeting": EVENT,
-}
+# These may tell two modes apart by any marks. The lexicon's other names must say person, and some group.
+MODE_ATTRIBUTES = ("labels", "type", "nodetype", "entitytype", "kind", "mode", "bipartite")
 # How networkx, igraph and Pajek mark the two modes. False and True are equal to 0 and 1.
 MODE_MARKS = ((0, 1), (1, 2), ("0", "1"), ("1", "2"), ("false", "true"))
 
@@ -44,8 +22,8 @@ class NodeTypes:
     def __init__(self, graph: NodeLink, edges: list[Edge], options: ReadOptions) -> None:
         self._graph = graph
         self._edges = edges
-        self._to_type = options.to_type
-        self._second = _type_named(options.to_type) if options.to_type else ORGANIZATION
+        self._to_type = options.to_type and (type_asked(options.to_type) or _own_type(options.to_type))
+        self._second = self._to_type or ORGANIZATION
 
     def decide(self) -> Types:
         nodes = self._graph.nodes
@@ -67,25 +45,28 @@ class NodeTypes:
         return {}
 
     def _marks(self) -> dict[str, dict[Hashable, Any]]:
-        marks: dict[str, dict[Hashable, Any]] = {name: {} for name in ("labels", *TYPE_ATTRIBUTES)}
+        marks: dict[str, dict[Hashable, Any]] = {name: {} for name in MODE_ATTRIBUTES + COLUMNS["type"]}
         for handle, node in self._graph.nodes.items():
             if node.labels:
                 marks["labels"][handle] = min(node.labels, key=_label_order)
             for attribute, value in node.values:
-                if (name := plain(attribute)) in TYPE_ATTRIBUTES:
+                if (name := squeezed(attribute)) in marks and name != "labels":
                     marks[name].setdefault(handle, value)
-        return marks
+        return {name: found for name, found in marks.items() if name in MODE_ATTRIBUTES or _is_mixed(found)}
 
     def _from_words(self, marks: dict[Hashable, Any]) -> Types:
         words = {mark for mark in marks.values() if isinstance(mark, str)}
-        roles = {word for word in words if _is_among(word, ROLE_WORDS)}
-        people = {word for word in words if _is_among(word, PERSON_WORDS)}
-        if people:
-            types = {word: _type_named(word) for word in words - people - roles}
+        others = {word: type_of(word) for word in words if type_of(word) != PERSON}
+        if any(map(_says_person, words)):
+            types = {word: type_ or _own_type(word) for word, type_ in others.items()}
         else:
-            types = {word: type_ for word in words if (type_ := _group_type(word))}
-        if not types and len(words) == 2 and len(roles) == 1 and self._edges_cross(marks):
-            types = dict.fromkeys(words - roles, self._second)
+            types = {
+                word: type_
+                for word, type_ in others.items()
+                if type_ and not is_among(word, PEOPLE["circles"])
+            }
+        if not types and len(words) == 2 and len(others) == 1 and self._edges_cross(marks):
+            types = {word: self._to_type or type_ or ORGANIZATION for word, type_ in others.items()}
         return {handle: types[mark] for handle, mark in marks.items() if mark in types}
 
     def _from_modes(self, name: str, marks: dict[Hashable, Any]) -> Types:
@@ -113,21 +94,21 @@ class NodeTypes:
         return dict.fromkeys(targets, self._second)
 
 
-def _is_among(word: str, known: set[str]) -> bool:
-    return plain(word) in known or plain(word).removesuffix("s") in known
+def _says_person(word: str) -> bool:
+    return is_among(word, PEOPLE["plain"])
 
 
-def _group_type(word: str) -> str | None:
-    return GROUP_WORDS.get(plain(word)) or GROUP_WORDS.get(plain(word).removesuffix("s"))
+def _is_mixed(marks: dict[Hashable, Any]) -> bool:
+    words = set(map(str, marks.values()))
+    return any(map(_says_person, words)) and bool(set(map(type_of, words)) - {PERSON, None})
 
 
-def _type_named(word: str) -> str:
-    if _is_among(word, PERSON_WORDS):
-        return PERSON
+def _own_type(word: str) -> str:
     parts = re.split(r"[\s_-]+", word.title() if word.isupper() else word)
-    return _group_type(word) or "".join(part[:1].upper() + part[1:] for part in parts) or word
+    return "".join(part[:1].upper() + part[1:] for part in parts) or word
 
 
 def _label_order(label: str) -> tuple[bool, bool, bool, str]:
     """Of a node's labels, the one that says most about its type comes first."""
-    return not _is_among(label, PERSON_WORDS), not _group_type(label), not _is_among(label, ROLE_WORDS), label
+    is_group = type_of(label) not in (PERSON, None) and not is_among(label, PEOPLE["circles"])
+    return not _says_person(label), not is_group, type_of(label) != PERSON, label

@@ -8,8 +8,7 @@ from typing import Any
 
 from tiefinder.loaders.graphs.node_link import NodeLink
 from tiefinder.loaders.graphs.vertex_lists import Line, numbered_lines
-from tiefinder.loaders.scalars import REAL
-from tiefinder.loaders.typed_values import number_or_text, unescape
+from tiefinder.loaders.typed_values import REAL, number_or_text, unescape
 
 HEADER = re.compile(r"\*\s*(\w*)(.*)", re.DOTALL)
 # The format has no way to escape a quote, so labels hold them bare: "Al "Ace" Roe", "O"Neil".

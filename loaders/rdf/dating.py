@@ -6,22 +6,25 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.lexicon import ROLES, squeezed
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.rdf.namespaces import local_name
 from tiefinder.loaders.rdf.statements import Statements
+from tiefinder.loaders.tables import TIME_ROLES
 from tiefinder.loaders.times import parse_times
 
-# By local name, in lower case and without underscores: PIT has no general terms for these.
+# Beside the lexicon's words, the local names in known vocabularies: PIT has no general terms for these.
 WORDS = {
-    "time": "date datetime traveldate",
-    "start": "start startdate starttime dtstart from validfrom since movedin beganstudies hasbeginning",
-    "end": "end enddate endtime dtend to until validthrough validuntil movedout completedstudies hasend",
+    "time": "traveldate",
+    "start": "dtstart movedin beganstudies hasbeginning",
+    "end": "dtend validthrough validuntil movedout completedstudies hasend",
     # ORG keeps a membership's dates in an OWL-Time interval, whose two ends are nodes too.
     "interval": "memberduring",
     "instant": "inxsddatetime inxsddatetimestamp inxsddate inxsdgyearmonth inxsdgyear",
 }
-ROLE_OF_WORD = {word: role for role, words in WORDS.items() for word in words.split()}
-COLUMNS = ("time", "start", "end")
+ROLE_OF_WORD = {
+    word: role for role, words in WORDS.items() for word in (*ROLES.get(role, ()), *words.split())
+}
 
 
 def node_dates(
@@ -32,7 +35,7 @@ def node_dates(
     roles = statements.per_predicate(_role, table, object)
     stated = {role: table.loc[roles == role, ["subject", "object"]] for role in WORDS}
     columns = {}
-    for column in COLUMNS:
+    for column in TIME_ROLES:
         direct = pd.concat([stated[column], _through(stated[column], stated["instant"])])
         found = pd.concat([direct, _through(stated["interval"], direct)])
         found = found[found["subject"].isin(nodes) & ~statements.is_node[found["object"]]]
@@ -45,7 +48,7 @@ def node_dates(
 
 
 def _role(predicate: str) -> str | None:
-    return ROLE_OF_WORD.get(local_name(predicate).lower().replace("_", ""))
+    return ROLE_OF_WORD.get(squeezed(local_name(predicate)))
 
 
 def _through(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:

@@ -65,15 +65,13 @@ class Ontology:
 
     def meaning(self, property_: str) -> Meaning:
         if property_ not in self._meanings:
-            found = (~MEANINGS[iri] if turned else MEANINGS[iri] for iri, turned in self._known(property_))
+            known = (step for step in self._lineage(property_) if step[0] in MEANINGS)
+            found = (~MEANINGS[iri] if turned else MEANINGS[iri] for iri, turned in known)
             self._meanings[property_] = next(found, UNKNOWN)
         return self._meanings[property_]
 
     def nearest(self, property_: str, among: Container[str]) -> str | None:
-        return next((iri for iri, _ in self._known(property_, among)), None)
-
-    def _known(self, property_: str, among: Container[str] = MEANINGS) -> Iterator[tuple[str, bool]]:
-        return (step for step in self._lineage(property_) if step[0] in among)
+        return next((iri for iri, _ in self._lineage(property_) if iri in among), None)
 
     def _lineage(self, term: str) -> Iterator[tuple[str, bool]]:
         """The term and all that is broader, nearest first."""

@@ -1,10 +1,12 @@
 """From a file's statements to the tables."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
 from tiefinder.loaders import vocabulary as ours
-from tiefinder.loaders.formats import Request
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.rdf import sorts as sorting
 from tiefinder.loaders.rdf.classes import BIT
@@ -16,13 +18,13 @@ from tiefinder.loaders.rdf.ontology import TYPE, Ontology, definitions, stated_a
 from tiefinder.loaders.rdf.properties import ADDRESSES, REFERENCES, SAME_AS
 from tiefinder.loaders.rdf.statements import Statements, read_statements
 from tiefinder.loaders.rdf.values import display_names, read_values
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tables import Axiom, Tables
 
 
-def read_rdf(request: Request) -> Tables:
-    statements = read_statements(request.path, request.options.format)
+def read_rdf(path: Path, options: ReadOptions, known: Sequence[Axiom]) -> Tables:
+    statements = read_statements(path, options.format)
     axioms = stated_axioms(statements)
-    ontology = Ontology([*request.axioms, *axioms], request.path)
+    ontology = Ontology([*known, *axioms], path)
     stated = sorting.stated_sorts(statements, ontology)
     defined = definitions(statements) & (stated == 0)
     rows = statements.table[~defined[statements.table["subject"]]]
@@ -41,7 +43,7 @@ def read_rdf(request: Request) -> Tables:
         # A file of nothing but links does not list its entities.
         "declared": described[nodes] | (len(links) == len(rows)),
     }
-    facts = _dated(RdfFacts(links, sorts, statements, ontology), statements, request.options, notes)
+    facts = _dated(RdfFacts(links, sorts, statements, ontology), statements, options, notes)
     ends = {end: np.searchsorted(nodes, facts[end]) for end in ("from_entity", "to_entity")}
     values = values.drop_duplicates(["subject", "name", "object"], ignore_index=True)
     values["entity"] = np.searchsorted(nodes, values["subject"])

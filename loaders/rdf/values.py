@@ -9,23 +9,23 @@ import numpy as np
 import pandas as pd
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from tiefinder.loaders import scalars
 from tiefinder.loaders.accents import composed
 from tiefinder.loaders.rdf.keys import as_written
 from tiefinder.loaders.rdf.namespaces import XSD, iris, local_name
 from tiefinder.loaders.rdf.ontology import Ontology
 from tiefinder.loaders.rdf.properties import FAMILY_NAMES, FULL_NAMES, GIVEN_NAMES, OTHER_NAMES
 from tiefinder.loaders.rdf.statements import Statements
+from tiefinder.loaders.typed_values import boolean, integer, moment, one_line, real
 
 INTEGERS = (
     "integer long int short byte nonNegativeInteger positiveInteger nonPositiveInteger negativeInteger"
     " unsignedLong unsignedInt unsignedShort unsignedByte"
 )
 READERS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(iris(XSD, INTEGERS), scalars.integer),
-    **dict.fromkeys(iris(XSD, "decimal double float"), scalars.real),
-    **dict.fromkeys(iris(XSD, "dateTime dateTimeStamp"), scalars.moment),
-    XSD + "boolean": scalars.boolean,
+    **dict.fromkeys(iris(XSD, INTEGERS), integer),
+    **dict.fromkeys(iris(XSD, "decimal double float"), real),
+    **dict.fromkeys(iris(XSD, "dateTime dateTimeStamp"), moment),
+    XSD + "boolean": boolean,
     XSD + "date": lambda text: date.fromisoformat(re.sub(r"(Z|[+-]\d\d:\d\d)$", "", text)),
 }
 PLAIN = XSD + "string"
@@ -77,7 +77,7 @@ def display_names(values: pd.DataFrame, statements: Statements, ontology: Ontolo
     """For each term: the best kind of name, in English or no language if there is one, first by spelling."""
     ranks = statements.per_predicate(lambda iri: _name_rank(iri, ontology), values, float)
     named = values.assign(rank=ranks)[ranks != NO_NAME]
-    named["text"] = [" ".join(str(value).split()) for value in named["value"]]
+    named["text"] = [one_line(value) for value in named["value"]]
     named["foreign"] = [
         bool(tag) and tag[0] == "@" and tag.split("-")[0] != "@en" for tag in named["datatype"]
     ]

@@ -9,26 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.loaders.accents import composed_column
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tables import FACT_COLUMNS, Tables
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, all_match, counted, filled
-from tiefinder.loaders.vocabulary import CONTACT_EVENT, EVENT, FACT_TO, PERSON
+from tiefinder.loaders.vocabulary import PERSON, scope_of
 
 PANDAS_TYPES = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 LEGAL_FORM = r" (?i:ltd|limited|llc|llp|plc|inc|corp|gmbh|holdings)\.?$| (S\.A\.|B\.V\.|N\.V\.)$"
-FACT_COLUMNS = ("from_entity", "to_entity", "type", "row")
-RESERVED = (
-    *FACT_COLUMNS,
-    "weight",
-    "time",
-    "start",
-    "end",
-    "directed",
-    "snapshot",
-    "period",
-    "sheet",
-    "term",
-    "source",
-)
 
 
 @dataclass
@@ -53,14 +39,6 @@ class SheetFacts:
     columns: dict[str, object]
 
 
-def fact_to(type_: str) -> str:
-    return FACT_TO[_scope(type_)]
-
-
-def _scope(type_: str) -> str:
-    return EVENT if type_ == CONTACT_EVENT else type_
-
-
 def to_series(values: pa.Array) -> pd.Series:
     return values.to_pandas(types_mapper=PANDAS_TYPES.get)
 
@@ -78,7 +56,7 @@ class Assembly:
 
     def keys(self, texts: pa.Array, type_: str, declares: bool = False) -> Keys:
         keys = Keys(without_point(texts), type_, declares)
-        self._keys[_scope(type_)].append(keys)
+        self._keys[scope_of(type_)].append(keys)
         return keys
 
     def build(self) -> Tables:

@@ -8,6 +8,7 @@ import msgspec
 from tiefinder.errors import InputError
 from tiefinder.loaders.content import read_text
 from tiefinder.loaders.options import CHOICES, ReadOptions
+from tiefinder.loaders.tables import TIME_ROLES
 from tiefinder.loaders.tabular.grid import Grid, Sheet
 from tiefinder.loaders.tabular.plan import ROLES, SheetPlan, entity_type, find_column, listed
 from tiefinder.loaders.vocabulary import PERSON, kind_name
@@ -116,9 +117,9 @@ def _role(plan: SheetPlan, written: str, where: str) -> str:
 
 
 def _check_roles(plan: SheetPlan, where: str) -> None:
-    for role in ("id", "from", "to", "kind", "weight", "directed", "time", "start", "end"):
+    for role in ("id", "from", "to", "kind", "weight", "directed", *TIME_ROLES):
         # A date and a time of day may stand in two columns.
-        if len(plan.columns(role)) > (2 if role in ("time", "start", "end") else 1):
+        if len(plan.columns(role)) > (2 if role in TIME_ROLES else 1):
             raise InputError(
                 f"{where}: {listed(plan.columns(role))} all have the role {role!r}; give it to one"
             )

@@ -1,18 +1,17 @@
 """Drafts a mapping file that says how a table would be read, for the user to edit."""
 
-import json
 import textwrap
 from copy import deepcopy
 from pathlib import Path
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.content import toml_string
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly
 from tiefinder.loaders.tabular.files.detect import read_file_grids
 from tiefinder.loaders.tabular.mapping import SETTINGS
-from tiefinder.loaders.tabular.plan import TYPES
 from tiefinder.loaders.tabular.source import Part, plan_parts, read_part
-from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.loaders.vocabulary import PERSON, TYPES
 
 INTRODUCTION = f"""\
 # How tiefinder would read this table. Edit it, save it, and load with --mapping FILE.
@@ -39,9 +38,9 @@ def draft_mapping(path: Path, options: ReadOptions, with_examples: bool = True) 
 
 
 def _section(part: Part, with_examples: bool) -> list[str]:
-    heading = f"sheets.{_quoted(part.name)}"
+    heading = f"sheets.{toml_string(part.name)}"
     lines = [*(_comment(_outcome(part)) if with_examples else ()), f"[{heading}]"]
-    lines += [f"{key} = {_quoted(value)}" for key, value in _settings(part).items() if value]
+    lines += [f"{key} = {toml_string(value)}" for key, value in _settings(part).items() if value]
     if part.problem:
         lines += ['# shape = "ties"', '# to_type = "Organization"']
     roles = part.plan.roles or dict.fromkeys(
@@ -53,7 +52,7 @@ def _section(part: Part, with_examples: bool) -> list[str]:
             examples = ", ".join(
                 repr(value[:30]) for value in column[:100].drop_null().unique()[:3].to_pylist()
             )
-            line = f"{_quoted(name)} = {_quoted(roles[name])}"
+            line = f"{toml_string(name)} = {toml_string(roles[name])}"
             line += f"  # {examples or 'empty'}" if with_examples else ""
             lines.append(f"# {line}" if part.problem else line)
     return lines
@@ -84,11 +83,6 @@ def _settings(part: Part) -> dict[str, str | None]:
         "row_type": plan.row_type if plan.row_type != PERSON else None,
         **settings,
     }
-
-
-def _quoted(text: str) -> str:
-    """A JSON string is a TOML string, but for the one control character that JSON leaves bare."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _comment(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import normalised, without_point
@@ -71,7 +72,9 @@ def _ends(sheet: Sheet, known: Known) -> tuple[str, str]:
         shares = [sum(map(knows, filter(None, cells))) / len(cells) for knows in known]
         numbers = holds_numbers(sheet.column(name))
         counts_rows = at == 0 and cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
-        doubt = numbers * (1 + bool(words.role_of(name) or words.mentions(name, "score rank")) + counts_rows)
+        doubt = numbers * (
+            1 + bool(lexicon.role_of(name) or lexicon.mentions(name, ("score", "rank"))) + counts_rows
+        )
         fits[name] = [(share > 0.5) * (4 - doubt) + (share > 0) / 2 for share in shares]
     one, other = max(permutations(fits, 2), key=lambda pair: fits[pair[0]][0] + fits[pair[1]][1])
     return one, other

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.accents import composed
+from tiefinder.loaders.tables import TIME_ROLES
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import Sheet
-from tiefinder.loaders.vocabulary import CONTACT_EVENT, FACT_TO, KNOWS, PERSON
+from tiefinder.loaders.vocabulary import KNOWS, PERSON, TYPES
 
-TYPES = (*FACT_TO, CONTACT_EVENT)
-TIME_ROLES = ("time", "start", "end")
 PEOPLE_ROLES = ("id", "name", "attribute", "group", "group:TYPE", "tie:KIND", "ignored")
 # The roles that a column may have, by shape.
 ROLES = {
@@ -48,8 +48,7 @@ class SheetPlan:
 
 
 def entity_type(written: str, where: str) -> str:
-    known = {type_.casefold(): type_ for type_ in TYPES}
-    if found := known.get(words.singular(words.squeezed(written))) or words.group_type(written):
+    if found := lexicon.type_asked(written) or words.group_type(written):
         return found
     raise InputError(f"{where}: {written!r} is no type; use one of {', '.join(TYPES)}")
 
@@ -58,7 +57,7 @@ def find_column(sheet: Sheet, written: str) -> str | None:
     """By its name, however it is spelled, or else by its number from 1."""
     if (written := composed(written)) in sheet.names:
         return written
-    alike = [name for name in sheet.names if words.words(name) == words.words(written) != ()]
+    alike = [name for name in sheet.names if lexicon.words(name) == lexicon.words(written) != ()]
     numbers = {str(number): name for number, name in enumerate(sheet.names, 1)}
     return alike[0] if len(alike) == 1 else numbers.get(written)
 

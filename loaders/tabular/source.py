@@ -7,13 +7,14 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from tiefinder.errors import InputError
-from tiefinder.loaders.exports import ExportError, in_grid
+from tiefinder.loaders.exports import COLUMNS_SEEN, ROWS_SEEN, ExportError, in_cells
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import Assembly
 from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.column_roles import guess_plan
+from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
 from tiefinder.loaders.tabular.detect.key_columns import has_distinct_keys
 from tiefinder.loaders.tabular.detect.table_bounds import find_table
 from tiefinder.loaders.tabular.detect.tie_roles import named_column
@@ -110,10 +111,16 @@ def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Par
 
 def exported_sheets(origin: str, grids: list[Grid]) -> dict[str, str]:
     """What each sheet that tiefinder wrote holds. A source with no other data is refused."""
-    exported = {grid.name: holds for grid in grids if (holds := in_grid(grid))}
+    exported = {grid.name: holds for grid in grids if (holds := _export_in(grid))}
     if exported and all(g.name in exported or not len(g.rows) or words.is_notes_name(g.name) for g in grids):
         raise ExportError(origin, next(iter(exported.values())))
     return exported
+
+
+def _export_in(grid: Grid) -> str | None:
+    """Options and mappings have no say in where an export starts."""
+    cells = [column[: HEADING_ROWS + ROWS_SEEN].to_pylist() for column in grid.columns[:COLUMNS_SEEN]]
+    return in_cells(cells, grid.header, HEADING_ROWS)
 
 
 def _check_mixed(parts: list[Part]) -> None:

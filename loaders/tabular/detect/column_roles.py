@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect import shape as shapes
@@ -40,20 +41,20 @@ def _plan_groups(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.roles[sheet.names[0]] = "id"
     plan.roles.update({name: "name" for name in plan.columns("attribute")[:1] if words.is_name_name(name)})
     groups = plan.columns("group")
-    type_, count = Counter(map(words.type_mentioned, groups or [""])).most_common(1)[0]
+    type_, count = Counter(map(lexicon.type_mentioned, groups or [""])).most_common(1)[0]
     by_columns = type_ if count > len(groups) / 2 else None
-    plan.to_type = to_type or words.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
+    plan.to_type = to_type or lexicon.type_mentioned(shapes.title(sheet)) or by_columns or ORGANIZATION
 
 
 def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.roles = dict.fromkeys(sheet.names, "attribute")
     named = [name for name in sheet.names if words.is_name_name(name)]
-    names = sorted(named, key=lambda name: "name" not in words.squeezed(name))[:1]
-    if not names or not words.squeezed(names[0]).endswith("name"):
+    names = sorted(named, key=lambda name: "name" not in lexicon.squeezed(name))[:1]
+    if not names or not lexicon.squeezed(names[0]).endswith("name"):
         names = name_parts(sheet) or names
     key = next((name for name in sheet.names if words.is_id_name(name)), None)
     first = sheet.names[0]
-    if key is None and first not in names and (not names or "id" in words.words(first)):
+    if key is None and first not in names and (not names or "id" in lexicon.words(first)):
         key = first
     plan.roles.update(dict.fromkeys(names, "name") | ({key: "id"} if key else {}))
     plan.doubtful = not (names or key_column(sheet) or shapes.names_people(sheet))
@@ -65,10 +66,10 @@ def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
 
 def _row_type(sheet: Sheet) -> str:
     """A sheet called `Companies` lists companies; one called `Company` or `Teams and staff` may not."""
-    personal = f"{words.PERSON_WORDS} age sex gender"
-    if name_parts(sheet) or any(words.mentions(name, personal) for name in sheet.names):
+    personal = (*words.PERSON_WORDS, "age", "sex", "gender")
+    if name_parts(sheet) or any(lexicon.mentions(name, personal) for name in sheet.names):
         return PERSON
-    if not key_column(sheet) or "id" in words.words(sheet.names[0])[1:]:
+    if not key_column(sheet) or "id" in lexicon.words(sheet.names[0])[1:]:
         return words.group_type(sheet.names[0]) or PERSON
-    called = words.squeezed(shapes.title(sheet))
-    return (words.singular(called) != called and words.group_type(called)) or PERSON
+    called = lexicon.squeezed(shapes.title(sheet))
+    return (lexicon.singular(called) != called and words.group_type(called)) or PERSON

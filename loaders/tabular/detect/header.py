@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import MAX_COLUMNS, SAMPLE_ROWS, TEXT, Cells, all_match
@@ -58,8 +59,8 @@ def _header_score(grid: Cells, at: int, row: Row, options: ReadOptions) -> int:
         return 3
     if labels_both_axes(row, [column[at + 1 :] for column in grid.columns]):
         return 3
-    keys = (*words.ID_NAMES, *words.NAME_NAMES, "alias")
-    if words.is_key_name(cells[0]) or any(words.squeezed(cell) in keys for cell in cells):
+    keys = (*lexicon.COLUMNS["id"], *lexicon.COLUMNS["name"], "alias")
+    if words.is_key_name(cells[0]) or any(lexicon.squeezed(cell) in keys for cell in cells):
         return 2
     return int(row[0] is None and len(cells) == len(row) - 1)
 
@@ -100,7 +101,7 @@ def starts_with_header(grid: Cells, options: ReadOptions) -> bool:
         return False
     if words.find_ends(first) or any(map(words.is_known_name, first[:2])):
         return True
-    if any(words.is_key_name(cell) or words.role_of(cell) for cell in first):
+    if any(words.is_key_name(cell) or lexicon.role_of(cell) for cell in first):
         return True
     if any(_stands_out(cell, column) for cell, column in zip(first[:20], body, strict=False)):
         return True

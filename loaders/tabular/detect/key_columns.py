@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pyarrow.compute as pc
 
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
 from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers
@@ -19,7 +20,8 @@ def key_column(sheet: Sheet) -> str | None:
 
 
 def name_parts(sheet: Sheet) -> list[str]:
-    parts = [[name for name in sheet.names if words.squeezed(name) in part] for part in words.NAME_PARTS]
+    usual = (lexicon.COLUMNS["given_name"], lexicon.COLUMNS["surname"])
+    parts = [[name for name in sheet.names if lexicon.squeezed(name) in part] for part in usual]
     return [names[0] for names in parts] if all(parts) else []
 
 
@@ -29,7 +31,7 @@ def group_column(sheet: Sheet) -> str | None:
     if not found:
         return None
     alike = [name for name in found if words.group_type(name) == words.group_type(found[0])]
-    return next((name for name in alike if "id" in words.words(name)), found[0])
+    return next((name for name in alike if "id" in lexicon.words(name)), found[0])
 
 
 def has_distinct_keys(sheet: Sheet) -> bool:
@@ -46,7 +48,7 @@ def named_ends(sheet: Sheet) -> tuple[str, str] | None:
         return None
     one, other = (sheet.names[at] for at in ends)
     about_people = any(map(words.is_person_name, sheet.names)) or group_column(sheet)
-    if about_people and words.role_of(one) and all_match(sheet.column(one)[:SAMPLE_ROWS], DATED):
+    if about_people and lexicon.role_of(one) and all_match(sheet.column(one)[:SAMPLE_ROWS], DATED):
         rest = [name for name in sheet.names if name not in (one, other)]
         others = words.find_ends(rest)
         return others and (rest[others[0]], rest[others[1]])
@@ -57,7 +59,7 @@ def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
     """Two columns that hold the same people, whatever they are called."""
     key = key_column(sheet)
     other = next((name for name in sheet.names if words.is_other_person_name(name)), None)
-    only_tie_details = all(words.role_of(name) for name in sheet.names if name not in (key, other))
+    only_tie_details = all(lexicon.role_of(name) for name in sheet.names if name not in (key, other))
     if key and other and key != other and (only_tie_details or _overlap(sheet, key, other)):
         return key, other
     names = [name for name in sheet.names[:12] if _may_hold_people(sheet, name)]
@@ -81,7 +83,7 @@ def _meets_later(sheet: Sheet, one: str, two: str) -> bool:
 def _may_hold_people(sheet: Sheet, name: str) -> bool:
     column = sheet.column(name)
     numbered_groups = words.group_type(name) and holds_numbers(column)
-    return not (words.role_of(name) or numbered_groups or holds_marks(column))
+    return not (lexicon.role_of(name) or numbered_groups or holds_marks(column))
 
 
 def _may_be_ends(sheet: Sheet, one: str, two: str, leading: bool) -> bool:

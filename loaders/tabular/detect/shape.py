@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect.header import labels_both_axes
@@ -17,22 +18,14 @@ from tiefinder.loaders.tabular.detect.key_columns import (
 )
 from tiefinder.loaders.tabular.grid import Sheet
 from tiefinder.loaders.tabular.plan import listed
-from tiefinder.loaders.tabular.quantities import (
-    holds_marks,
-    holds_words,
-    is_number,
-    mostly_marks,
-)
-
-TRAIT_WORDS = "sex gender male female is has married alive dead active arrested convicted age feature"
-MEMBERSHIP_DETAILS = "role position title"
+from tiefinder.loaders.tabular.quantities import holds_marks, holds_words, is_number, mostly_marks
 
 
 def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
     """`to_group` says that the user named a type of group for this sheet."""
     if sheet.header is None:
         return "ties" if len(sheet.names) > 1 else "people"
-    if {"alias", "sameas"} <= set(map(words.squeezed, sheet.names)):
+    if {"alias", "sameas"} <= set(map(lexicon.squeezed, sheet.names)):
         return "aliases"
     if options.from_column or options.to_column or named_ends(sheet):
         return "ties"
@@ -40,7 +33,9 @@ def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
         return "matrix"
     if _is_membership_list(sheet):
         return "ties"
-    members = to_group and words.mentions(title(sheet), "member participant attendee director staff")
+    members = to_group and lexicon.mentions(
+        title(sheet), ("member", "participant", "attendee", "director", "staff")
+    )
     if names_people(sheet) and not members and has_distinct_keys(sheet):
         return "people"
     if _is_group_matrix(sheet, to_group):
@@ -56,18 +51,17 @@ def title(sheet: Sheet) -> str:
 
 def names_people(sheet: Sheet) -> bool:
     """Whether the sheet is called `People` or `Attributes`, and its columns are not all ticks."""
-    if words.mentions(title(sheet), "attribute"):
+    if lexicon.mentions(title(sheet), ["attribute"]):
         return True
-    called = all(
-        words.mentions(word, words.PEOPLE_SHEET_WORDS) or word.isdigit() for word in words.words(title(sheet))
-    )
+    personal = words.PERSON_WORDS + lexicon.SHEETS["people"]
+    called = all(lexicon.is_among(word, personal) or word.isdigit() for word in lexicon.words(title(sheet)))
     return called and len(sheet.names) != 2 and not all(map(holds_marks, sheet.columns[1:]))
 
 
 def joins_people(sheet: Sheet) -> bool:
     header = sheet.header or []
     square = len(header) == len(sheet.rows) + 1 and labels_both_axes(header, sheet.columns)
-    return square or bool(named_ends(sheet) and not words.type_mentioned(sheet.name))
+    return square or bool(named_ends(sheet) and not lexicon.type_mentioned(sheet.name))
 
 
 def is_person_matrix(sheet: Sheet) -> bool:
@@ -91,12 +85,14 @@ def _is_membership_list(sheet: Sheet) -> bool:
     if unnamed_ends(sheet):
         return False
     others = [name for name in sheet.names if name not in (person, group)]
-    details = all(words.role_of(name) or words.mentions(name, MEMBERSHIP_DETAILS) for name in others)
+    details = all(
+        lexicon.role_of(name) or lexicon.mentions(name, ("role", "position", "title")) for name in others
+    )
     return not has_distinct_keys(sheet) or (details and not _is_trait(group))
 
 
 def _is_trait(group: str) -> bool:
-    return words.words(group) in (("city",), ("town",), ("education",), ("function",), ("religious",))
+    return lexicon.words(group) in (("city",), ("town",), ("education",), ("function",), ("religious",))
 
 
 def _is_group_matrix(sheet: Sheet, to_group: bool) -> bool:
@@ -106,15 +102,15 @@ def _is_group_matrix(sheet: Sheet, to_group: bool) -> bool:
     if len(cells) < 0.7 * (len(sheet.names) - 1) or not cells or not has_distinct_keys(sheet):
         return False
     ticked = all(map(mostly_marks, cells.values()))
-    if any(words.is_key_name(name) or words.role_of(name) for name in cells) or (
+    if any(words.is_key_name(name) or lexicon.role_of(name) for name in cells) or (
         not ticked and len(cells) < 2
     ):
         return False
     if to_group:
         return True
-    if any(words.mentions(name, TRAIT_WORDS) for name in cells):
+    if any(lexicon.mentions(name, lexicon.COLUMNS["trait"]) for name in cells):
         return False
-    if words.type_mentioned(title(sheet)) or _named_like_groups(list(cells)):
+    if lexicon.type_mentioned(title(sheet)) or _named_like_groups(list(cells)):
         return ticked or corner is None
     if ticked and corner is not None and len(cells) == len(sheet.names) - 1:
         raise InputError(
@@ -125,7 +121,7 @@ def _is_group_matrix(sheet: Sheet, to_group: bool) -> bool:
 
 
 def _named_like_groups(labels: list[str]) -> bool:
-    return sum(words.type_mentioned(label) is not None for label in labels) >= len(labels) / 4
+    return sum(lexicon.type_mentioned(label) is not None for label in labels) >= len(labels) / 4
 
 
 def _remaining_shape(sheet: Sheet) -> str:
@@ -136,7 +132,7 @@ def _remaining_shape(sheet: Sheet) -> str:
             f"{sheet.origin}: {lone_end!r} is one end of a tie, and no column is named as the other;"
             f" name both with --from and --to (the columns are {listed(sheet.names)})"
         )
-    roles = [words.role_of(name) for name in sheet.names]
+    roles = [lexicon.role_of(name) for name in sheet.names]
     if (
         not keyed
         and len(roles) > 1

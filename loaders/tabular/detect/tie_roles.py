@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tables import TIME_ROLES
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, named_ends, unnamed_ends
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
-from tiefinder.loaders.tabular.plan import TIME_ROLES, SheetPlan, find_column, listed
+from tiefinder.loaders.tabular.plan import SheetPlan, find_column, listed
 from tiefinder.loaders.tabular.quantities import NO, YES, column_numbers, holds_marks, holds_words, is_number
 from tiefinder.loaders.vocabulary import PERSON
 
@@ -31,7 +33,7 @@ def plan_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, to_type: str 
     plan.to_type = (
         to_type or (None if same_people else words.group_type(other)) or _type_by_title(sheet, one, other)
     )
-    for name in sorted(plan.columns("attribute"), key=words.role_rank):
+    for name in sorted(plan.columns("attribute"), key=_role_rank):
         role = _role(sheet, name) if sheet.header else _role_by_values(sheet, name)
         if role and (not plan.columns(role) or (role == "time" and _is_clock_for(sheet, plan, name))):
             plan.roles[name] = role
@@ -46,12 +48,15 @@ def plan_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, to_type: str 
         _check_same_sort(sheet, one, other)
 
 
+def _role_rank(name: str) -> int:
+    return lexicon.rank(name, lexicon.ROLES.get(lexicon.role_of(name) or "", ()))
+
+
 def _type_by_title(sheet: Sheet, one: str, other: str) -> str:
     """A sheet called `Memberships` joins people to groups, unless its two ends hold the same keys."""
-    if words.mentions(shapes.title(sheet), "membership affiliation attendance") and not _share_keys(
-        sheet, one, other
-    ):
-        return words.type_mentioned(shapes.title(sheet)) or PERSON
+    called = lexicon.mentions(shapes.title(sheet), ("membership", "affiliation", "attendance"))
+    if called and not _share_keys(sheet, one, other):
+        return lexicon.type_mentioned(shapes.title(sheet)) or PERSON
     return PERSON
 
 
@@ -108,7 +113,7 @@ def named_column(sheet: Sheet, written: str, where: str) -> str:
 
 def _role(sheet: Sheet, name: str) -> str | None:
     column = sheet.column(name)
-    role = words.role_of(name)
+    role = lexicon.role_of(name)
     if role in ("kind", "directed") and all_match(column, "(un)?directed|mutual"):
         return "directed"
     if role == "directed":

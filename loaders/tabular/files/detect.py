@@ -1,5 +1,6 @@
 """Tells a workbook, a Parquet file and text apart by their first bytes."""
 
+import re
 from pathlib import Path
 
 from tiefinder.errors import InputError
@@ -13,6 +14,7 @@ ZIP = b"PK\x03\x04"
 PARQUET = b"PAR1\x15"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+MARKUP = re.compile(rb'<[?!h]|\{["\r\n]|\[[\[{\r\n]')
 
 
 def read_file_grids(path: Path) -> list[Grid]:
@@ -27,18 +29,7 @@ def read_file_grids(path: Path) -> list[Grid]:
         )
     if not head.startswith(BYTE_ORDER_MARKS) and _is_binary(head):
         raise InputError(f"{path}: is not a table in text, xlsx or Parquet; save it as one of those")
-    if head.lstrip(b"\xef\xbb\xbf \t\r\n")[:2] in (
-        b"<?",
-        b"<!",
-        b"<h",
-        b'{"',
-        b"{\n",
-        b"{\r",
-        b"[{",
-        b"[\n",
-        b"[\r",
-        b"[[",
-    ):
+    if MARKUP.match(head.lstrip(b"\xef\xbb\xbf \t\r\n")):
         raise InputError(f"{path}: holds markup or JSON of no known format; save it as CSV, or give --format")
     return [read_delimited(path)]
 

@@ -58,8 +58,7 @@ def _grid(path: Path, data: bytes) -> Grid:
     dialect = find_dialect(data)
     check_width(str(path), dialect.width)
     data = without_padding(data, dialect.separator)
-    parser = _Parser(path, dialect)
-    grid = parser.grid(data)
+    grid = _Parser(path, dialect).grid(data)
     _drop_comments(grid)
     return grid
 
@@ -87,7 +86,9 @@ class _Parser:
         table = self._parse(data)
         records = table.num_rows + len(self.others)
         one_line_each = b'"' not in data or records == data.count(b"\n")
-        lines = np.arange(1, records + 1) if one_line_each else self._first_lines(data)
+        lines = (
+            np.arange(1, records + 1) if one_line_each else np.fromiter(self._strict_lines(data), np.int64)
+        )
         if len(lines) != records:
             raise InputError(f"{self.path}: its quotes do not pair up; save it again as CSV")
         return Grid(
@@ -145,9 +146,6 @@ class _Parser:
             columns.append(trimmed(pa.concat_arrays(pieces)))
         return columns
 
-    def _first_lines(self, data: bytes) -> np.ndarray:
-        return np.fromiter(self._strict_lines(data), np.int64)
-
     def _strict_lines(self, data: bytes) -> Iterator[int]:
         """Arrow lets a stray quote join rows without a word, so cells of several lines are checked."""
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="\n")
@@ -164,7 +162,7 @@ class _Parser:
             ) from error
 
     def _refusal(self, data: bytes) -> InputError:
-        lines = self._first_lines(data)
+        lines = np.fromiter(self._strict_lines(data), np.int64)
         if len(self.ragged) <= MAX_RAGGED_ROWS:
             return InputError(f"{self.path}: a row is longer than the limit of {MAX_ROW_BYTES >> 20} MiB")
         record = next(record for record in self.ragged if record > HEADING_ROWS)

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.lexicon import squeezed
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly, normalised
 from tiefinder.loaders.tabular.grid import Sheet, counted, filled
 from tiefinder.loaders.tabular.plan import SheetPlan, listed
-from tiefinder.loaders.tabular.words import squeezed
 
 MARKED = ("yes", "y", "true", "x", "1")
 UNMARKED = ("no", "n", "false", "0", "")

@@ -1,6 +1,6 @@
 """A list with one tie, or one membership, a row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -9,27 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.accents import composed_column
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tabular.assembly import (
-    RESERVED,
-    Assembly,
-    Keys,
-    SheetFacts,
-    fact_to,
-    normalised,
-    to_series,
-)
+from tiefinder.loaders.tables import RESERVED, TIME_ROLES
+from tiefinder.loaders.tabular.assembly import Assembly, Keys, SheetFacts, normalised, to_series
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, all_match, counted, filled, joined
-from tiefinder.loaders.tabular.plan import TIME_ROLES, SheetPlan, listed
+from tiefinder.loaders.tabular.plan import SheetPlan, listed
 from tiefinder.loaders.tabular.quantities import MISSING, NO, YES, column_numbers, is_ticked
 from tiefinder.loaders.tabular.shapes.people_and_groups import types_of
 from tiefinder.loaders.times import NotTimesError, parse_times
-from tiefinder.loaders.vocabulary import PERSON, kind_name
+from tiefinder.loaders.vocabulary import LINKED_TO, MEMBER_OF, PERSON, fact_to, kind_name
 
 SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
-BETWEEN_GROUPS = "LINKED_TO"
 
 
 def read_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
@@ -41,7 +34,8 @@ def read_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Ass
     count = 0
     for rows, ends, types in _sorts(sheet, plan, assembly):
         keys = [
-            assembly.keys(_chosen_keys(texts, rows), type_) for texts, type_ in zip(ends, types, strict=True)
+            assembly.keys(texts if rows.all() else texts.filter(rows), type_)
+            for texts, type_ in zip(ends, types, strict=True)
         ]
         state = partial(_state, assembly, keys, rows)
         if types == (PERSON, plan.to_type):
@@ -52,11 +46,11 @@ def read_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Ass
                     count += state(ticked, columns | {"type": role.removeprefix("tie:")})
         elif types[0] == PERSON:
             fact = fact_to(types[1])
-            stated = state(tied, _retyped(columns, fact))
+            stated = state(tied, _retyped(columns, _facts_to(types[1], sheet, plan)))
             sheet.notes.append(f"{counted(stated, 'row')} joining a person to a listed group gave {fact}")
         else:
-            stated = state(tied, _retyped(columns, BETWEEN_GROUPS))
-            sheet.notes.append(f"{counted(stated, 'row')} joining two groups gave {BETWEEN_GROUPS}")
+            stated = state(tied, _retyped(columns, LINKED_TO))
+            sheet.notes.append(f"{counted(stated, 'row')} joining two groups gave {LINKED_TO}")
     return _summary(sheet, plan, count)
 
 
@@ -76,7 +70,7 @@ def _sorts(
         yield (ones == one) & (others == other), ends, (one, other)
 
 
-def _retyped(columns: dict[str, object], fact: str) -> dict[str, object]:
+def _retyped(columns: dict[str, object], fact: pd.Series | str) -> dict[str, object]:
     """What the kind column said, such as DIRECTOR_OF, stays as the fact's `role`."""
     role = {} if isinstance(columns["type"], str) else {"role": columns["type"]}
     return role | columns | {"type": fact}
@@ -104,10 +98,6 @@ def key_texts(sheet: Sheet, name: str) -> pa.Array:
     return texts
 
 
-def _chosen_keys(texts: pa.Array, rows: np.ndarray) -> pa.Array:
-    return texts if rows.all() else texts.filter(rows)
-
-
 def _chosen(values: object, at: np.ndarray | slice) -> object:
     if isinstance(values, pd.Series):
         return values.array[at]
@@ -122,7 +112,7 @@ def _summary(sheet: Sheet, plan: SheetPlan, count: int) -> str:
         if role not in ("from", "to", "attribute", "ignored")
     ]
     if plan.to_type != PERSON:
-        facts = counted(count, f"{_types(sheet, plan)} fact")
+        facts = counted(count, f"{plan.relation or fact_to(plan.to_type)} fact")
         what = f"{facts} of people and {plan.to_type} groups"
     else:
         what = counted(count, "tie" if plan.columns("kind") else f"{plan.tie} tie")
@@ -157,13 +147,28 @@ def _keep_complete_rows(sheet: Sheet, plan: SheetPlan, assembly: Assembly) -> No
 
 def _types(sheet: Sheet, plan: SheetPlan) -> pd.Series | str:
     if plan.to_type != PERSON:
-        return plan.relation or fact_to(plan.to_type)
-    for name in plan.columns("kind"):
-        encoded = sheet.column(name).fill_null("").dictionary_encode()
-        written = composed_column(normalised(encoded.dictionary), "NFKC").to_pylist()
-        kinds = [kind_name(text.rstrip(".")).strip("_?") or plan.tie for text in written]
-        return to_series(pa.array(kinds, TEXT).take(encoded.indices))
-    return plan.tie
+        return plan.relation or _facts_to(plan.to_type, sheet, plan)
+    kinds = plan.columns("kind")
+    return _kinds(sheet.column(kinds[0]), lambda kind: kind or plan.tie) if kinds else plan.tie
+
+
+def _facts_to(type_: str, sheet: Sheet, plan: SheetPlan) -> pd.Series | str:
+    """The usual fact for the type, but in rows whose kind says that the person is an outsider."""
+    fact = fact_to(type_)
+    named = plan.columns("kind") or [n for n in plan.columns("attribute") if lexicon.role_of(n) == "kind"]
+    if fact != MEMBER_OF or not named:
+        return fact
+    facts = _kinds(sheet.column(named[0]), lambda kind: kind if lexicon.belongs(kind) is False else fact)
+    if outside := int((facts != fact).sum()):
+        sheet.notes.append(f"took {counted(outside, 'row')} for no membership, by {named[0]!r}")
+    return facts
+
+
+def _kinds(column: pa.Array, as_type: Callable[[str], str]) -> pd.Series:
+    encoded = column.fill_null("").dictionary_encode()
+    written = composed_column(normalised(encoded.dictionary), "NFKC").to_pylist()
+    types = [as_type(kind_name(text.rstrip(".")).strip("_?")) for text in written]
+    return to_series(pa.array(types, TEXT).take(encoded.indices))
 
 
 def _properties(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> dict[str, object]:
@@ -181,7 +186,7 @@ def _properties(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> dict[str
     for name in kept:
         column = sheet.column(name)
         if column.null_count < len(column):
-            while name in RESERVED or name in properties:
+            while name in (*RESERVED, "source") or name in properties:
                 name += "_"
             properties[name] = to_series(typed(column, sheet, options))
     return properties

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tabular import words
-from tiefinder.loaders.tabular.assembly import Assembly, Keys, SheetFacts, fact_to, normalised
+from tiefinder.loaders.tabular.assembly import Assembly, Keys, SheetFacts, normalised
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, trimmed
 from tiefinder.loaders.tabular.plan import SheetPlan, listed
@@ -19,9 +19,7 @@ from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.shapes.edge_list import key_texts
 from tiefinder.loaders.tabular.shapes.matrix import nonzero_cells
 from tiefinder.loaders.tabular.shapes.people_and_groups import row_types
-from tiefinder.loaders.vocabulary import PERSON
-
-EMPLOYER_NAMES = ("employer", "company", "firm", "organization", "organisation")
+from tiefinder.loaders.vocabulary import PERSON, fact_to
 
 
 def read_people(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: Assembly) -> str:
@@ -64,7 +62,7 @@ def _read_one_type(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly
     parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
     if attributes:
         parts.append(f"{counted(len(attributes), 'attribute')}: {listed(attributes, 5)}")
-    employers = [name for name in attributes if words.squeezed(name) in EMPLOYER_NAMES]
+    employers = [name for name in attributes if lexicon.squeezed(name) in lexicon.COLUMNS["employer"]]
     if employers and plan.row_type == PERSON:
         sheet.notes.append(
             f"to make colleagues of those who share {employers[0]!r}, give it the role group in a mapping"
@@ -75,7 +73,7 @@ def _read_one_type(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly
 
 
 def _surname_last(names: list[str]) -> list[str]:
-    return sorted(names, key=lambda name: words.squeezed(name) in words.NAME_PARTS[1])
+    return sorted(names, key=lambda name: lexicon.squeezed(name) in lexicon.COLUMNS["surname"])
 
 
 def _keys(sheet: Sheet, names: list[str]) -> pa.Array:

@@ -5,13 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.loaders import lexicon
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.assembly import normalised
 from tiefinder.loaders.tabular.grid import TEXT, Sheet
 from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
 
-PERSON_TYPES = "person people individual human"
-ORGANIZATION_TYPES = "corporation corporate entity trust foundation charity ngo bank agency government"
 # A column with more different values than this describes its rows; it does not sort them into types.
 MAX_TYPES = 20
 
@@ -20,21 +19,26 @@ def type_column(sheet: Sheet) -> str | None:
     """The column that calls some rows people and others groups."""
     for name, column in sheet.named_columns():
         written = column.drop_null().unique()
-        named = words.mentions(name, "type kind category class schema")
+        named = lexicon.mentions(name, lexicon.COLUMNS["type"])
         if named or len(written) <= MAX_TYPES:
             texts = written[:MAX_TYPES].to_pylist()
-            people = [text for text in texts if _type_of(text) == PERSON]
+            people = [text for text in texts if _says_person(text)]
             # Under any other heading, "sales person" may be a job.
-            plainly = named or any(words.words(text)[1:] == () for text in people)
+            plainly = named or any(lexicon.words(text)[1:] == () for text in people)
             if people and plainly and {_type_of(text) for text in texts} - {PERSON, None}:
                 return name
     return None
 
 
+def _says_person(text: str) -> bool:
+    return lexicon.mentions(text, lexicon.PEOPLE["plain"]) and not lexicon.mentions(text, ["legal"])
+
+
 def _type_of(text: str) -> str | None:
-    if words.mentions(text, PERSON_TYPES):
-        return ORGANIZATION if words.mentions(text, "legal") else PERSON
-    return words.group_type(text) or (ORGANIZATION if words.mentions(text, ORGANIZATION_TYPES) else None)
+    if _says_person(text):
+        return PERSON
+    corporate = lexicon.mentions(text, lexicon.PEOPLE["plain"] + lexicon.LABELS[ORGANIZATION])
+    return lexicon.type_of(text) or words.group_type(text) or (ORGANIZATION if corporate else None)
 
 
 def row_types(sheet: Sheet, name: str) -> np.ndarray:

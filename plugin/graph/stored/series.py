@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tiefinder.graph.stored.sources import Source
-from tiefinder.loaders.vocabulary import PERIOD_WORDS
+from tiefinder.loaders.lexicon import SHEETS
 
 # A number alone may as well count the pieces of one long list.
-_PERIOD = re.compile(rf"((?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'|'.join(PERIOD_WORDS)})[\W_]*$")
+_PERIOD = re.compile(rf"((?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'|'.join(SHEETS['period'])})[\W_]*$")
 _DATE = re.compile(r"(1[5-9]|20)\d\d(\d\d){0,5}")
 
 

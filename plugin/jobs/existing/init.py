@@ -1,6 +1,5 @@
 """`init`: write a commented tiefinder.toml. It only reads the database."""
 
-import json
 import tomllib
 from collections.abc import Callable
 from importlib.resources import files
@@ -18,6 +17,7 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose
 from tiefinder.jobs.home import Home
+from tiefinder.loaders.content import toml_string
 from tiefinder.owning.ledger import SETTINGS
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
@@ -62,14 +62,9 @@ def _render(proposal: Proposal | None, labels: dict[str, int]) -> str:
     environment = jinja2.Environment(
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters |= {"toml": _toml_string, "number": "{:,}".format}
+    environment.filters |= {"toml": toml_string, "number": "{:,}".format}
     template = (files("tiefinder.jobs") / "templates" / "settings.toml.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(graph=proposal, labels=labels, defaults=Settings())
-
-
-def _toml_string(text: str) -> str:
-    """On one line whatever it holds, so that it is as safe in a comment. TOML's escapes include JSON's."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _with_earlier_settings(text: str, path: Path) -> str:

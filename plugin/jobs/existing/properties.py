@@ -9,12 +9,14 @@ import numpy as np
 
 from tiefinder.graph.browse.survey import Property
 from tiefinder.graph.pull.attributes import Entries
-from tiefinder.jobs.existing import words
+from tiefinder.loaders.lexicon import COLUMNS, HINTS, ROLES, mentions, rank, role_of
 from tiefinder.model.attributes.lexicon import lexicon
 from tiefinder.model.attributes.matrix import UNSHARED, attribute_matrix
 
 # Text this long on average is prose, whose words are evidence though no two values are equal.
 PROSE = 60
+_KEYS, _NAMES = COLUMNS["id"] + HINTS["key"], COLUMNS["name"] + HINTS["name"]
+_ROLES = {"weight": ROLES["weight"], "time": ROLES["time"] + ROLES["start"] + HINTS["time"]}
 _TIMES = {"DATE", "LOCAL DATETIME", "ZONED DATETIME"}
 _NUMBERS = {"INTEGER", "FLOAT"}
 
@@ -28,10 +30,10 @@ def keys(properties: Sequence[Property], constrained: Collection[str]) -> list[P
         key=lambda each: (
             not is_unique(each),
             each.name not in constrained,
-            not words.mentions(each.name, words.KEY),
+            not mentions(each.name, _KEYS),
             # Names change, and two people may come to share one.
-            not words.mentions(each.name, words.NUMBER) or words.mentions(each.name, words.PHONE),
-            words.place_among(each.name, f"{words.KEY} {words.NAME}"),
+            not mentions(each.name, HINTS["number"]) or mentions(each.name, HINTS["phone"]),
+            rank(each.name, _KEYS + _NAMES),
             -each.different,
         ),
     )
@@ -43,12 +45,8 @@ def is_unique(each: Property) -> bool:
 
 
 def names(properties: Sequence[Property]) -> list[Property]:
-    usable = [
-        each for each in properties if each.types == ["STRING"] and words.mentions(each.name, words.NAME)
-    ]
-    return sorted(
-        usable, key=lambda each: (each.filled < each.sampled / 2, words.place_among(each.name, words.NAME))
-    )
+    usable = [each for each in properties if each.types == ["STRING"] and mentions(each.name, _NAMES)]
+    return sorted(usable, key=lambda each: (each.filled < each.sampled / 2, rank(each.name, _NAMES)))
 
 
 def attributes(properties: Sequence[Property], sample: Entries) -> dict[str, str | None]:
@@ -66,17 +64,21 @@ def _is_unshared(each: Property) -> bool:
 
 
 def weights(properties: Sequence[Property]) -> list[Property]:
-    usable = [
-        each for each in properties if set(each.types) <= _NUMBERS and words.mentions(each.name, words.WEIGHT)
-    ]
-    return sorted(usable, key=lambda each: words.place_among(each.name, words.WEIGHT))
+    usable = [each for each in properties if set(each.types) <= _NUMBERS and _role(each.name) == "weight"]
+    return sorted(usable, key=lambda each: rank(each.name, _ROLES["weight"]))
 
 
 def times(properties: Sequence[Property]) -> list[Property]:
     usable = [
         each
         for each in properties
-        if set(each.types) <= _TIMES
-        or (set(each.types) <= _NUMBERS and words.mentions(each.name, words.TIME))
+        if (set(each.types) <= _TIMES and _role(each.name) != "end")
+        or (set(each.types) <= _NUMBERS and _role(each.name) in ("time", "start"))
     ]
-    return sorted(usable, key=lambda each: words.place_among(each.name, words.TIME))
+    return sorted(usable, key=lambda each: rank(each.name, _ROLES["time"]))
+
+
+def _role(name: str) -> str | None:
+    """By the whole name, or else by a word in it, as in `callCount`."""
+    parts = (role for role, listed in _ROLES.items() if mentions(name, {*listed} - {*COLUMNS["vague"]}))
+    return role_of(name) or next(parts, None)

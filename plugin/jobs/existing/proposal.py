@@ -8,8 +8,18 @@ import numpy as np
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.survey import Link, Property, Survey
-from tiefinder.jobs.existing import properties, words
-from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, kind_name
+from tiefinder.jobs.existing import properties
+from tiefinder.loaders import lexicon
+from tiefinder.loaders.lexicon import HINTS, PEOPLE, mentions
+from tiefinder.loaders.vocabulary import (
+    COLLEAGUE,
+    CONGREGATE,
+    CONTACT,
+    FAMILY,
+    PERSON,
+    TIE_THROUGH,
+    kind_name,
+)
 from tiefinder.model.attributes.column import Column
 from tiefinder.model.attributes.fairness import Rule
 from tiefinder.model.attributes.lexicon import is_hostile
@@ -90,17 +100,22 @@ def _given_label(survey: Survey, label: str) -> str:
 
 def _person_label(survey: Survey) -> str:
     """One that is named like people, or else the one with most relationships within itself."""
-    for named in (
-        [label for label in survey.labels if label.lower() in words.PERSON.split()],
-        [label for label in survey.labels if words.mentions(label, words.PERSON)],
-    ):
-        if named:
-            return named[0]
-    labels = [label for label in survey.labels if words.mentions(label, words.ROLE)] or list(survey.labels)
+    labels = named_like_people(list(survey.labels)) or list(survey.labels)
+    if len(labels) == 1:
+        return labels[0]
     return max(
         labels[:LABELS_COMPARED],
         key=lambda label: sum(link.about for link in survey.links(label) if label in link.labels),
     )
+
+
+def named_like_people(labels: list[str]) -> list[str]:
+    """The first that plainly says so, or else all that name a role."""
+    for fits in (lexicon.is_among, mentions):
+        if named := [label for label in labels if fits(label, PEOPLE["plain"])]:
+            return named[:1]
+    roles = PEOPLE["key_roles"] + PEOPLE["roles"] + PEOPLE["stand_ins"]
+    return [label for label in labels if mentions(label, roles)]
 
 
 def _keys(survey: Survey, label: str, found: Sequence[Property]) -> list[Property]:
@@ -111,16 +126,14 @@ def _ties(links: Sequence[Link]) -> list[Relation]:
     counts: Counter[str] = Counter()
     for link in links:
         counts[link.type] += link.about
-    return [
-        Relation(
-            type_,
-            about,
-            # A hostile type keeps its name, by which `score` knows that such pairs are no leads.
-            (not is_hostile(type_) and words.kind_named(type_, words.TIE_KINDS)) or kind_name(type_) or type_,
-            "may not mean that they know each other" if words.mentions(type_, words.NOT_A_TIE) else None,
-        )
-        for type_, about in counts.most_common()
-    ]
+    return [_tie(type_, about) for type_, about in counts.most_common()]
+
+
+def _tie(type_: str, about: int) -> Relation:
+    # A hostile type keeps its name, by which `score` knows that such pairs are no leads.
+    usual = (kind for kind in (FAMILY, CONTACT) if mentions(type_, HINTS[kind]) and not is_hostile(type_))
+    objection = "may not mean that they know each other" if mentions(type_, HINTS["no_tie"]) else None
+    return Relation(type_, about, next(usual, kind_name(type_) or type_), objection)
 
 
 def _memberships(survey: Survey, links: Sequence[Link]) -> list[Relation]:
@@ -131,31 +144,42 @@ def _memberships(survey: Survey, links: Sequence[Link]) -> list[Relation]:
     return [_membership(survey, *pair, about) for pair, about in counts.most_common()]
 
 
-def _fitness(survey: Survey, label: str) -> tuple[bool, int]:
-    """Of a node's labels: the widest that is named like a group, or else the narrowest."""
-    known = words.kind_named(label, words.GROUP_KINDS) is not None
-    return known, survey.labels[label] * (1 if known else -1)
+def _fitness(survey: Survey, label: str) -> tuple[bool, bool, int]:
+    """Of a node's labels: the widest that is named like a group, or else the narrowest.
+
+    A plain word such as `Company` comes before one such as `Entity`, which every node may have.
+    """
+    known = _group_type(label) is not None
+    return lexicon.type_mentioned(label) is not None, known, survey.labels[label] * (1 if known else -1)
+
+
+def _group_type(label: str) -> str | None:
+    """The last word says what a thing is: a `BankAccount` is no bank."""
+    type_ = lexicon.type_of(" ".join(lexicon.words(label)[-1:]))
+    return lexicon.type_mentioned(label) if type_ in (PERSON, None) else type_
+
+
+def kind_through(type_: str, label: str) -> str | None:
+    """The tie between those who have a relationship of this type to one node of this label."""
+    working = COLLEAGUE if mentions(type_, lexicon.RELATIONS["working"]) else None
+    kind = TIE_THROUGH.get(group) if (group := _group_type(label)) else working
+    return None if is_hostile(type_) or (kind == COLLEAGUE and lexicon.belongs(type_) is False) else kind
 
 
 def _membership(survey: Survey, type_: str, label: str, about: int) -> Relation:
     found = survey.node_properties(label)
     key = next((each.name for each in _keys(survey, label, found) if properties.is_unique(each)), None)
     name = next((each.name for each in properties.names(found)), key)
-    kind = words.kind_named(label, words.GROUP_KINDS)
-    if kind is None and words.mentions(type_, words.WORKING_TOGETHER):
-        kind = COLLEAGUE
     groups = survey.attributes(label, [name])[2] if name else []
     columns = (Column(each, np.arange(len(groups)), groups) for each in (type_, label))
     objection = next(filter(None, (Rule().against_relation(each, len(groups)) for each in columns)), None)
-    if is_hostile(type_):
-        kind = None
-    elif not objection and words.mentions(type_, words.NOT_A_TIE):
+    if not objection and not is_hostile(type_) and mentions(type_, HINTS["no_tie"]):
         objection = "may not mean that they belong to it"
-    return Relation(type_, about, kind, objection, label, name, key)
+    return Relation(type_, about, kind_through(type_, label), objection, label, name, key)
 
 
 def _ensure_ties(memberships: Sequence[Relation]) -> None:
     """With hardly any ties between people, the commonest membership has to supply them."""
     mapped = [each for each in memberships if not each.objection and not is_hostile(each.type)]
-    if mapped and not any(each.kind in (COLLEAGUE, CONGREGATE) for each in mapped):
+    if mapped and not any(each.kind in (COLLEAGUE, CONGREGATE, CONTACT) for each in mapped):
         mapped[0].kind = CONGREGATE
