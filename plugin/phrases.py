@@ -1,4 +1,4 @@
-"""Finding names in running text, in time that does not grow with the number of names."""
+"""Names as they are typed and in running text, found in time that does not grow with their number."""
 
 import re
 import unicodedata
@@ -6,9 +6,20 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+# Letters that Unicode does not take apart, and those that Arabic and Persian keyboards give differently.
+PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"}
+PLAIN_LETTERS |= {"ħ": "h", "ς": "σ", "ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه"}
+APOSTROPHES = "'’‘`ʼʻʿʾ"
+# Latin accents, the optional points of Hebrew and Arabic, and tatweel. Other scripts' marks are letters.
+_ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
+_PLAIN = str.maketrans(PLAIN_LETTERS)
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark)[0] == "M")
+# Chinese and Japanese have no spaces, so in running text each of their characters counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u064b-\u0652])+")
+_WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a]?|(?:[^\W_{_UNSPACED}{APOSTROPHES}]|[{_MARKS}])+")
+_PUNCTUATION = re.compile(rf"[^\w\s{_MARKS}]|[_{APOSTROPHES}]")
+_NEEDLESS_SPACE = re.compile(rf"(?<=[{_UNSPACED}])\s+(?=[{_UNSPACED}])")
+_NUMBER = re.compile(r"\d+")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -16,8 +27,28 @@ def folded(text: str) -> str:
     """Without letter case or accents, which nobody types the same way twice."""
     if text.isascii():
         return text.lower()
-    parts = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(part for part in parts if not unicodedata.combining(part))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower().translate(_PLAIN)
+
+
+def typed_words(text: str) -> list[str]:
+    """What a search looks for. A name fits if its `searchable` form holds them all."""
+    return _PUNCTUATION.sub(" ", folded(text)).split() or text.split()
+
+
+def searchable(name: str) -> str:
+    text = folded(name)
+    return f"{text} {_PUNCTUATION.sub('', _NEEDLESS_SPACE.sub('', text))}"
+
+
+def loose_forms(name: str) -> set[str]:
+    """Two names share one if only case, accents, punctuation or the order of words differ.
+
+    Punctuation may stand for a space or for nothing. Numbers keep their order, as 1-2 is not 2-1.
+    """
+    text = folded(name)
+    numbers = _NUMBER.findall(text)
+    forms = {_PUNCTUATION.sub(" ", _NEEDLESS_SPACE.sub("", text)), _PUNCTUATION.sub("", text)}
+    return {f"{phrase_of(form.split())}{numbers}" for form in forms if any(map(str.isalpha, form))}
 
 
 def words_in(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from tiefinder.cypher import ready_made, statement
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.lookup import element_id, find_entity
 from tiefinder.graph.client.store import RefusedError
 from tiefinder.jobs.context import Context
 
@@ -15,6 +16,13 @@ def run_query(
     text = statement(f"queries/{cypher}") if cypher in ready_made() else cypher
     if not text.strip():
         raise InputError(f"Give a Cypher query, or one of: {', '.join(ready_made())}.")
+    if cypher in ready_made():
+        # Each of their parameters is a person.
+        parameters = {
+            name: element_id(context.store, find_entity(context.store, context.layout, person))
+            for name, person in parameters.items()
+            if f"${name} " in text
+        }
     try:
         return context.store.run_as_typed(text, parameters, write)
     except (TypeError, ValueError) as error:

@@ -1,5 +1,15 @@
+// A sieve, in one scan: it lets through all who may fit, the shortest names first. Directory has the rule.
+// It uses no regular expression, which Neo4j would compile again for every name.
 MATCH (n:<<entity>>)
-WHERE <<id>> = $text OR toLower(<<name>>) CONTAINS $lower OR $text IN [] + n.aliases
-WITH n, <<id>> = $text OR toLower(<<name>>) = $lower OR coalesce($text IN [] + n.aliases, false) AS exact
-RETURN id(n) AS node, <<key>> AS key, <<id>> AS id, <<name>> AS name, n:<<person>> AS is_person, exact
-ORDER BY exact DESC, is_person DESC, name LIMIT 20
+WHERE toLower(<<id>>) = $id OR n.aliases IS NOT NULL
+   OR none(letter IN $foreign WHERE <<name>> CONTAINS letter)
+WITH n, toLower(<<id>>) = $id AS has_id
+UNWIND [<<name>>] + coalesce(n.aliases, []) AS name
+WITH n, has_id, toLower(normalize(toStringOrNull(name), NFKD)) AS name
+WHERE has_id OR all(ways IN $letters WHERE any(way IN ways WHERE name CONTAINS way))
+WITH n, has_id, reduce(kept = '', letter IN split(name, '') | kept + coalesce($plain[letter], '')) AS letters
+WHERE has_id OR all(word IN $words WHERE letters CONTAINS word)
+WITH n ORDER BY CASE WHEN has_id THEN -1 ELSE size(letters) END LIMIT $most
+WITH n WHERE <<key>> IS NOT NULL
+RETURN id(n) AS node, <<key>> AS key, <<id>> AS id, <<name>> AS name, n:<<person>> AS is_person,
+       toStringList([] + coalesce(n.aliases, [])) AS aliases

@@ -1,5 +1,4 @@
-// Everyone who has one of these ids, names or aliases, in any letter case.
-MATCH (n:<<entity>>)
-UNWIND [<<id>>, <<name>>] + coalesce(n.aliases, []) AS text
-WITH n, toLower(toStringOrNull(text)) AS text WHERE $texts[text] IS NOT NULL
-RETURN DISTINCT text, <<key>> AS key
+MATCH (n:<<entity>>) WHERE ($everyone OR n.aliases IS NOT NULL) AND <<key>> IS NOT NULL
+RETURN collect(id(n)) AS nodes, collect(<<key>>) AS keys, collect(coalesce(<<id>>, '')) AS ids,
+       collect(<<name>>) AS names, collect(n:<<person>>) AS are_people,
+       collect(toStringList([] + coalesce(n.aliases, []))) AS aliases

@@ -1,70 +1,113 @@
-"""Finding the person whom a user names."""
+"""Reading from the graph those whom a text may mean. `Directory` says which of them it does mean."""
 
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import NamedTuple
+from string import ascii_lowercase, digits
 
 from tiefinder.cypher import statement
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.directory import Directory, Entity, the_one
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.schema.keys import internal_key
 from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.sources import stored_sources
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.phrases import PLAIN_LETTERS, searchable, typed_words
+
+MOST_CANDIDATES = 500
+# Common letters first, so that the scan can give most names up after a letter or two.
+_ALPHABETS = ("aeinrolsthmdubcgkpyfvwjzxq", "اليمنرودبهعسحفقكت", "аеоинрлвсктмд")
 
 
 class NobodyError(InputError):
     """No person or group in the graph has the id or name."""
 
 
-class Entity(NamedTuple):
-    node: int
-    key: str
-    id: str
-    name: str
-    is_person: bool
-
-
 def find_entity(store: Store, layout: Layout, text: str) -> Entity:
-    """By id, then by name in any letter case, then by an alias. A person wins over a group."""
     text = str(text).strip()
-    matches = by_id(store, text) if layout.own else []
-    if text.startswith("["):
-        matches = matches or list(entities_by_key(store, layout, [text]).values())
-    if not matches:
-        similar = entities_like(store, layout, text)
-        matches = [entity for entity, exact in similar.items() if exact]
-        if not matches:
-            near = ", ".join(map(repr, _suggestions(store, layout, text, similar)))
-            raise NobodyError(f"Nobody has the id or name {text!r}." + (f" Similar: {near}." if near else ""))
-    matches = [each for each in matches if each.is_person] or matches
-    matches = [each for each in matches if each.id == text] or matches
-    if len(matches) > 1:
-        same_id = len({each.id for each in matches}) < len(matches)
-        choices = "; ".join(each.key if same_id else each.id for each in matches[:8])
-        raise InputError(f"{text!r} fits several people. Give one of these instead: {choices}")
-    return matches[0]
-
-
-def entities_like(store: Store, layout: Layout, text: str) -> dict[Entity, bool]:
-    """A few whose name holds the text, and whether it is their whole name, id or alias. Those come first."""
-    rows = store.read(statement("browse/lookup/by_name", **identity(layout)), text=text, lower=text.lower())
-    return {Entity(*row[:5]): row["exact"] for row in rows}
-
-
-def _suggestions(store: Store, layout: Layout, text: str, containing: Collection[Entity]) -> list[str]:
-    names = [entity.name for entity in containing]
-    if names:
-        return names[:5]
+    if fitting := candidates(store, layout, text).fitting(text):
+        return the_one(text, fitting)
+    names = [each.name for each in entities_like(store, layout, text)[:5]]
     # A typing error seldom spoils both the start and the end of a name.
-    names = [entity.name for part in (text[:5], text[-5:]) for entity in entities_like(store, layout, part)]
-    return get_close_matches(text.title(), list(dict.fromkeys(names)))
+    parts = (each.name for part in (text[:5], text[-5:]) for each in entities_like(store, layout, part))
+    similar = ", ".join(map(repr, names or get_close_matches(text.title(), list(dict.fromkeys(parts)))))
+    raise NobodyError(f"Nobody has the id or name {text!r}." + (f" Similar: {similar}." if similar else ""))
+
+
+def entities_like(store: Store, layout: Layout, text: str) -> list[Entity]:
+    """Those whom the text means, and then those with a name that holds its every word."""
+    near, words = _scanned(store, layout, text, whole=False), typed_words(text)
+    held = {each: searchable(" ".join(near.names_of(each))) for each in near.entities}
+    holding = [each for each in held if all(word in held[each] for word in words)]
+    holding.sort(key=lambda each: (not each.is_person, each.name))
+    return list(dict.fromkeys([*near.fitting(text), *holding]))
+
+
+def candidates(store: Store, layout: Layout, text: str) -> Directory:
+    """All whom the text may mean. An id or key that the index knows spares the scan."""
+    if layout.own and (people := by_id(store, text)):
+        return Directory(people)
+    if text.startswith("["):
+        key = _homes(store, layout).get(text, text)
+        if found := entities_by_key(store, layout, [key]):
+            return Directory([found[key]], {key: [text]})
+    return _scanned(store, layout, text, whole=True)
+
+
+def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
+    """For many texts at once. It has all the aliases, even where it does not list `everyone`."""
+    (columns,) = store.read(statement("browse/lookup/named", **identity(layout)), everyone=everyone)
+    return _directory(list(zip(*columns, strict=True)), _merged_ids(store, layout))
+
+
+def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
+    words = [word for word in typed_words(text) if any(map(str.isalnum, word))]
+    letters = sorted(set("".join(words)), key="".join(_ALPHABETS)[::-1].find)
+    # A whole name has no letter that the text lacks, which is the cheapest thing to ask of it.
+    alphabet = "".join(each for each in _ALPHABETS if whole and set(each) & set(letters))
+    foreign = "".join(each for each in alphabet if each not in letters)
+    rows = store.read(
+        statement("browse/lookup/by_name", **identity(layout)),
+        id=text.lower(),
+        words=words,
+        foreign=[*foreign[:4], *foreign.upper()[:4], *foreign[4:], *foreign.upper()[4:]],
+        letters=[[each, *(odd for odd, plain in PLAIN_LETTERS.items() if each in plain)] for each in letters],
+        plain={each: each for each in (*letters, *ascii_lowercase, *digits)} | PLAIN_LETTERS,
+        most=MOST_CANDIDATES,
+    )
+    merged = _merged_ids(store, layout)
+    homes = [key for key, ids in merged.items() if text.lower() in map(str.lower, ids)]
+    found = entities_by_key(store, layout, homes).values() if homes else []
+    return _directory([*((*each, []) for each in found), *rows], merged)
+
+
+def _directory(rows: list[tuple], merged: dict[str, list[str]]) -> Directory:
+    """A row is an entity's fields, and then its other names."""
+    names = {row[1]: [*filter(None, row[5]), *merged.get(row[1], [])] for row in rows if row[5]}
+    return Directory(list(dict.fromkeys(Entity(*row[:5]) for row in rows)), merged | names)
+
+
+def _merged_ids(store: Store, layout: Layout) -> dict[str, list[str]]:
+    merged: dict[str, list[str]] = {}
+    for alias, home in _homes(store, layout).items():
+        merged.setdefault(home, []).append(layout.id_in(alias))
+    return merged
+
+
+def _homes(store: Store, layout: Layout) -> dict[str, str]:
+    return alias_homes(stored_sources(store.read).values() if layout.own else [])
 
 
 def by_id(store: Store, *ids: str) -> list[Entity]:
     """The people with these ids, in any namespace, in a graph that tiefinder loaded."""
     prefixes = [internal_key(scope, id_).removesuffix("]") for id_ in ids for scope in (PERSON, IRI_SCOPE)]
     return [Entity(*row) for row in store.read(statement("browse/lookup/by_id"), prefixes=prefixes)]
+
+
+def element_id(store: Store, entity: Entity) -> str:
+    return str(store.read(statement("browse/lookup/element"), node=entity.node)[0][0])
 
 
 def entities_by_key(store: Store, layout: Layout, keys: Collection[str]) -> dict[str, Entity]:

@@ -9,6 +9,7 @@ from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.jobs.context import Context
 
 MOST_OF_A_KIND = 500
+MOST_FOUND = 20
 
 
 def describe_entity(context: Context, key: str) -> dict[str, Any]:
@@ -31,7 +32,8 @@ def describe_entity(context: Context, key: str) -> dict[str, Any]:
 
 
 def search_entities(context: Context, text: str) -> list[dict[str, Any]]:
-    return [shown(entity) for entity in entities_like(context.store, context.layout, text.strip())]
+    """One more than the page lists, by which it knows that there are more."""
+    return list(map(shown, entities_like(context.store, context.layout, text.strip())[: MOST_FOUND + 1]))
 
 
 def shown(entity: Entity) -> dict[str, Any]:

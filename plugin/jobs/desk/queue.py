@@ -1,7 +1,9 @@
 """The queue of leads: filtered, searched and cut into pages."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -10,9 +12,11 @@ import pandas as pd
 
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.jobs.desk.spreading import PAGE, spread
-from tiefinder.phrases import folded
+from tiefinder.phrases import searchable, typed_words
 
 _SHOWN = ["a_key", "a_name", "b_key", "b_name", "kind", "score", "job", "new", "same_person"]
+# All the IRIs of a source begin alike, so a search goes by what follows.
+_IRI_BASE = re.compile(r"\w+://\S*[/#](?=[^\s/#])")
 
 
 class Filters(msgspec.Struct, frozen=True):
@@ -50,15 +54,18 @@ class Listing:
         return {"leads": leads, "page": number, "pages": pages, "total": len(self.rows)}
 
 
-def as_table(leads: pd.DataFrame) -> pd.DataFrame:
+def as_table(leads: pd.DataFrame, aliases: Mapping[str, Sequence[str]] | None = None) -> pd.DataFrame:
     """What the queue shows, with a name for each pair and the words that a search looks in."""
-    texts = [leads[name].tolist() for name in ("a_name", "a_id", "b_name", "b_id")]
+
+    @cache
+    def words(key: str, id_: str, name: str) -> str:
+        return searchable(_IRI_BASE.sub("", " ".join([name, id_, *(aliases or {}).get(key, ())])))
+
+    ends = [map(words, *(leads[f"{end}_{part}"].tolist() for part in ("key", "id", "name"))) for end in "ab"]
     pairs = map(_pair_name, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
     return leads[_SHOWN].assign(
         pair=pd.array(list(pairs), dtype="string[pyarrow]"),
-        words=pd.array(
-            [folded(" ".join(each)) for each in zip(*texts, strict=True)], dtype="string[pyarrow]"
-        ),
+        words=pd.array(list(map(" ".join, zip(*ends, strict=True))), dtype="string[pyarrow]"),
     )
 
 
@@ -74,7 +81,8 @@ def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: F
 
 
 def _matching(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> np.ndarray:
-    tests = [table["words"].str.contains(word, regex=False) for word in folded(filters.search).split()]
+    words = typed_words(_IRI_BASE.sub("", filters.search))
+    tests = [table["words"].str.contains(word, regex=False) for word in words]
     if filters.kind:
         tests.append(table["kind"] == filters.kind)
     if filters.person:

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import StoreError
+from tiefinder.graph.browse.lookup import read_directory
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads
@@ -82,7 +83,8 @@ class Session:
             basis = (runs, context.sources(), context.settings, GraphState(context).counts)
             if self._published is None or self._published.basis != basis:
                 leads = find_leads(context, rejected=True)
-                table, stale = as_table(leads), leads.attrs["out_of_date"]
+                aliases = read_directory(context.store, context.layout, everyone=False).aliases
+                table, stale = as_table(leads, aliases), leads.attrs["out_of_date"]
                 # On a graph that others keep adding to, the queue is announced as new only if it is.
                 same = (
                     self._published

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.lookup import Entity, NobodyError, entities_by_key, find_entity
+from tiefinder.graph.browse.directory import Directory, Entity, the_one
+from tiefinder.graph.browse.lookup import NobodyError, candidates, entities_by_key, find_entity
 from tiefinder.graph.erase.erase import Subject
 from tiefinder.graph.pull.pull import read_people
 from tiefinder.graph.results.runs import leads_of_run, stored_runs
@@ -11,17 +12,21 @@ from tiefinder.graph.results.verdicts import judged_names
 from tiefinder.graph.schema.keys import is_bare_number
 from tiefinder.graph.stored.claims import stored_claims
 from tiefinder.graph.stored.entities import find_entities
+from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.phrases import phrase_of, words_in
 
 
 def find_subject(context: Context, text: str) -> Subject:
-    try:
-        entity = find_entity(context.store, context.layout, text)
-    except NobodyError:
-        if former := _former(context, text.strip()):
+    present = candidates(context.store, context.layout, text := text.strip())
+    fitting = present.fitting(text)
+    # A loose fit must not go on to someone else, where the person meant has left or was erased.
+    if not present.as_written(text):
+        if former := _former(context, text, fitting):
             return former
-        raise
+        if any(each.answers_to(text) for each in stored_erasures(context.store.read)):
+            raise NobodyError(f"{text!r} has been erased.")
+    entity = the_one(text, fitting) if fitting else find_entity(context.store, context.layout, text)
     if not entity.is_person:
         raise InputError(f"{entity.name} is not a person. To take out a group, delete its rows and reload.")
     return _subject(context, entity, entity.key, [entity.name])
@@ -63,28 +68,20 @@ def _is_other_name(field: str) -> bool:
     return bool({"alias", "aliases", "aka"} & {*words_in(field)}) or field in ("name", "previousName")
 
 
-def _former(context: Context, text: str) -> Subject | None:
-    wanted = phrase_of(words_in(text))
-    found = {
-        key: name
-        for key, name in _remembered(context)
-        if text in (key, context.layout.id_in(key)) or (wanted and phrase_of(words_in(name)) == wanted)
-    }
-    if not found:
-        return None
-    aliases = context.aliases()
+def _former(context: Context, text: str, present: list[Entity]) -> Subject | None:
+    known, aliases = Directory.remembered(context.layout, _remembered(context)), context.aliases()
+    found = [
+        each._replace(key=aliases.get(each.key, each.key))
+        for each in known.as_written(text) + known.loosely(text)
+    ]
     # A key that is in the graph, while the name is not, has passed to someone else.
-    live = entities_by_key(context.store, context.layout, {aliases.get(key, key) for key in found})
-    if merged := [
-        live[aliases[key]]
-        for key in found
-        if aliases.get(key) in live and text in (key, context.layout.id_in(key))
-    ]:
-        return _subject(context, merged[0], merged[0].key, [merged[0].name])
-    keys = sorted({aliases.get(key, key) for key in found} - live.keys())
-    if len(keys) > 1:
-        raise InputError(f"{text!r} fits several people. Give one of these instead: {'; '.join(keys[:8])}")
-    return _subject(context, None, keys[0] if keys else None, list(found.values()))
+    live = entities_by_key(context.store, context.layout, {each.key for each in found})
+    rivals = [*(each for each in found if each.key not in live), *present]
+    chosen = the_one(text, Directory(rivals).as_written(text) or rivals) if rivals else None
+    if not found or chosen in present:
+        return None
+    names = [each.name for each in found if not chosen or each.key == chosen.key]
+    return _subject(context, None, chosen.key if chosen else None, names)
 
 
 def _remembered(context: Context) -> set[tuple[str, str]]:

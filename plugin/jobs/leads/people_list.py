@@ -9,11 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.surroundings import keys_named
+from tiefinder.graph.browse.directory import choices
+from tiefinder.graph.browse.lookup import read_directory
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.lists import list_grids
 from tiefinder.jobs.spreadsheets import unescaped
-from tiefinder.loaders.accents import composed
 from tiefinder.loaders.content import read_text
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.detect.table_bounds import find_table
@@ -25,17 +25,18 @@ def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Itera
     """The leads with both ends on the list: ids or names, one a line or in the first column that has one."""
     is_file = isinstance(people, str | Path)
     rows = _rows(Path(people)) if isinstance(people, str | Path) else [[str(each)] for each in people]
-    rows = [[form for cell in row for form in (cell.strip(), composed(cell.strip())) if form] for row in rows]
-    rows = list(filter(None, rows))
-    named = keys_named(context.store, context.layout, {cell for row in rows for cell in row})
-    found = [next((named[cell.lower()] for cell in row if cell.lower() in named), set()) for row in rows]
+    rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
+    everyone = read_directory(context.store, context.layout)
+    found = [next(filter(None, map(everyone.fitting, row)), []) for row in rows]
     if not any(found):
         raise InputError(
             f"{people if is_file else 'among'}: names nobody in the graph; list one id or name a line"
         )
-    if unknown := [row[0] for row, keys in zip(rows, found, strict=True) if not keys]:
+    if unknown := [row[0] for row, fitting in zip(rows, found, strict=True) if not fitting]:
         notice(f"Not in the graph: {', '.join(unknown[:10])}{' and others' if len(unknown) > 10 else ''}.")
-    keys = set().union(*found)
+    for row, fitting in [each for each in zip(rows, found, strict=True) if len(each[1]) > 1][:10]:
+        notice(f"{row[0]!r} fits several, and all are kept: {choices(fitting)}")
+    keys = {each.key for fitting in found for each in fitting}
     return leads[leads["a_key"].isin(keys) & leads["b_key"].isin(keys)].reset_index(drop=True)
 
 

@@ -2,19 +2,20 @@
 
 import getpass
 from datetime import UTC, datetime
+from itertools import product
 from typing import Any
 
 import msgspec
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.lookup import Entity, NobodyError, entities_by_key, find_entity
+from tiefinder.graph.browse.directory import Directory, Entity
+from tiefinder.graph.browse.lookup import NobodyError, entities_by_key, find_entity
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.publish.leads import read_leads
 from tiefinder.graph.results.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.vocabulary import KNOWS
-from tiefinder.phrases import folded
 
 ACTIONS: dict[str, Any] = {"confirm": "confirmed", "reject": "rejected", "unsure": "unsure", "undo": None}
 
@@ -93,18 +94,13 @@ def leads_of_pair(context: Context, first: Entity, second: Entity) -> pd.DataFra
 
 def _undo_as_listed(context: Context, a: str, b: str) -> bool:
     """Go by the names and ids in the verdict itself, whose people may have left the graph."""
-
-    def fits(text: str, key: str, name: str) -> bool:
-        return text in (key, context.layout.id_in(key)) or folded(text) == folded(name)
-
-    pairs = [
-        pair
-        for pair, each in context.verdicts().items()
-        if any(
-            fits(first, each.a_key, each.a_name) and fits(second, each.b_key, each.b_name)
-            for first, second in ((a, b), (b, a))
-        )
-    ]
+    verdicts = context.verdicts()
+    ends = {
+        end for each in verdicts.values() for end in ((each.a_key, each.a_name), (each.b_key, each.b_name))
+    }
+    listed = Directory.remembered(context.layout, ends)
+    meant = product(listed.fitting(a), listed.fitting(b))
+    pairs = {frozenset((first.key, second.key)) for first, second in meant} & verdicts.keys()
     if len(pairs) > 1:
         raise InputError(
             f"{a!r} and {b!r} fit several verdicts. Give keys from `tiefinder review list --json`."

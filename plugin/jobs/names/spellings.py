@@ -15,9 +15,8 @@ import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-# Latin accents, and the optional vowel points of Hebrew and Arabic. Other scripts' marks are letters.
-_ACCENTS = r"[\x{0300}-\x{036f}\x{05b0}-\x{05c7}\x{064b}-\x{0652}'’‘`ʼʿʾ]"
-_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
+from tiefinder.phrases import APOSTROPHES, folded
+
 _ASIDE = r"""\([^)]*\)|\[[^]]*\]|["“][^"”]*["”]|\s(alias|a\.?k\.?a\.?|@)\s.*|^(dr|prof|mr)\.?\s"""
 _SEPARATORS = r"[^\pL\pN\pM]+"
 # What tells namesakes apart, wherever it stands.
@@ -55,10 +54,8 @@ def likely_corrected(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
 
 
 def read_spellings(names: Sequence[str]) -> list[Spelling]:
-    text = pc.utf8_lower(pc.utf8_normalize(pa.array(names, pa.large_string()), "NFKD"))
-    text = pc.replace_substring_regex(text, _ACCENTS, "")
-    for letter, plain in _LETTERS.items():
-        text = pc.replace_substring(text, letter, plain)
+    text = pa.array(list(map(folded, names)), pa.large_string())
+    text = pc.replace_substring_regex(text, f"[{APOSTROPHES}]", "")
     whole, core = (
         pc.utf8_trim_whitespace(pc.replace_substring_regex(each, _SEPARATORS, " ")).to_pylist()
         for each in (text, pc.replace_substring_regex(text, _ASIDE, " "))

@@ -1,11 +1,15 @@
 """`score --pairs`: scores for pairs that the user chooses. Nothing is published."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.directory import Directory, Entity, the_one
+from tiefinder.graph.browse.lookup import read_directory
+from tiefinder.graph.pull.pull import Nodes
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.lists import list_grids
 from tiefinder.jobs.network.pull import lock_if
@@ -14,7 +18,6 @@ from tiefinder.jobs.score.fitted import Fitted, id_columns
 from tiefinder.jobs.score.job import read_graph
 from tiefinder.jobs.score.options import ScoreOptions
 from tiefinder.jobs.spreadsheets import unescaped
-from tiefinder.loaders.accents import composed
 from tiefinder.loaders.tabular.files.dataframe import frame_grid
 from tiefinder.loaders.tabular.pair_list import listed_pairs
 from tiefinder.model.hiding import target_adjacency
@@ -33,12 +36,10 @@ def score_pairs(
     graph.choice.report()
     job, target = named_target(graph, options.kind)
     columns = graph.columns[target.membership] if target.membership else None
-    people = _numbers(context, graph.people.keys, graph.people.names)
-    others = people
+    aliases = read_directory(context.store, context.layout, everyone=False).aliases
+    people = others = Directory(_numbered(context, graph.people, range(len(graph.people.keys))), aliases)
     if columns is not None:
-        others = _numbers(
-            context, *([part[at] for at in columns] for part in (graph.others.keys, graph.others.names))
-        )
+        others = Directory(_numbered(context, graph.others, columns), aliases)
     known = (lambda text: bool(_found(people, text)), lambda text: bool(_found(others, text)))
     rows = list(listed_pairs(grids, known))
     if not rows:
@@ -56,29 +57,17 @@ def score_pairs(
     return scored.assign(job=job, rank=rank, recorded=recorded, **ids)
 
 
-def _numbers(context: Context, keys: list[str], names: list[str]) -> tuple[dict[str, list[int]], ...]:
-    """Who has each id or key, and who each name."""
-    ids: dict[str, list[int]] = {}
-    named: dict[str, list[int]] = {}
-    for number, (key, name) in enumerate(zip(keys, names, strict=True)):
-        for text in {key, composed(context.layout.id_in(key))}:
-            ids.setdefault(text, []).append(number)
-        named.setdefault(composed(name).casefold(), []).append(number)
-    for alias, home in context.aliases().items():
-        homes = ids.get(home, [])
-        ids.setdefault(context.layout.id_in(alias), homes)
-    return ids, named
+def _numbered(context: Context, nodes: Nodes, places: Iterable[int]) -> list[Entity]:
+    """With the model's number for each in place of its node."""
+    named = ((nodes.keys[at], nodes.names[at]) for at in places)
+    return [Entity(at, key, context.layout.id_in(key), name, True) for at, (key, name) in enumerate(named)]
 
 
-def _found(numbers: tuple[dict[str, list[int]], ...], text: str) -> list[int]:
-    spellings = (text, unescaped(text))
-    return next(
-        filter(None, (numbers[0].get(s) or numbers[1].get(composed(s).casefold()) for s in spellings)), []
-    )
+def _found(among: Directory, text: str) -> list[Entity]:
+    return among.as_written(text) or among.fitting(unescaped(text))
 
 
-def _one(numbers: tuple[dict[str, list[int]], ...], text: str, place: str) -> int:
-    found = _found(numbers, text)
-    if len(found) != 1:
-        raise InputError(f"{place}: {text!r} fits {'several people' if found else 'nobody in the graph'}.")
-    return found[0]
+def _one(among: Directory, text: str, place: str) -> int:
+    if not (found := _found(among, text)):
+        raise InputError(f"{place}: {text!r} fits nobody in the graph.")
+    return the_one(text, found, f"{place}: ").node

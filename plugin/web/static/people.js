@@ -7,7 +7,7 @@ import { entityLink, go, link, openEntity, openLeadsOf } from "./places.js";
 import { capital, counted, kindWords, number } from "./words.js";
 
 const AT_FIRST = 12;
-const MOST_RECENT = 20;
+const MOST_LISTED = 20;
 const search = byId("finder").elements.search;
 
 let recent = [];
@@ -19,7 +19,7 @@ export function showPerson({ key }) {
     if (!key) return empty("Nobody is chosen", "Search by name, or follow a name from a lead.");
     const person = await get("person", { key });
     byId("person").scrollTop = 0;
-    recent = [person, ...recent.filter((each) => each.key !== key)].slice(0, MOST_RECENT);
+    recent = [person, ...recent.filter((each) => each.key !== key)].slice(0, MOST_LISTED);
     if (!search.value) find();
     return page(person);
   });
@@ -96,7 +96,11 @@ function find() {
     if (!search.value.trim())
       return recent.length > 0 && [h("p.over", "Recently opened"), h("ul.rows", recent.map(match))];
     const found = await get("people", { search: search.value });
-    return found.length ? h("ul.rows", found.map(match)) : empty("Nobody has that name or id");
+    if (!found.length) return empty("Nobody has that name or id");
+    return [
+      found.length > MOST_LISTED && h("p.over", `More than ${MOST_LISTED} fit. Type more of the name.`),
+      h("ul.rows", found.slice(0, MOST_LISTED).map(match)),
+    ];
   });
 }
 

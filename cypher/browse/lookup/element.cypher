@@ -1,0 +1,1 @@
+MATCH (n) WHERE id(n) = $node RETURN elementId(n)
