@@ -1,8 +1,9 @@
 // A sieve, in one scan: it lets through all who may fit, the shortest names first. Directory has the rule.
 // It uses no regular expression, which Neo4j would compile again for every name.
 MATCH (n:<<entity>>)
-WHERE toLower(<<id>>) = $id OR n.aliases IS NOT NULL
+WHERE toLower(<<id>>) = $id
    OR none(letter IN $foreign WHERE <<name>> CONTAINS letter)
+   OR any(alias IN [] + n.aliases WHERE none(letter IN $foreign WHERE alias CONTAINS letter))
 WITH n, toLower(<<id>>) = $id AS has_id
 UNWIND [<<name>>] + coalesce(n.aliases, []) AS name
 WITH n, has_id, toLower(normalize(toStringOrNull(name), NFKD)) AS name
