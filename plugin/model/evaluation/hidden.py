@@ -11,7 +11,7 @@ from tiefinder.model.evaluation.result import Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
-from tiefinder.model.kinds.model import targets_by_kind
+from tiefinder.model.kinds.features import targets_by_kind
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse.threads import side_by_side
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel

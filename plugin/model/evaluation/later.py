@@ -17,7 +17,7 @@ from tiefinder.model.evaluation.result import TIEFINDER, Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import target_adjacency
-from tiefinder.model.kinds.model import targets_by_kind
+from tiefinder.model.kinds.features import targets_by_kind
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel

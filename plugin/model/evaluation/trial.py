@@ -10,8 +10,8 @@ from tiefinder.model.evaluation.methods import fit_methods
 from tiefinder.model.evaluation.reach import Reach
 from tiefinder.model.evaluation.restating import Layer
 from tiefinder.model.hiding import target_adjacency
-from tiefinder.model.kinds.features import labels_at
-from tiefinder.model.kinds.model import KindModel, ties_by_kind
+from tiefinder.model.kinds.features import labels_at, ties_by_kind
+from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Network
 from tiefinder.model.ranking.candidates import shortlist
 from tiefinder.model.sparse import matrices

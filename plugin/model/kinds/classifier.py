@@ -1,16 +1,15 @@
-"""The model of a tie's kind as a scikit-learn estimator."""
+"""The model of a tie's kind that `score` uses, as a scikit-learn estimator."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
-from tiefinder.model.kinds.features import KindEvidence
-from tiefinder.model.kinds.inputs import LabelledTies, labelled_ties
-from tiefinder.model.kinds.regression import WANTED_TIES, KindRegression, Lesson, folds_to_hide
+from tiefinder.model.kinds.features import labels_at
+from tiefinder.model.kinds.inputs import labelled_ties
+from tiefinder.model.kinds.model import KindModel
+from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 
 
@@ -32,36 +31,29 @@ class KindClassifier(ClassifierMixin, BaseEstimator):
         labels: (m, kinds) of 1, 0, or NaN for unknown. A DataFrame's columns name the kinds.
         attributes: people by attributes, as counts or 0 and 1. Every column given is used.
         """
-        ties = labelled_ties(pairs, labels, attributes)
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        self.regression_ = KindRegression.fit(_lessons(ties, rng))
-        self.evidence_ = _evidence(ties, ties.known)
-        self.people_, self.kinds_, self.classes_ = ties.people, ties.kinds, np.arange(len(ties.kinds))
+        self.people_, self.kinds_, numbers, table, held = labelled_ties(pairs, labels, attributes)
+        self.classes_, size = np.arange(len(self.kinds_)), self.people_.size
+        stated = ~np.isnan(table)
+        # The model learns from ties that have a kind, so having none of them is a last kind.
+        table = np.column_stack([table, np.where(stated.any(axis=1), ~(table == 1).any(axis=1), np.nan)])
+        yes, no = ([matrices.symmetric(numbers[rows], size) for rows in table.T == each] for each in (1, 0))
+        ties = {str(number): each for number, each in enumerate(yes)}
+        known = matrices.symmetric(numbers[stated.any(axis=1)], size)
+        unknown = matrices.without(matrices.symmetric(numbers, size), known)
+        network = Network([""] * size, ties | {"unknown": unknown}, attributes=held)
+
+        def label(pairs: np.ndarray) -> np.ndarray:
+            return np.select([labels_at(yes, pairs) > 0, labels_at(no, pairs) > 0], [1, 0], np.nan)
+
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        self.model_ = KindModel.fit(network, Target(tuple(ties)), seed, label)
         return self
 
     def predict_proba(self, pairs: Any) -> np.ndarray:
         """(m, kinds): the probability of each kind, given that the pair is tied."""
         check_is_fitted(self)
-        return self.regression_.chances(self.evidence_, self.people_.numbered(pairs))
+        return self.model_.chances(self.people_.numbered(pairs))[:, :-1]
 
     def predict(self, pairs: Any) -> np.ndarray:
         """(m, kinds): 1 for each kind that is likelier than not."""
         return (self.predict_proba(pairs) > 0.5).astype(int)
-
-
-def _lessons(ties: LabelledTies, rng: np.random.Generator) -> Iterator[Lesson]:
-    """A pair that is listed twice is hidden as one, or each listing would give the other away."""
-    keys = matrices.pair_keys(ties.pairs)
-    distinct = np.unique(keys[ties.known])
-    for fold in folds_to_hide(len(distinct), rng):
-        hidden = np.isin(keys, distinct[fold[:WANTED_TIES]])
-        measures = _evidence(ties, ties.known & ~hidden).measure(ties.pairs[hidden])
-        yield Lesson(measures, ties.labels[hidden], np.ones(hidden.sum()))
-
-
-def _evidence(ties: LabelledTies, shown: np.ndarray) -> KindEvidence:
-    def among(rows: np.ndarray | slice) -> csr_array:
-        return matrices.symmetric(ties.pairs[rows], ties.people.size)
-
-    by_kind = [among(shown & (column == 1)) for column in ties.labels.T]
-    return KindEvidence.of(by_kind, among(shown), among(slice(None)), ties.attributes)

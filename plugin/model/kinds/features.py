@@ -7,6 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from tiefinder.model.hiding import target_adjacency
+from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
 
@@ -96,23 +98,17 @@ class KindEvidence:
     groups: list[Holdings]
 
     @classmethod
-    def of(
-        cls,
-        by_kind: list[csr_array],
-        known: csr_array,
-        every: csr_array,
-        attributes: csr_array | None,
-        other_ties: tuple[csr_array, ...] = (),
-        groups: tuple[csr_array, ...] = (),
-    ) -> "KindEvidence":
-        """All matrices of ties are symmetric and compact, of 0 and 1."""
+    def of(cls, network: Network, target: Target) -> "KindEvidence":
+        by_kind = ties_by_kind(network, target)
+        known = matrices.pattern(matrices.total(by_kind, network.size))
+        others = [matrices.pattern(ties) for kind, ties in network.ties.items() if kind not in target.kinds]
         return cls(
             [_Layer.of(ties, known) for ties in by_kind],
             Holdings.of(known),
-            Holdings.of(every),
-            None if attributes is None else _Leanings.of(attributes, by_kind, known),
-            list(other_ties),
-            [Holdings.of(members) for members in groups],
+            Holdings.of(matrices.pattern(matrices.total([known, *others], network.size))),
+            None if network.attributes is None else _Leanings.of(network.attributes, by_kind, known),
+            others,
+            [Holdings.of(matrices.pattern(groups.members)) for groups in network.groups.values()],
         )
 
     def measure(self, pairs: np.ndarray) -> KindMeasures:
@@ -132,6 +128,24 @@ class KindEvidence:
         degrees = self.every.sizes(pairs) - matrices.values_at(self.every.rows, pairs)[:, None]
         (low, high), common = _low_and_high(degrees), self.every.overlap(pairs).count
         return [*np.log1p([low, high, common]), common / (low + high - common + 0.5), common / (low + 0.5)]
+
+
+def targets_by_kind(network: Network, target: Target) -> dict[str, Target]:
+    """The part of the target behind each kind. One kind can be both stated and derived."""
+    if target.membership is not None:
+        return {target.membership: target}
+    derives = {relation: network.groups[relation].kind or relation for relation in target.derived}
+    return {
+        kind: Target(
+            kinds=(kind,) if kind in target.kinds else (),
+            derived=tuple(relation for relation in derives if derives[relation] == kind),
+        )
+        for kind in [*target.kinds, *derives.values()]
+    }
+
+
+def ties_by_kind(network: Network, target: Target) -> list[csr_array]:
+    return [target_adjacency(network, part) for part in targets_by_kind(network, target).values()]
 
 
 def labels_at(by_kind: list[csr_array], pairs: np.ndarray) -> np.ndarray:

@@ -34,20 +34,10 @@ class People:
         return np.minimum(numbers, len(self.labels))
 
 
-@dataclass(frozen=True)
-class LabelledTies:
-    people: People
-    pairs: np.ndarray
-    labels: np.ndarray
-    kinds: list[Any]
-    attributes: csr_array | None
-
-    @property
-    def known(self) -> np.ndarray:
-        return ~np.isnan(self.labels).all(axis=1)
-
-
-def labelled_ties(pairs: Any, labels: Any, attributes: Any) -> LabelledTies:
+def labelled_ties(
+    pairs: Any, labels: Any, attributes: Any
+) -> tuple[People, list[Any], np.ndarray, np.ndarray, csr_array | None]:
+    """The people, the kinds, the pairs by number, their labels, and the people's attributes."""
     if labels is None:
         listed, labels = _edges_and_kinds(pairs)
         people = People(labels_of(pairs), complete=True)
@@ -59,7 +49,7 @@ def labelled_ties(pairs: Any, labels: Any, attributes: Any) -> LabelledTies:
     numbers = people.numbered(listed)
     table = _label_table(labels, len(numbers))
     kinds = list(labels.columns) if isinstance(labels, pd.DataFrame) else list(range(table.shape[1]))
-    return LabelledTies(people, numbers, table, kinds, _attribute_rows(attributes, people))
+    return people, kinds, numbers, table, _attribute_rows(attributes, people)
 
 
 def _listed(pairs: Any) -> Any:

@@ -10,11 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from tiefinder.model.kinds.features import KindEvidence, KindMeasures
 from tiefinder.model.sparse.threads import spans
-from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
 
-FOLDS = 10
-# Folds are hidden in turn until about this many ties have been described.
-WANTED_TIES = 20_000
 # On standardised measures. It is fixed, so it decides much for few ties and little for many.
 PENALTY = 15.0
 # A kind is judged by its own measures and by those of this many of the commonest, however many there are.
@@ -42,15 +38,10 @@ class KindRegression:
         measures = KindMeasures(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
         truths, worth = np.concatenate(labels).T, np.concatenate(weights)
         rivals = np.argsort(-np.nansum(truths, axis=1), kind="stable")[:RIVALS]
-        # The last digits of a BLAS result depend on how many threads shared the work.
-        with threadpool_limits(1, "blas"):
-            fits = [
-                _fit_kind(_terms(measures, kind, rivals), truth, worth) for kind, truth in enumerate(truths)
-            ]
+        fits = [_fit_kind(_terms(measures, kind, rivals), truth, worth) for kind, truth in enumerate(truths)]
         return cls(rivals, np.array(fits))
 
     def chances(self, evidence: KindEvidence, pairs: np.ndarray) -> np.ndarray:
-        """Pairs by kinds: the chance of each kind, given that the two are tied."""
         odds = np.empty((len(pairs), len(self.coefficients)))
         for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1):
             measures = evidence.measure(pairs[span])
@@ -59,30 +50,24 @@ class KindRegression:
         return expit(odds)
 
 
-def folds_to_hide(count: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Random folds of range(count): all of them if it is small, and one if it is large."""
-    folds = np.array_split(rng.permutation(count), min(FOLDS, count))
-    return folds[: -(-WANTED_TIES // len(folds[0]))]
-
-
 def _terms(measures: KindMeasures, kind: int, rivals: np.ndarray) -> np.ndarray:
     others = [rival for rival in rivals if rival != kind][: len(rivals) - 1]
     return np.concatenate([*measures.by_kind[[kind, *others]], measures.general])
 
 
 def _fit_kind(terms: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    # Slow to import, and needed neither to use a saved model nor where there is one kind.
+    from sklearn.linear_model import LogisticRegression
+
     known = ~np.isnan(truth)
-    terms, truth, weights = terms[:, known], truth[known], weights[known]
-    by_share = np.append(logit((truth.sum() + 0.5) / (len(truth) + 1)), np.zeros(len(terms)))
+    rows, truth = terms.T[known].astype(float), truth[known]
     if len(np.unique(truth)) < 2:
-        return by_share
+        return np.append(logit((truth.sum() + 0.5) / (len(truth) + 1)), np.zeros(len(terms)))
     # The floor keeps a measure that hardly varies from being blown up into a strong one.
-    means, spreads = terms.mean(axis=1), np.maximum(terms.std(axis=1), 0.03)
-    design = np.vstack([np.ones(len(truth), np.float32), (terms - means[:, None]) / spreads[:, None]])
-    penalty = np.diag([1e-4] + [PENALTY] * len(terms))
-    examples = Examples({}, truth > 0, np.zeros(len(truth)), weights, certain=truth == 0)
-    fitted, _ = fit_logistic(
-        Dense(design), examples, penalty, np.zeros(len(design)), ceiling=1, start=by_share
-    )
-    slopes = fitted[1:] / spreads
-    return np.append(fitted[0] - slopes @ means, slopes)
+    means, spreads = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.03)
+    fitted = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky")
+    # The last digits of a BLAS result depend on how many threads shared the work.
+    with threadpool_limits(1, "blas"):
+        fitted.fit((rows - means) / spreads, truth, weights[known])
+    slopes = fitted.coef_[0] / spreads
+    return np.append(fitted.intercept_ - slopes @ means, slopes)
