@@ -17,10 +17,10 @@ from scipy.sparse import csr_array
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 from sklearn.model_selection import KFold, StratifiedKFold
 
-from tiefinder import KindClassifier
 from tiefinder.loaders.reading import read_source
 from tiefinder.model.attributes.matrix import attribute_matrix
 from tiefinder.model.hiding import hide
+from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
@@ -54,18 +54,30 @@ class Figure:
     values: list[float]
     peer: str
     published: float | None
-    target: float
+    target: float | None
 
     def line(self) -> str:
         mean = np.mean(self.values)
         peer = "not run" if self.published is None else f"{self.published:.3f} ({self.peer})"
         measured = f"{mean:.4f} ± {np.std(self.values, ddof=1):.4f} ({len(self.values)})"
+        if self.target is None:
+            return f"| {self.task} | {measured} | {peer} | | |"
         met = "yes" if mean >= self.target else "no"
         return f"| {self.task} | {measured} | {peer} | {self.target:.3f} | {met} |"
 
 
 def network_of(pairs: np.ndarray, people: int) -> Network:
     return Network([str(person) for person in range(people)], {"KNOWS": matrices.symmetric(pairs, people)})
+
+
+def were_hidden(leads: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    return np.isin(matrices.pair_keys(leads), matrices.pair_keys(hidden))
+
+
+def parser_for(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
+    return parser
 
 
 def read_pit(data: Path) -> tuple[np.ndarray, pd.DataFrame, csr_array]:
@@ -89,16 +101,23 @@ def read_network(data: Path, name: str) -> Network:
 
 
 def kinds(data: Path) -> Iterator[Figure]:
-    """Accuracy of each kind over the tied pairs, with one fold's kinds unknown at a time."""
+    """Accuracy of each kind over the tied pairs, with one fold's ties taken out at a time, as a lead's is."""
     pairs, truth, attributes = read_pit(data)
+    labels, people = truth.to_numpy(bool), attributes.shape[0]
     accuracies = []
-    for _, test in KFold(FOLDS, shuffle=True, random_state=0).split(pairs):
-        labels = truth.to_numpy(float, copy=True)
-        labels[test] = np.nan
-        chances = KindClassifier().fit(pairs, labels, attributes).predict_proba(pairs[test])
-        accuracies.append(((chances > 0.5) == truth.to_numpy()[test]).mean(axis=0))
-    for (kind, figures), values in zip(KINDS.items(), np.transpose(accuracies), strict=True):
-        yield Figure(f"PIT kinds, accuracy: {kind.lower()}", values.tolist(), "papers, rerun", *figures)
+    for train, test in KFold(FOLDS, shuffle=True, random_state=0).split(pairs):
+        ties = {
+            kind: matrices.symmetric(pairs[train][has], people)
+            for kind, has in zip(KINDS, labels[train].T, strict=True)
+        }
+        network = replace(network_of(pairs, people), ties=ties, attributes=attributes)
+        chances = KindModel.fit(network, Target(tuple(KINDS))).chances(pairs[test])
+        named_right = labels[test, chances.argmax(axis=1)].mean()
+        accuracies.append([*((chances > 0.5) == labels[test]).mean(axis=0), named_right])
+    *by_kind, named = np.transpose(accuracies).tolist()
+    for (kind, figures), values in zip(KINDS.items(), by_kind, strict=True):
+        yield Figure(f"PIT kinds, accuracy: {kind.lower()}", values, "papers, rerun", *figures)
+    yield Figure("PIT kinds, the likeliest is one of the tie's", named, "", None, None)
 
 
 def existence(data: Path) -> Iterator[Figure]:
@@ -126,7 +145,7 @@ def precision(data: Path) -> Iterator[Figure]:
         for seed in range(SPLITS * 4 if name == "PIT" else SPLITS):
             visible, hidden, _ = hide(network, TARGET, np.random.default_rng(seed))
             leads, _ = TieModel.fit(visible, TARGET).leads(top=50, limit=len(hidden))
-            shares.append(np.isin(matrices.pair_keys(hidden), matrices.pair_keys(leads)).mean())
+            shares.append(were_hidden(leads, hidden).sum() / len(hidden))
         yield Figure(f"Precision at N: {name}", shares, "GDS", *figures)
 
 
@@ -161,9 +180,8 @@ ROWS: dict[str, Callable[[Path], Iterator[Figure]]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
     options = parser.parse_args()
     if not options.data.is_dir():
         parser.error(f"{options.data} is not a folder; name the public data sets' folder with --data")

@@ -3,20 +3,20 @@
 python benchmarks/calibration.py [--data FOLDER]
 """
 
-import argparse
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from accuracy import TARGET, read_network
+from accuracy import TARGET, parser_for, read_network, were_hidden
 
 from tiefinder.loaders.reading import read_source
 from tiefinder.model.hiding import hide
+from tiefinder.model.holdout import score_bands
 from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
-BANDS = list(pairwise((0.1, 0.3, 0.5, 0.7, 0.9, 1.0)))
+EDGES = (0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 # Small graphs are split more often.
 SPLITS = {"PIT": 20, "facebook": 2, "arxiv": 2, "BlogCatalog": 2, "Revere": 20}
 
@@ -35,20 +35,21 @@ def trial(network: Network, target: Target, seed: int) -> np.ndarray:
     """The leads' scores, and whether each was hidden."""
     visible, hidden, _ = hide(network, target, np.random.default_rng(seed))
     leads, scores = TieModel.fit(visible, target).leads(top=50, limit=100_000)
-    return np.array([scores, np.isin(matrices.pair_keys(leads), matrices.pair_keys(hidden))])
+    return np.array([scores, were_hidden(leads, hidden)])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
-    data = parser.parse_args().data
-    print(f"| Share right (leads), by score | {' | '.join(f'{low} to {high}' for low, high in BANDS)} |")
-    print("|---" * (len(BANDS) + 1) + "|")
+    data = parser_for(__doc__).parse_args().data
+    bands = [f"{low} to {high}" for low, high in pairwise(EDGES)]
+    print(f"| Share right (leads), by score | {' | '.join(bands)} |")
+    print("|---" * len(EDGES) + "|")
     for name, splits in SPLITS.items():
         network, target = read_revere(data) if name == "Revere" else (read_network(data, name), TARGET)
         scores, right = np.hstack([trial(network, target, seed) for seed in range(splits)])
-        bands = [right[(scores > low) & (scores <= high)] for low, high in BANDS]
-        cells = [f"{band.mean():.2f} ({len(band):,})" if len(band) else "none" for band in bands]
+        cells = [
+            f"{band.right / band.leads:.2f} ({band.leads:,.0f})" if band.leads else "none"
+            for band in score_bands(EDGES, scores, right, np.ones(len(scores)))
+        ]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

@@ -5,12 +5,11 @@
 A simulated analyst, who is never wrong, confirms the leads that are hidden ties and rejects the rest.
 """
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from accuracy import TARGET, network_of, read_network
+from accuracy import TARGET, network_of, parser_for, read_network, were_hidden
 from scipy.io import loadmat
 
 from tiefinder.model.hiding import hide
@@ -23,14 +22,14 @@ ROUNDS, VERDICTS = 10, 20
 
 def first_ranking(visible: Network, hidden: np.ndarray) -> int:
     leads, _ = TieModel.fit(visible, TARGET).leads(top=10, limit=ROUNDS * VERDICTS)
-    return int(np.isin(matrices.pair_keys(leads), matrices.pair_keys(hidden)).sum())
+    return int(were_hidden(leads, hidden).sum())
 
 
 def with_verdicts(visible: Network, hidden: np.ndarray) -> int:
     found = 0
     for _ in range(ROUNDS):
         leads, _ = TieModel.fit(visible, TARGET).leads(top=10, limit=VERDICTS)
-        right = np.isin(matrices.pair_keys(leads), matrices.pair_keys(hidden))
+        right = were_hidden(leads, hidden)
         ties = visible.ties["KNOWS"] + matrices.symmetric(leads[right], visible.size)
         visible = replace(
             visible, ties={"KNOWS": ties}, rejected=np.concatenate([visible.rejected, leads[~right]])
@@ -48,9 +47,8 @@ def whole_network(data: Path, name: str) -> Network:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--splits", type=int, default=5)
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
     options = parser.parse_args()
     print("| Graph | Hidden | First top 200 | Ten rounds of 20 | Gain ± s.e. |\n|---|---|---|---|---|")
     for name in ("PIT", "USAir", "Celegans", "NS", "Power", "PB", "facebook"):

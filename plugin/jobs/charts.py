@@ -1,11 +1,42 @@
-"""What the plots of `evaluate` and `reproduce` share."""
+"""What the plots and files of `evaluate` and `reproduce` share."""
+
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tiefinder.jobs.spreadsheets import write_csv
+from tiefinder.owning.output_folder import OutputFolder
+
 BLUE, RED, GREY, ORANGE = "#1f66ac", "#d6402b", "#a3a9b0", "#e39a22"
+
+
+class ResultFolder(OutputFolder):
+    """A table or figure is named for its title, and writing it gives the name that its file got."""
+
+    def table(self, title: str, table: pd.DataFrame) -> str:
+        with self.writing(name := _file_name(title, "csv")) as draft:
+            write_csv(table, draft)
+        return self.written[name].name
+
+    def figure(self, title: str, figure: Figure) -> str:
+        with self.writing(name := _file_name(title, "png")) as draft:
+            figure.savefig(draft, format="png", dpi=110)
+        return self.written[name].name
+
+    def finish(self, name: str, paragraphs: list[str]) -> list[Path]:
+        """Write the text, remove an earlier run's files, and give this run's."""
+        with self.writing(name) as draft:
+            draft.write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")
+        self.remove_earlier()
+        return list(self.written.values())
+
+
+def _file_name(title: str, suffix: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", title.lower())) + f".{suffix}"
 
 
 def canvas(title: str, how_to_read: str, width: float, height: float) -> tuple[Figure, Axes]:

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import ScalarFormatter
 
-from tiefinder.jobs.charts import BLUE, GREY, ORANGE, RED, bars
+from tiefinder.jobs.charts import BLUE, GREY, ORANGE, RED, bars, canvas
 from tiefinder.model.evaluation import Evaluation, result
 from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, CHANCE, PAPERS, TIEFINDER
 
@@ -54,10 +54,8 @@ def _curves(curves: pd.DataFrame) -> Figure:
 
 
 def _calibration(table: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(5.6, 5.6), layout="constrained")
-    figure.suptitle("Do the scores mean what they say?", fontweight="bold")
-    axes = figure.subplots()
-    axes.set_title("Below the dotted line, scores are too high. Numbers count the pairs.", fontsize=9)
+    how_to_read = "Below the dotted line, scores are too high. Numbers count the pairs."
+    figure, axes = canvas("Do the scores mean what they say?", how_to_read, 5.6, 5.6)
     axes.plot([0, 1], [0, 1], ":", color="black")
     axes.plot(table["mean score"], table["share right"], "o-", color=BLUE)
     for score, share, pairs in table[["mean score", "share right", "pairs"]].itertuples(index=False):

@@ -67,7 +67,7 @@ def run_asplund(study: Study, seed: int) -> list[ReportSection]:
 
 
 def _run(doing: str, task: Task, models: Collection[str], seed: int) -> dict[str, Outcome]:
-    folds = {laplace: asplund_folds(task, RANK, seed, laplace=laplace) for laplace in (False, True)}
+    folds = {laplace: list(asplund_folds(task, RANK, seed, laplace=laplace)) for laplace in (False, True)}
     results = {}
     with track(doing, len(models)) as advance:
         for model in models:

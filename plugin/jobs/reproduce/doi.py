@@ -40,10 +40,12 @@ def _all_models(study: Study, rank: int, seed: int) -> Results:
     results: Results = {name: {} for name in study.tasks}
     with track("Doi's models", len(study.tasks) * len(COMBINATIONS)) as advance:
         for name, task in study.tasks.items():
-            folds = doi_folds(task, rank, seed)
+            folds = list(doi_folds(task, rank, seed))
             for sets in COMBINATIONS:
                 outcomes = cross_validate(task, folds, sets, balanced=False)
-                results[name][" + ".join(sets)] = max(outcomes, key=lambda one: (one.accuracy, one.auc))
+                highest = max(one.accuracy for one in outcomes)
+                best = [one for one in outcomes if one.accuracy == highest]
+                results[name][" + ".join(sets)] = max(best, key=lambda one: one.auc)
                 advance(1)
     return results
 

@@ -1,6 +1,5 @@
 """The report: Markdown, with each table also as CSV and each figure as PNG."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +7,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tiefinder.owning.output_folder import OutputFolder
+from tiefinder.jobs.charts import ResultFolder
 from tiefinder.owning.unmarked import REPRODUCTION
-
-REPORT = "report.md"
 
 
 @dataclass(frozen=True)
@@ -28,31 +25,14 @@ class ReportSection:
 
 def write_report(introduction: str, sections: Sequence[ReportSection], folder: Path) -> list[Path]:
     """Return the files, the report first. It is written last, so all that it links to is there."""
-    output = OutputFolder(folder, REPRODUCTION)
-    texts = [_write_section(section, output) for section in sections]
-    files = list(output.written.values())
-    with output.writing(REPORT) as draft:
-        draft.write_text("\n\n".join([introduction, *texts]) + "\n", encoding="utf-8")
-    output.remove_earlier()
-    return [output.written[REPORT], *files]
-
-
-def _write_section(section: ReportSection, output: OutputFolder) -> str:
-    """Write its table and figures, and return its Markdown."""
-    with output.writing(name := _file_name(section.title, "csv")) as draft:
-        section.table.to_csv(draft, index=False)
-    table_file = output.written[name].name
-    parts = [f"## {section.title}", section.method, _table(section.table), f"[{table_file}]({table_file})"]
-    parts += section.notes
-    for title, figure in section.figures.items():
-        with output.writing(name := _file_name(title, "png")) as draft:
-            figure.savefig(draft, format="png", dpi=110)
-        parts.append(f"![{title}]({output.written[name].name})")
-    return "\n\n".join(parts)
-
-
-def _file_name(title: str, suffix: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", title.lower())) + f".{suffix}"
+    output, parts = ResultFolder(folder, REPRODUCTION), [introduction]
+    for section in sections:
+        name = output.table(section.title, section.table)
+        parts += [f"## {section.title}", section.method, _table(section.table), f"[{name}]({name})"]
+        parts += section.notes
+        parts += [f"![{title}]({output.figure(title, figure)})" for title, figure in section.figures.items()]
+    *files, report = output.finish("report.md", parts)
+    return [report, *files]
 
 
 def _table(table: pd.DataFrame) -> str:

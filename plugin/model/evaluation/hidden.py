@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.errors import InputError
 from tiefinder.model.evaluation.restating import giveaways, restatements
 from tiefinder.model.evaluation.result import Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
-from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
-from tiefinder.model.kinds.features import targets_by_kind
+from tiefinder.model.hiding import HIDDEN_SHARE
+from tiefinder.model.holdout import enough_facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse.threads import side_by_side
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
@@ -24,12 +24,7 @@ def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int 
     """Each fold hides a different tenth."""
     if not 1 <= folds <= PARTS:
         raise InputError(f"folds must be from 1 to {PARTS}, as each hides a different tenth; got {folds}")
-    facts, rng = TargetFacts(network, target), np.random.default_rng(seed)
-    if len(facts) < LEAST_FACTS + 2:
-        raise TooLittleDataError(
-            f"there are too few ties or memberships to test on: {len(facts)}, where at least"
-            f" {LEAST_FACTS + 2} are needed; load more data, or evaluate another kind of tie"
-        )
+    facts, rng = enough_facts(network, target, LEAST_FACTS + 2, "test on"), np.random.default_rng(seed)
     parts = np.array_split(rng.permutation(len(facts)), PARTS)[:folds]
     restated = restatements(network, rng)
 
@@ -43,16 +38,14 @@ def evaluate_hidden(network: Network, target: Target, folds: int = 5, seed: int 
     # The limit holds for the whole process, so a fit that ends must not lift it under another.
     with threadpool_limits(1, "blas"), track("Testing on hidden ties", folds) as advance:
         trials = side_by_side([partial(test, fold) for fold in range(folds)], facts.bulk)
-    return summarise(trials, target, restated, _method(network, target, len(facts), folds))
+    return summarise(trials, target, restated, _method(target, len(facts), folds))
 
 
-def _method(network: Network, target: Target, facts: int, folds: int) -> str:
+def _method(target: Target, facts: int, folds: int) -> str:
     what = "memberships" if not target.kinds else "ties and memberships" if target.derived else "ties"
     times = "once" if folds == 1 else f"{folds} times"
-    note = (
-        f"Predicting {', '.join(targets_by_kind(network, target))}: a tenth of the {facts:,} {what} was"
-        f" hidden at random, {times}, and every method learnt from the rest."
-    )
+    note = f"a tenth of the {facts:,} {what} was hidden at random, {times},"
+    note += " and every method learnt from the rest."
     if target.derived:
         note += " Each membership took with it the ties that rest on it alone; recall and AUC count it once."
     return f"{note} Real gaps are not random, so real leads may do worse."

@@ -17,12 +17,16 @@ from tiefinder.model.evaluation.result import TIEFINDER, Evaluation
 from tiefinder.model.evaluation.summary import summarise
 from tiefinder.model.evaluation.trial import Trial, Truth, run_trial
 from tiefinder.model.hiding import target_adjacency
-from tiefinder.model.kinds.features import targets_by_kind
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 SIGNIFICANT = 0.05
+METHOD = (
+    "every method learnt from the earlier state alone, and was tested on the ties that appeared since. A"
+    " score assumes that a tenth of the ties are missing, so it need not match the share that appeared in"
+    " this period."
+)
 
 
 class _Change(NamedTuple):
@@ -57,7 +61,7 @@ def evaluate_later(past: Network, later: Network, target: Target, seed: int = 0)
     rng, model = np.random.default_rng(seed), TieModel.fit(past, target, seed, examined=False)
     new, restated = _pairs_of(matrices.without(after, before), target), restatements(past, rng)
     trial = run_trial(model, Truth(new, np.ones(len(new)), later), giveaways(restated, target), seed)
-    summary = summarise([trial], target, restated, _method(past, target))
+    summary = summarise([trial], target, restated, METHOD)
     changes = [_appeared(model, trial, new), _vanished(model, later, rng)]
     rows = [change.row() for change in changes if change.ties]
     tables = {result.FORESEEN: pd.DataFrame(rows)} if rows else {}
@@ -108,14 +112,6 @@ def _named(model: TieModel, pairs: np.ndarray) -> pd.DataFrame:
     network, relation = model.network, model.target.membership
     others = network.names if relation is None else network.groups[relation].names
     return pd.DataFrame({"a": [network.names[a] for a in pairs[:, 0]], "b": [others[b] for b in pairs[:, 1]]})
-
-
-def _method(past: Network, target: Target) -> str:
-    return (
-        f"Predicting {', '.join(targets_by_kind(past, target))}: every method learnt from the earlier state"
-        " alone, and was tested on the ties that appeared since. A score assumes that a tenth of the ties are"
-        " missing, so it need not match the share that appeared in this period."
-    )
 
 
 def _in_words(row: dict) -> str:

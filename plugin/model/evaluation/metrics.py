@@ -5,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from tiefinder.model.evaluation.result import CHANCE
 from tiefinder.model.evaluation.trial import Trial
+from tiefinder.model.holdout import precision_at
 
 
 def precision_and_recall(trial: Trial, method: str, depths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -12,11 +13,10 @@ def precision_and_recall(trial: Trial, method: str, depths: np.ndarray) -> tuple
     depths = np.minimum(depths, trial.open_pairs)
     if method == CHANCE:
         return np.full(len(depths), trial.ties / trial.open_pairs), depths / trial.open_pairs
-    ranks = trial.ranks[method][: trial.ties]
-    order = np.argsort(ranks)
-    hits = np.searchsorted(ranks[order], depths, side="right")
-    found = np.append(0, np.cumsum(trial.credit[order]))
-    return hits / depths, found[hits] / found[-1]
+    ranks = trial.ranks[method]
+    best = np.argsort(ranks)[: np.isfinite(ranks).sum()]
+    found = np.append(0, np.cumsum(trial.credit[best]))[np.minimum(depths, len(best))]
+    return precision_at(depths, trial.right[best], trial.stands_for[best]), found / trial.credit.sum()
 
 
 def auc(trial: Trial, method: str, chosen: np.ndarray | slice = slice(None)) -> float:

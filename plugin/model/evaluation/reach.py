@@ -31,16 +31,11 @@ class Reach:
             people |= matrices.row_sizes(matrices.compact(network.attributes)) > 0
         if target.membership is not None:
             groups = matrices.column_sizes(closed) > 0
-            return cls(
-                (people, groups),
-                closed,
-                int(people.sum() * groups.sum() - people @ closed.astype(int) @ groups),
-            )
+            every = people.sum() * groups.sum()
+            return cls((people, groups), closed, int(every - people @ closed.astype(int) @ groups))
         closed = matrices.pattern(closed + matrices.symmetric(network.rejected, network.size))
-        count = int(people.sum())
-        return cls(
-            (people, people), closed, int(count * (count - 1) - people @ closed.astype(int) @ people) // 2
-        )
+        every = people.sum() * (people.sum() - 1)
+        return cls((people, people), closed, int(every - people @ closed.astype(int) @ people) // 2)
 
     def admits(self, pairs: np.ndarray) -> np.ndarray:
         return (

@@ -7,7 +7,7 @@ import pandas as pd
 from tiefinder.model.evaluation import result
 from tiefinder.model.evaluation.restating import Restatement, giveaways, restating_table
 from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, CHANCE, PAPERS, TIEFINDER, Evaluation
-from tiefinder.model.evaluation.tables import curves, summary_tables
+from tiefinder.model.evaluation.tables import summary_tables
 from tiefinder.model.evaluation.trial import Trial
 from tiefinder.model.network import Target
 
@@ -21,7 +21,8 @@ def summarise(
     trials: Sequence[Trial], target: Target, restated: list[Restatement], method: str
 ) -> Evaluation:
     """`method` says how the ties to find were chosen."""
-    tables, notes = summary_tables(trials), [method]
+    tables, curves = summary_tables(trials)
+    notes = [f"Predicting {', '.join(trials[0].kinds)}: {method}"]
     if result.HEADLINE in tables:
         notes += _verdict(tables[result.HEADLINE], tables[result.RANKING])
         notes += _overconfidence(tables[result.CALIBRATION])
@@ -29,7 +30,7 @@ def summarise(
     if restated:
         tables[result.RESTATING] = restating_table(restated)
         notes += [_restating(each, target) for each in restated]
-    return Evaluation(tables, notes, curves(trials))
+    return Evaluation(tables, notes, curves)
 
 
 def _verdict(headline: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[str]:

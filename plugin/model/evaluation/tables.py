@@ -1,7 +1,6 @@
 """The tables that sum up the trials. A spread is the standard deviation over them."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,8 @@ from tiefinder.model.evaluation import result
 from tiefinder.model.evaluation.metrics import auc, average_precision, precision_and_recall
 from tiefinder.model.evaluation.result import ALLOCATION, CHANCE, TIEFINDER
 from tiefinder.model.evaluation.trial import Trial
+from tiefinder.model.holdout import DEPTHS, score_bands
 
-DEPTHS = (10, 50, 100)
 SCORE_EDGES = (0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 TIE_BANDS = {
     "0": (0, 0),
@@ -23,29 +22,23 @@ TIE_BANDS = {
 }
 
 
-def summary_tables(trials: Sequence[Trial]) -> dict[str, pd.DataFrame]:
-    """A trial with no tie within reach is counted, but has no figures."""
+def summary_tables(trials: Sequence[Trial]) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:
+    """The tables, and the curves. A trial with no tie within reach is counted, but has no figures."""
     tested = [trial for trial in trials if trial.ties]
     if not tested:
-        return {result.REACH: _reach(trials)}
-    labels = [*map(str, DEPTHS), "N"]
-    return {
-        result.HEADLINE: _at_depths(tested, labels, [np.array([*DEPTHS, trial.ties]) for trial in tested]),
+        return {result.REACH: _reach(trials)}, pd.DataFrame()
+    depths = [np.array([*DEPTHS.values(), trial.ties]) for trial in tested]
+    deepest = min(max(200, 1.5 * tested[0].ties), tested[0].open_pairs)
+    steps = np.unique(np.geomspace(min(5, deepest), deepest, 40).round().astype(int))
+    tables = {
+        result.HEADLINE: _at_depths(tested, [*DEPTHS, "N"], depths),
         result.REACH: _reach(trials),
         result.RANKING: _ranking(tested),
         result.CALIBRATION: _calibration(tested),
         result.BY_KIND: _by_kind(tested),
         result.BY_TIES: _by_ties(tested),
     }
-
-
-def curves(trials: Sequence[Trial]) -> pd.DataFrame:
-    tested = [trial for trial in trials if trial.ties]
-    if not tested:
-        return pd.DataFrame()
-    deepest = min(max(200, 1.5 * tested[0].ties), tested[0].open_pairs)
-    depths = np.unique(np.geomspace(min(5, deepest), deepest, 40).round().astype(int))
-    return _at_depths(tested, depths.tolist(), [depths] * len(tested))
+    return tables, _at_depths(tested, steps.tolist(), [steps] * len(tested))
 
 
 def _methods(trials: Sequence[Trial]) -> list[str]:
@@ -87,15 +80,12 @@ def _reach(trials: Sequence[Trial]) -> pd.DataFrame:
 
 
 def _calibration(trials: Sequence[Trial]) -> pd.DataFrame:
-    scores = np.concatenate([trial.scores[TIEFINDER] for trial in trials])
-    weights = np.concatenate([trial.stands_for for trial in trials])
-    right = np.concatenate([trial.right for trial in trials])
-    bands, rows = np.digitize(scores, SCORE_EDGES[1:-1]), []
-    for band, (low, high) in enumerate(pairwise(SCORE_EDGES)):
-        if (inside := bands == band).any():
-            pairs, hits = weights[inside].sum(), int(right[inside].sum())
-            mean = np.average(scores[inside], weights=weights[inside])
-            rows.append((f"{low} to {high}", round(pairs), hits, mean, hits / pairs))
+    judged = np.hstack([(trial.scores[TIEFINDER], trial.right, trial.stands_for) for trial in trials])
+    rows = [
+        (f"{low} to {high}", round(pairs), round(right), promised / pairs, right / pairs)
+        for low, high, pairs, right, promised in score_bands(SCORE_EDGES, *judged)
+        if pairs
+    ]
     return pd.DataFrame(rows[::-1], columns=["score", "pairs", "right", "mean score", "share right"])
 
 
@@ -105,7 +95,7 @@ def _by_kind(trials: Sequence[Trial]) -> pd.DataFrame:
         # The ties of this kind, against all pairs that are no tie.
         chosen = [np.append(trial.kinds[kind], ~trial.right[trial.ties :]) for trial in trials]
         named = np.concatenate([trial.named_right[trial.kinds[kind]] for trial in trials])
-        naming = {"kind named right": _share(named.sum(), len(named))} if len(trials[0].kinds) > 1 else {}
+        naming = {"kind named right": pd.Series(named).mean()} if len(trials[0].kinds) > 1 else {}
         rows.append({"kind": kind} | _part(trials, chosen) | naming)
     return pd.DataFrame(rows)
 
@@ -120,7 +110,7 @@ def _by_ties(trials: Sequence[Trial]) -> pd.DataFrame:
                 for trial, each in zip(trials, chosen, strict=True)
             ]
         )
-        precision = {"leads": len(leads), "precision": _share(leads.sum(), len(leads))}
+        precision = {"leads": len(leads), "precision": pd.Series(leads).mean()}
         rows.append({"ties of the less connected": band} | _part(trials, chosen) | precision)
     table = pd.DataFrame(rows)
     return table[(table["ties"] > 0) | (table["leads"] > 0)].reset_index(drop=True)
@@ -129,10 +119,11 @@ def _by_ties(trials: Sequence[Trial]) -> pd.DataFrame:
 def _part(trials: Sequence[Trial], chosen: list[np.ndarray]) -> dict[str, object]:
     """For some of the pairs, over all trials: their ties, and how many of those the best N leads found."""
     parts = list(zip(trials, chosen, strict=True))
+    to_find = sum(trial.credit[each].sum() for trial, each in parts)
 
     def recall(method: str) -> float:
         found = sum(trial.credit[each & (trial.ranks[method] <= trial.ties)].sum() for trial, each in parts)
-        return _share(found, sum(trial.credit[each].sum() for trial, each in parts))
+        return found / to_find if to_find else np.nan
 
     return {
         "ties": sum(int(trial.right[each].sum()) for trial, each in parts),
@@ -140,7 +131,3 @@ def _part(trials: Sequence[Trial], chosen: list[np.ndarray]) -> dict[str, object
         f"recall of {ALLOCATION}": recall(ALLOCATION),
         "AUC": pd.Series([auc(trial, TIEFINDER, each) for trial, each in parts]).mean(),
     }
-
-
-def _share(part: float, whole: float) -> float:
-    return part / whole if whole else np.nan

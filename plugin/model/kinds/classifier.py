@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
@@ -32,15 +33,18 @@ class KindClassifier(ClassifierMixin, BaseEstimator):
         attributes: people by attributes, as counts or 0 and 1. Every column given is used.
         """
         self.people_, self.kinds_, numbers, table, held = labelled_ties(pairs, labels, attributes)
-        self.classes_, size = np.arange(len(self.kinds_)), self.people_.size
-        stated = ~np.isnan(table)
-        # The model learns from ties that have a kind, so having none of them is a last kind.
-        table = np.column_stack([table, np.where(stated.any(axis=1), ~(table == 1).any(axis=1), np.nan)])
-        yes, no = ([matrices.symmetric(numbers[rows], size) for rows in table.T == each] for each in (1, 0))
+        self.classes_ = np.arange(len(self.kinds_))
+
+        def among(rows: np.ndarray) -> csr_array:
+            return matrices.symmetric(numbers[rows], self.people_.size)
+
+        # The model learns from ties that have a kind, so having none of them counts as a last kind.
+        known = ~np.isnan(table).all(axis=1)
+        columns = [*table.T, np.where(known, np.nansum(table, axis=1) == 0, np.nan)]
+        yes, no = ([among(column == answer) for column in columns] for answer in (1, 0))
         ties = {str(number): each for number, each in enumerate(yes)}
-        known = matrices.symmetric(numbers[stated.any(axis=1)], size)
-        unknown = matrices.without(matrices.symmetric(numbers, size), known)
-        network = Network([""] * size, ties | {"unknown": unknown}, attributes=held)
+        unknown = matrices.without(among(~known), among(known))
+        network = Network([""] * self.people_.size, ties | {"unknown": unknown}, attributes=held)
 
         def label(pairs: np.ndarray) -> np.ndarray:
             return np.select([labels_at(yes, pairs) > 0, labels_at(no, pairs) > 0], [1, 0], np.nan)

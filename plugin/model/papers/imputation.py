@@ -46,7 +46,3 @@ def impute_hidden(matrix: csr_array, unknown: csr_array) -> Imputed:
     size = matrix.shape[0]
     averages = matrix.sum(axis=0) / (size - unknown.sum(axis=0))
     return Imputed(csr_array(matrix + unknown @ diags_array(averages)), np.zeros(size))
-
-
-def laplacian(ties: csr_array) -> csr_array:
-    return csr_array(diags_array(ties.sum(axis=1)) - ties)

@@ -7,22 +7,17 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from tiefinder.errors import TooLittleDataError
 from tiefinder.model.explain.explanation import Explanation, Term
 from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence, Measures
-from tiefinder.model.hiding import TargetFacts
-from tiefinder.model.holdout import Exam
+from tiefinder.model.holdout import Exam, enough_facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
-from tiefinder.model.papers.tuning import Trial, Tuning, tune
+from tiefinder.model.papers.tuning import tune
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.model.training.cross_fitting import Round, plan_rounds
 from tiefinder.model.training.splines import Additive, Curve
-from tiefinder.progress import track
 
-# Tuning goes on until about this many facts have been hidden.
-WANTED_FACTS, MOST_ROUNDS = 500, 5
 # The name of the measures that hold the papers' terms, which are log-odds already.
 PAPERS = "papers"
 # A curve is straight well within its scale, and no log-odds comes near this.
@@ -55,21 +50,17 @@ class PaperModel(TieModel):
         search: Search | None = None,
     ) -> "PaperModel":
         """A `search` cannot be begun meanwhile, as the fitted terms are among its measures."""
-        facts, rng = TargetFacts(network, target), np.random.default_rng(seed)
-        if len(facts) < LEAST_FACTS:
-            raise TooLittleDataError(
-                f"the papers' method needs {LEAST_FACTS} ties or memberships to learn from, and there are too"
-                f" few: {len(facts)}; load more data, or predict another kind of tie"
-            )
+        facts, rng = enough_facts(network, target, LEAST_FACTS), np.random.default_rng(seed)
         tested, rounds = plan_rounds(facts, rng)
         with threadpool_limits(1, "blas"):
-            tuning = _tuned(facts, rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(tested)))], target, rng)
-            (test_rng,) = rng.spawn(1)
-            quality = (
-                _quality(Round.of(facts, tested, target, test_rng), tuning, test_rng) if examined else {}
-            )
+            fit_tuned, quality = tune(facts, rounds, target, rng), {}
+            if examined:
+                (test_rng,) = rng.spawn(1)
+                test = Round.of(facts, tested, target, test_rng)
+                scorer, exam = fit_tuned(test.evidence, test_rng), Exam.of(test, test_rng)
+                quality = exam.quality(expit(scorer.log_odds(exam.pairs)))
             evidence = Evidence.of(network, target, rng)
-            scorer = tuning.fit(evidence, rng)
+            scorer = fit_tuned(evidence, rng)
         shared = {field.name: getattr(evidence, field.name) for field in fields(evidence)}
         return cls(network, target, quality, PaperEvidence(**shared, scorer=scorer), _added_up(scorer))
 
@@ -84,20 +75,6 @@ class PaperModel(TieModel):
         terms = [Term(*wording[source], float(value[0])) for source, value in values.items()]
         baseline = Term("Baseline", "a pair of whom nothing is known", scorer.baseline)
         return replace(explanation, terms=[baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))])
-
-
-def _tuned(facts: TargetFacts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator) -> Tuning:
-    trials = []
-    with track("Tuning the papers' method", len(rounds)) as advance:
-        for numbers in rounds:
-            trials.append(Trial.of(Round.of(facts, numbers, target, rng), rng))
-            advance(1)
-    return tune(trials)
-
-
-def _quality(test: Round, tuning: Tuning, rng: np.random.Generator) -> dict:
-    scorer, exam = tuning.fit(test.evidence, rng), Exam.of(test, rng)
-    return exam.quality(expit(scorer.log_odds(exam.pairs)))
 
 
 def _added_up(scorer: Scorer) -> Additive:

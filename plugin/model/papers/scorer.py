@@ -1,7 +1,7 @@
 """The papers' logistic regression on SVD-pt and Tpt, fitted to one state of a network."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
@@ -43,9 +43,6 @@ class Scorer:
 
     def log_odds(self, pairs: np.ndarray) -> np.ndarray:
         return self.baseline + np.sum(list(self.terms(pairs).values()), axis=0)
-
-    def rescaled(self, slope: float, shift: float) -> "Scorer":
-        return replace(self, weights=self.weights * slope, baseline=self.baseline * slope + shift)
 
 
 def fit_scorers(

@@ -1,7 +1,7 @@
 """Choosing the rank and C on hidden ties, and bringing the scores back to the true rate of ties."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,71 +10,62 @@ from scipy.special import expit
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import Evidence
+from tiefinder.model.hiding import TargetFacts
+from tiefinder.model.network import Target
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
 from tiefinder.model.training.cross_fitting import Round
 from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.progress import track
 
 # Doi's two choices, and the greatest ranks that he tried. Past the first two, a rank is tried only while
 # people times rank stays within FACTOR_ENTRIES.
 RANKS, FACTOR_ENTRIES = (1, 9, 20, 40), 8_000_000
 COSTS = (0.001, 0.03, 1.0)
 MOST_HIDDEN, UNTIED_DRAWS = 5000, 20_000
+# Tuning goes on until about this many facts have been hidden.
+WANTED_FACTS, MOST_ROUNDS = 500, 5
 
 
-@dataclass(frozen=True)
-class Tuning:
-    rank: int
-    cost: float
-    # From the class-weighted log-odds to those of a missing tie.
-    slope: float
-    shift: float
-
-    def fit(self, evidence: Evidence, rng: np.random.Generator) -> Scorer:
-        (scorer,) = fit_scorers(evidence, [self.rank], [self.cost], rng)
-        return scorer.rescaled(self.slope, self.shift)
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Hidden ties and untied pairs, scored by each setting."""
-
-    settings: list[tuple[int, float]]
-    # Settings by pairs.
-    log_odds: np.ndarray
-    hidden: np.ndarray
-    # How many of the network's pairs each one stands for.
-    weights: np.ndarray
-
-    @classmethod
-    def of(cls, hiding: Round, rng: np.random.Generator) -> "Trial":
-        evidence = hiding.evidence
-        ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
-        hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], Sampler(evidence, UNTIED_DRAWS, rng)
-        untied = sampler.draw()
-        untied = untied[~hiding.was_hidden(untied)]
-        pairs = np.concatenate([hidden, untied])
-        each_hidden = np.full(len(hidden), len(hiding.hidden) / max(len(hidden), 1))
-        return cls(
-            list(product(ranks, COSTS)),
-            np.array([scorer.log_odds(pairs) for scorer in fit_scorers(evidence, ranks, COSTS, rng)]),
-            np.arange(len(pairs)) < len(hidden),
-            np.concatenate([each_hidden, 1 / sampler.chances(evidence.measure(untied))]),
-        )
-
-
-def tune(trials: Sequence[Trial]) -> Tuning:
-    """The setting whose calibrated scores fit the hidden ties best."""
-    log_odds = np.hstack([trial.log_odds for trial in trials])
-    hidden = np.concatenate([trial.hidden for trial in trials])
-    weights = np.concatenate([trial.weights for trial in trials])
+def tune(
+    facts: TargetFacts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator
+) -> Callable[[Evidence, np.random.Generator], Scorer]:
+    """What fits a scorer with the setting whose calibrated scores fit the hidden ties best."""
+    rounds, trials = rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(rounds[0])))], []
+    with track("Tuning the papers' method", len(rounds)) as advance:
+        for numbers in rounds:
+            trials.append(_scored(Round.of(facts, numbers, target, rng), rng))
+            advance(1)
+    log_odds, hidden, weights = map(np.hstack, zip(*trials, strict=True))
     if hidden.all() or not hidden.any():
         raise TooLittleDataError(
             "the papers' method found no hidden tie, or no untied pair, to check itself on; load more data,"
             " or predict another kind of tie"
         )
-    fits = [_calibrate(row, hidden, weights) for row in log_odds]
-    best = int(np.argmin([loss for loss, _, _ in fits]))
-    return Tuning(*trials[0].settings[best], *fits[best][1:])
+    fits = zip([_calibrate(row, hidden, weights) for row in log_odds], product(RANKS, COSTS), strict=False)
+    (_, slope, shift), (rank, cost) = min(fits, key=lambda fit: fit[0][0])
+
+    def fit(evidence: Evidence, rng: np.random.Generator) -> Scorer:
+        (scorer,) = fit_scorers(evidence, [rank], [cost], rng)
+        # From the class-weighted log-odds to those of a missing tie.
+        return replace(scorer, weights=scorer.weights * slope, baseline=scorer.baseline * slope + shift)
+
+    return fit
+
+
+def _scored(hiding: Round, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Log-odds (settings by pairs), which pairs are hidden ties, and how many pairs each stands for."""
+    evidence = hiding.evidence
+    ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
+    hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], Sampler(evidence, UNTIED_DRAWS, rng)
+    untied = sampler.draw()
+    untied = untied[~hiding.was_hidden(untied)]
+    pairs = np.concatenate([hidden, untied])
+    each_hidden = np.full(len(hidden), len(hiding.hidden) / max(len(hidden), 1))
+    return (
+        np.array([scorer.log_odds(pairs) for scorer in fit_scorers(evidence, ranks, COSTS, rng)]),
+        np.arange(len(pairs)) < len(hidden),
+        np.concatenate([each_hidden, 1 / sampler.chances(evidence.measure(untied))]),
+    )
 
 
 def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:

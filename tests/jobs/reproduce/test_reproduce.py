@@ -5,8 +5,11 @@ import pytest
 from support.data import real_data
 
 from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.jobs.reproduce import asplund, doi
 from tiefinder.jobs.reproduce.job import reproduce
 from tiefinder.jobs.reproduce.study import read_study
+from tiefinder.model.papers.regression import COSTS
+from tiefinder.model.papers.validation import cross_validate
 
 
 def invented_file(path, places, roles=True):
@@ -28,7 +31,20 @@ def invented_file(path, places, roles=True):
 
 @pytest.fixture(scope="module")
 def pit(tmp_path_factory):
-    return reproduce(real_data("terroristrel"), tmp_path_factory.mktemp("papers"))
+    """Most of the time goes on choosing C, so a model whose figures no test reads is fitted at one alone."""
+
+    def choosing_only(*read):
+        def validate(task, folds, sets, balanced, costs=None):
+            return cross_validate(
+                task, folds, sets, balanced=balanced, costs=costs or (COSTS if sets in read else COSTS[:1])
+            )
+
+        return validate
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(doi, "cross_validate", choosing_only(["SVD-pt"], ["Tcon", "SVD-pt"]))
+        patch.setattr(asplund, "cross_validate", choosing_only(["SVD-dot", "Tpt"]))
+        return reproduce(real_data("terroristrel"), tmp_path_factory.mktemp("papers"))
 
 
 def test_doi_lands_near_the_paper(pit):

@@ -11,7 +11,7 @@ from support.data import real_data
 from support.evaluated import KNOWS, circles, headline, network_of, ranking
 
 from tiefinder import InputError, TooLittleDataError
-from tiefinder.model.evaluation import evaluate_hidden, trial
+from tiefinder.model.evaluation import evaluate_hidden, methods, trial
 from tiefinder.model.evaluation.methods import resource_allocation
 from tiefinder.model.evaluation.metrics import auc, average_precision, precision_and_recall
 from tiefinder.model.evaluation.restating import restatements
@@ -24,6 +24,16 @@ from tiefinder.model.tie_model import TieModel
 @pytest.fixture(scope="module")
 def planted():
     return evaluate_hidden(network_of(circles(15)[0], 120), KNOWS, folds=2)
+
+
+@pytest.fixture
+def without_papers(monkeypatch):
+    """Tuning the papers' method is most of a fold's time, so a test that never reads it leaves it out."""
+
+    def refuse(*_, **__):
+        raise TooLittleDataError("left out")
+
+    monkeypatch.setattr(methods.PaperModel, "fit", refuse)
 
 
 def test_the_headline_comes_first_and_sets_four_methods_side_by_side(planted):
@@ -62,7 +72,7 @@ def test_every_method_falls_to_chance_on_a_random_graph():
     assert any("no better than chance" in note for note in found.notes)
 
 
-def test_kinds_are_named_right_unless_they_are_shuffled():
+def test_kinds_are_named_right_unless_they_are_shuffled(without_papers):
     pairs = circles(40)[0]
 
     def named_right(first):
@@ -76,7 +86,7 @@ def test_kinds_are_named_right_unless_they_are_shuffled():
     )
 
 
-def test_random_memberships_fall_to_chance_though_they_derive_cliques():
+def test_random_memberships_fall_to_chance_though_they_derive_cliques(without_papers):
     members = csr_array(np.random.default_rng(0).random((300, 150)) < 0.025)
     network = Network(
         list(map(str, range(300))), {}, {"IN": Groups(members, list(map(str, range(150))), "COLLEAGUE")}
@@ -100,7 +110,7 @@ def test_revere_looks_perfect_only_when_pairs_are_hidden(revere):
     assert tested["out of reach"] > tested["N"] > 0
 
 
-def test_a_persons_only_membership_is_counted_apart(revere):
+def test_a_persons_only_membership_is_counted_apart(revere, without_papers):
     found = evaluate_hidden(revere, Target(membership="MEMBER_OF"), folds=10)
     tested, only = (
         found.tables["What was tested"].sum(),
@@ -118,7 +128,7 @@ def test_where_no_tie_is_within_reach_there_is_no_headline():
     assert "8 of the 8 ties" in found.notes[1]
 
 
-def test_noordins_classmates_restate_its_schools():
+def test_noordins_classmates_restate_its_schools(without_papers):
     book = pd.read_excel(
         real_data("noordin-top") / "Noordin_139_Data.xlsx", None, index_col=0, engine="calamine"
     )
@@ -150,7 +160,7 @@ def test_resource_allocation_is_the_published_formula():
     assert score(np.column_stack(ends)) == pytest.approx(expected, abs=1e-6)
 
 
-def test_figures_match_those_of_scoring_every_pair(monkeypatch):
+def test_figures_match_those_of_scoring_every_pair(monkeypatch, without_papers):
     whole = network_of(nx.powerlaw_cluster_graph(700, 6, 0.6, seed=0).edges, 700)
     visible, hidden, weights = hide(whole, KNOWS, np.random.default_rng(0))
     model = TieModel.fit(visible, KNOWS)

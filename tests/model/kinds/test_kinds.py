@@ -61,11 +61,19 @@ def test_one_kind_needs_no_learning(tmp_path):
     assert not list(tmp_path.rglob("*.npy"))
 
 
-def test_scoring_does_not_wait_for_scikit_learn():
-    code = (
-        "import sys; from tiefinder.model import attributes, kind_model; sys.exit('sklearn' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_only_learning_several_kinds_waits_for_scikit_learn(tmp_path):
+    tied, _ = circles(4)
+    network = network_of(32, {"A": tied[tied[:, 0] < 16], "B": tied[tied[:, 0] >= 16]})
+    KindModel.fit(network, Target(("A", "B"))).save(tmp_path)
+    code = """
+import sys, pathlib, numpy, tiefinder.jobs.leads.explain, tiefinder.jobs.score.job
+from tiefinder.model.kinds.model import KindModel, Network, Target
+pairs = numpy.array([[0, 1], [30, 31]])
+assert KindModel.load(pathlib.Path(sys.argv[1])).likeliest(pairs) == ["A", "B"]
+assert KindModel.fit(Network([], {}), Target(("A",))).likeliest(pairs) == ["A", "A"]
+assert "sklearn" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
 
 
 def held_out(pairs, labels, attributes=None):
@@ -91,6 +99,24 @@ def test_accuracy_on_pit(pit):
     assert (
         accuracy >= pd.Series({"COLLEAGUE": 0.97, "CONGREGATE": 0.995, "CONTACT": 0.965, "FAMILY": 0.99})
     ).all()
+
+
+def test_the_classifier_is_the_model_that_score_uses(pit):
+    pairs, labels, attributes = pit
+    shown = np.arange(len(pairs)) % 10 > 0
+    ties = {kind: pairs[shown & labels[kind].to_numpy()] for kind in labels}
+    network = network_of(
+        len(attributes) + 1, ties, attributes=csr_array(np.pad(attributes, ((0, 1), (0, 0))))
+    )
+    model = KindModel.fit(network, Target(tuple(ties)), np.random.RandomState(0).randint(2**31 - 1))
+    classifier = KindClassifier().fit(pairs[shown], labels[shown], attributes)
+    assert classifier.predict_proba(pairs[~shown]) == pytest.approx(model.chances(pairs[~shown]), abs=1e-6)
+
+
+def test_a_kind_that_is_unknown_for_a_tie_is_not_taken_as_absent():
+    tied, untied = circles(10)
+    labels = np.column_stack([np.ones(len(tied)), np.where(np.arange(len(tied)) % 4, np.nan, 1)])
+    assert KindClassifier().fit(tied, labels).predict(untied).all()
 
 
 def test_shuffled_labels_fall_to_chance_even_with_pairs_listed_twice(pit):

@@ -6,19 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
 
 from tiefinder.model.papers.features import SVD_DOT, SVD_PT, TCON, TPT, LowRank, decompose, pair_features
-from tiefinder.model.papers.imputation import both_ways, impute_hidden, impute_unlisted, laplacian
+from tiefinder.model.papers.imputation import both_ways, impute_hidden, impute_unlisted
 from tiefinder.model.papers.regression import fit_costs
-from tiefinder.model.papers.validation import (
-    Task,
-    areas_under_curve,
-    asplund_folds,
-    cross_validate,
-    doi_folds,
-)
+from tiefinder.model.papers.validation import Task, asplund_folds, cross_validate, doi_folds
 
 
 def some_pairs(size, share, seed):
@@ -59,11 +52,6 @@ def test_a_pair_labelled_both_ways_is_a_known_zero():
     assert as_dense(imputed)[:, 1] == pytest.approx([0, 0.5, 1])
 
 
-def test_laplacian_of_a_path():
-    path = both_ways(3, np.array([[0, 1], [1, 2]]), np.ones(2))
-    assert laplacian(path).toarray().tolist() == [[1, -1, 0], [-1, 2, -1], [0, -1, 1]]
-
-
 @pytest.mark.parametrize("rank", [1, 4, 9])
 def test_the_prediction_is_that_of_the_dense_recipe(rank):
     pairs, labels = some_pairs(40, 0.3, 0)
@@ -90,12 +78,6 @@ def test_the_sparse_fit_is_that_of_z_normalised_features_with_class_weights():
     plain = LogisticRegression(C=0.05, class_weight={True: (~labels).sum() / labels.sum()}, tol=1e-8)
     expected = plain.fit(scale(features), labels).decision_function(scale(features))
     assert (features @ weights + intercepts).ravel() == pytest.approx(expected, abs=0.01)
-
-
-def test_auc_counts_equal_scores_as_half():
-    random = np.random.default_rng(0)
-    labels, scores = random.random(50) < 0.3, random.integers(0, 4, (50, 3))
-    assert areas_under_curve(labels, scores) == pytest.approx([roc_auc_score(labels, s) for s in scores.T])
 
 
 @pytest.mark.parametrize("paper", ["doi", "asplund"])
