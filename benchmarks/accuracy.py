@@ -101,23 +101,27 @@ def read_network(data: Path, name: str) -> Network:
 
 
 def kinds(data: Path) -> Iterator[Figure]:
-    """Accuracy of each kind over the tied pairs, with one fold's ties taken out at a time, as a lead's is."""
+    """Accuracy of each kind over the tied pairs. One fold at a time has no kinds, or is taken out whole."""
+    for kind, values in zip(KINDS, kind_accuracies(data, listed=True), strict=False):
+        yield Figure(f"PIT kinds, accuracy: {kind.lower()}", values, "papers, rerun", *KINDS[kind])
+    for name, values in zip([*KINDS, "the likeliest"], kind_accuracies(data, listed=False), strict=True):
+        yield Figure(f"PIT kinds of ties that are not listed: {name.lower()}", values, "", None, None)
+
+
+def kind_accuracies(data: Path, listed: bool) -> list[list[float]]:
+    """By fold: for each kind, and last for the likeliest, which is right if it is one of the tie's."""
     pairs, truth, attributes = read_pit(data)
-    labels, people = truth.to_numpy(bool), attributes.shape[0]
-    accuracies = []
+    labels, people, accuracies = truth.to_numpy(bool), attributes.shape[0], []
     for train, test in KFold(FOLDS, shuffle=True, random_state=0).split(pairs):
+        network = network_of(pairs[test] if listed else pairs[:0], people)
         ties = {
-            kind: matrices.symmetric(pairs[train][has], people)
-            for kind, has in zip(KINDS, labels[train].T, strict=True)
+            kind: matrices.symmetric(pairs[train][labels[train, at]], people) for at, kind in enumerate(KINDS)
         }
-        network = replace(network_of(pairs, people), ties=ties, attributes=attributes)
+        network = replace(network, ties={**network.ties, **ties}, attributes=attributes)
         chances = KindModel.fit(network, Target(tuple(KINDS))).chances(pairs[test])
         named_right = labels[test, chances.argmax(axis=1)].mean()
         accuracies.append([*((chances > 0.5) == labels[test]).mean(axis=0), named_right])
-    *by_kind, named = np.transpose(accuracies).tolist()
-    for (kind, figures), values in zip(KINDS.items(), by_kind, strict=True):
-        yield Figure(f"PIT kinds, accuracy: {kind.lower()}", values, "papers, rerun", *figures)
-    yield Figure("PIT kinds, the likeliest is one of the tie's", named, "", None, None)
+    return np.transpose(accuracies).tolist()
 
 
 def existence(data: Path) -> Iterator[Figure]:
