@@ -82,8 +82,8 @@ class TargetFacts:
     def hide(self, numbers: np.ndarray) -> tuple[Network, np.ndarray, np.ndarray]:
         """The network without these facts, the pairs that it lost, and weights that count each fact once.
 
-        Pairs are (lower, higher), or (person, group) for a membership. A pair that still rests on a
-        visible fact is not lost.
+        Pairs are (m, 2): (lower, higher), or (person, group) for a membership. Weights are (m,). A pair
+        that still rests on a visible fact is not lost.
         """
         chosen = np.zeros(len(self), bool)
         chosen[numbers] = True
@@ -137,12 +137,12 @@ def deriving(groups: Groups) -> csr_array:
     derives = matrices.column_sizes(members) > 1
     if groups.expanded is not None:
         derives &= np.asarray(groups.expanded, bool)
-    return matrices.compact(matrices.with_values(members, derives[members.indices]))
+    return matrices.only(members, derives[members.indices])
 
 
 def _sharing(members: csr_array) -> csr_array:
-    shared = matrices.compact(members @ members.T)
-    return matrices.compact(matrices.with_values(shared, matrices.entry_rows(shared) != shared.indices))
+    shared = matrices.pattern(members @ members.T)
+    return matrices.only(shared, matrices.entry_rows(shared) != shared.indices)
 
 
 def _leaving(groups: Groups, facts: np.ndarray) -> Groups:

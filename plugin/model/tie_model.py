@@ -11,17 +11,18 @@ from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.model import storage
+from tiefinder.model.explain import shared_evidence
 from tiefinder.model.explain.explanation import Explanation
-from tiefinder.model.explain.sentences import Reasons
-from tiefinder.model.explain.shared_evidence import Witnesses
+from tiefinder.model.explain.sentences import reasons
 from tiefinder.model.explain.terms import term_values, terms_of_pair
 from tiefinder.model.features.evidence import Evidence, Measures
+from tiefinder.model.features.source import Measured
 from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.holdout import Exam
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
 from tiefinder.model.sparse.threads import side_by_side, spans
-from tiefinder.model.training.calibration import learn
+from tiefinder.model.training.calibration import fit_calibrated
 from tiefinder.model.training.cross_fitting import Round, plan_rounds
 from tiefinder.model.training.splines import Additive
 from tiefinder.progress import track
@@ -68,7 +69,7 @@ class TieModel:
             for numbers in rounds:
                 examples.append(Round.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
-            return learn(examples, len(np.unique(rounds)), facts.membership_share, target)
+            return fit_calibrated(examples, len(np.unique(rounds)), facts.membership_share, target)
 
         def examine() -> Callable[[Additive], dict[str, Any]]:
             test = Round.of(facts, tested, target, test_rng)
@@ -90,14 +91,14 @@ class TieModel:
         return cls(network, target, quality_of(curves) if quality_of else {}, evidence, curves)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        """The chance that each pair is tied. A pair that already is gets the score it would have if not."""
+        """The (m,) chances that (m, 2) pairs are tied. One that already is gets the score it would if not."""
         nodes = self._nodes(pairs)
         log_odds = np.concatenate([self.curves.log_odds(part) for part in measured(self.evidence, nodes)])
         # Nobody has a tie with themselves.
         return np.where(nodes[:, 0] == nodes[:, 1], 0, expit(log_odds))
 
     def leads(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """The pairs that `Search(top, limit)` finds, and their scores."""
+        """The (m, 2) pairs that `Search(top, limit)` finds, and their (m,) scores."""
         nodes, scores, _ = Search(top, limit).best(self.evidence, self.curves)
         return nodes - self._first_nodes, scores
 
@@ -116,17 +117,17 @@ class TieModel:
         a, b = nodes[0].tolist()
         if a == b:
             raise InputError(f"{self.network.names[a]} is named twice; name two different people")
-        measures, witnesses = self.evidence.measure(nodes), self._witnesses
+        evidence, measures = self.evidence, self.evidence.measure(nodes)
         log_odds = float(self.curves.log_odds(measures)[0])
-        shared_people = witnesses.shared_people(a, b)
+        shared_people = shared_evidence.shared_people(evidence, a, b)
         return Explanation(
             score=float(expit(log_odds)),
             log_odds=log_odds,
-            terms=terms_of_pair(self.curves, measures),
+            terms=terms_of_pair(self.curves, evidence, measures),
             shared_people=shared_people,
-            shared_groups=witnesses.shared_groups(a, b),
-            shared_attributes=witnesses.shared_attributes(a, b),
-            paths=[] if shared_people else witnesses.paths(a, b),
+            shared_groups=shared_evidence.shared_groups(evidence, a, b),
+            shared_attributes=shared_evidence.shared_attributes(evidence, self.network, a, b),
+            paths=[] if shared_people else shared_evidence.paths(evidence, a, b),
             why=self._sentences(nodes, measures)[0],
         )
 
@@ -138,15 +139,12 @@ class TieModel:
         return storage.read(cls, folder)
 
     def _sentences(self, nodes: np.ndarray, measures: Measures) -> list[str]:
-        return Reasons(self._witnesses, nodes, measures).sentences(term_values(self.curves, measures))
-
-    @property
-    def _witnesses(self) -> Witnesses:
-        return Witnesses(self.network, self.target, self.evidence)
+        terms = term_values(self.curves, measures)
+        return reasons(Measured(self.network, self.target, nodes, measures, self.evidence.sources, terms))
 
     @property
     def _first_nodes(self) -> np.ndarray:
-        return np.array([0, self.evidence.people * self.evidence.two_sided])
+        return np.array([0, self.evidence.ends[0]])
 
     def _nodes(self, pairs: np.ndarray) -> np.ndarray:
         pairs = np.asarray(pairs) if len(pairs) else np.empty((0, 2), np.int64)

@@ -12,7 +12,7 @@ from tiefinder.graph.pull.pull import Nodes, Pulled
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.graph.schema.kinds import QueryKind
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.jobs.network.columns import between_people, latest_times, pair_sums, weights, where
+from tiefinder.jobs.network.columns import between_people, ends_of, latest_times, pair_sums, weights, where
 from tiefinder.jobs.network.fair import Choice, fair_evidence
 from tiefinder.jobs.network.groups import relation_groups
 from tiefinder.model.attributes.lexicon import is_hostile
@@ -63,7 +63,7 @@ def build_graph(
             facts = where(facts, people.positions(facts["ends"]) >= 0) if name in choice.left_out else facts
             layers[name] = _layer(pulled, layout, name, joined([facts, *filter(None, [fair.get(name)])]))
     hostile = _hostile(stated)
-    rejected = [_ends(facts) for (verdict, _), facts in judged.items() if verdict == "rejected"]
+    rejected = [ends_of(facts) for (verdict, _), facts in judged.items() if verdict == "rejected"]
     network = replace(
         _network(people, layers),
         times=latest_times((each.between for each in layers.values()), size),
@@ -109,7 +109,7 @@ def _hostile(stated: Mapping[str, FactColumns]) -> np.ndarray:
     """By a negative weight, or by the name of the kind. One such fact is enough, whatever the others say."""
     found = [np.empty((0, 2), np.int64)]
     for name, facts in stated.items():
-        found.append(_ends(where(facts, weights(facts) != 0 if is_hostile(name) else weights(facts) < 0)))
+        found.append(ends_of(where(facts, weights(facts) != 0 if is_hostile(name) else weights(facts) < 0)))
     return np.unique(np.concatenate(found), axis=0)
 
 
@@ -118,10 +118,6 @@ def _untied(network: Network, pairs: np.ndarray) -> np.ndarray:
     for ties in network.ties.values() if len(pairs) else ():
         pairs = pairs[matrices.values_at(ties, pairs) == 0]
     return pairs
-
-
-def _ends(facts: FactColumns) -> np.ndarray:
-    return np.column_stack([facts["starts"], facts["ends"]]).astype(np.int64)
 
 
 def _of_people(people: Nodes, nodes: np.ndarray) -> np.ndarray:

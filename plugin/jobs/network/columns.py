@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from tiefinder.graph.pull.facts import FactColumns, joined
 from tiefinder.graph.pull.pull import Nodes
+from tiefinder.model.sparse import matrices
 
 
 def between_people(people: Nodes, facts: FactColumns) -> FactColumns:
@@ -17,6 +18,10 @@ def between_people(people: Nodes, facts: FactColumns) -> FactColumns:
 
 def where(facts: FactColumns, kept: np.ndarray) -> FactColumns:
     return facts if kept.all() else {name: column[kept] for name, column in facts.items()}
+
+
+def ends_of(facts: FactColumns) -> np.ndarray:
+    return np.column_stack([facts["starts"], facts["ends"]]).astype(np.int64)
 
 
 def weights(facts: FactColumns) -> np.ndarray:
@@ -47,8 +52,7 @@ def pair_sums(facts: FactColumns, values: np.ndarray, size: int) -> csr_array:
 
 def _latest(facts: FactColumns, times: np.ndarray, size: int) -> csr_array:
     """Each pair's last time, counted from just before the earliest of all so that none is zero."""
-    ends = facts["starts"], facts["ends"]
-    pairs = np.minimum(*ends).astype(np.int64) * size + np.maximum(*ends)
+    pairs = matrices.pair_keys(ends_of(facts))
     order = np.lexsort((times, pairs))
     last = order[np.append(pairs[order][1:] != pairs[order][:-1], True)]
     return pair_sums(

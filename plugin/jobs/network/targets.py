@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from scipy.sparse import csr_array
-
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.loaders.vocabulary import SHARED_LOCATION, kind_name
@@ -100,4 +98,4 @@ def _with_confirmed(graph: KeyedNetwork, target: Target) -> Target:
 def _pairs(network: Network, target: Target) -> int:
     if not target.kinds and not target.derived:
         return 0
-    return int(csr_array(target_adjacency(network, target)).nnz) // 2
+    return int(target_adjacency(network, target).nnz) // 2

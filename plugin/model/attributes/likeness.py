@@ -68,7 +68,7 @@ def is_fitted_partition(people: np.ndarray, codes: np.ndarray, ties: csr_array) 
 
 def _misplaced(starts: np.ndarray, ends: np.ndarray, own: np.ndarray, shares: np.ndarray) -> int:
     """How many people would raise the modularity by changing class."""
-    links = csr_array((np.ones(len(starts)), (starts, ends)), shape=(len(own), len(shares)))
+    links = matrices.counts(starts, ends, (len(own), len(shares)))
     rows, degrees = matrices.entry_rows(links), np.bincount(starts, minlength=len(own))
     staying = np.bincount(starts, ends == own[starts], len(own)) - degrees * shares[own]
     moving = links.data - degrees[rows] * shares[links.indices]

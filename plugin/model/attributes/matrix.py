@@ -16,14 +16,8 @@ from scipy.sparse import csr_array, hstack
 from tiefinder.model.attributes.column import Column
 from tiefinder.model.attributes.fairness import REASONS, Rule, Ties, is_sensitive_keyword, is_sensitive_value
 from tiefinder.model.attributes.lexicon import words_of
-from tiefinder.model.attributes.tokens import (
-    MENTIONS,
-    Tokens,
-    counts,
-    date_tokens,
-    number_tokens,
-    text_tokens,
-)
+from tiefinder.model.attributes.tokens import MENTIONS, Tokens, date_tokens, number_tokens, text_tokens
+from tiefinder.model.sparse.matrices import column_sizes, counts
 
 UNSHARED = "no usable value that two people share"
 _DEFAULT_RULE = Rule()
@@ -136,5 +130,5 @@ def _shared(matrix: csr_array, tokens: list[str]) -> tuple[csr_array, list[str]]
     column_of = {name: column for column, name in enumerate(names)}
     columns = np.array([column_of[token] for token in tokens], dtype=np.int64)
     joined = matrix @ counts(np.arange(len(tokens)), columns, (len(tokens), len(names)))
-    kept = np.flatnonzero(np.bincount(joined.indices, minlength=len(names)) > 1)
+    kept = np.flatnonzero(column_sizes(joined) > 1)
     return joined[:, kept].sorted_indices(), [names[column] for column in kept]

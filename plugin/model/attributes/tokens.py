@@ -14,6 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, hstack
 
+from tiefinder.model.sparse.matrices import counts
+
 Tokens = tuple[csr_array, list[str]]
 
 # What comes between a property's name and a keyword.
@@ -57,10 +59,6 @@ def number_tokens(numbers: Sequence[float], are_codes: bool) -> Tokens:
 def date_tokens(dates: Sequence[date]) -> Tokens:
     days = np.array([day.toordinal() for day in dates])
     return _binned(days, BINS, lambda day: date.fromordinal(int(day)).isoformat())
-
-
-def counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
 
 
 def _binned(values: np.ndarray, most: float, spell: Callable[[float], str]) -> Tokens:

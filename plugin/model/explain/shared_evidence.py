@@ -1,75 +1,39 @@
 """The people, groups and attributes behind a score, which an analyst can go and check."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from tiefinder.model.features.evidence import ATTRIBUTES, GROUP, Evidence
-from tiefinder.model.features.neighbourhood import TieGraph
-from tiefinder.model.network import Network, Target
+from tiefinder.model.features.evidence import ATTRIBUTES, Evidence
+from tiefinder.model.features.sources.attributes import attribute_names
+from tiefinder.model.features.sources.groups import GROUP
+from tiefinder.model.network import Network
 from tiefinder.model.sparse import matrices
-from tiefinder.model.sparse.overlap import Holdings, Overlap
 
 MOST_PATHS, LONGEST_PATH = 3, 12
 
 
-@dataclass(frozen=True)
-class Witnesses:
-    network: Network
-    target: Target
-    evidence: Evidence
+def shared_people(evidence: Evidence, a: int, b: int) -> list[int]:
+    return evidence.widest.people_of(np.array([a, b]), evidence.people).shared(0, 1).tolist()
 
-    def name(self, node: int) -> str:
-        if self.target.membership is None or node < self.evidence.people:
-            return self.network.names[node]
-        return self.network.groups[self.target.membership].names[node - self.evidence.people]
 
-    @cached_property
-    def attribute_names(self) -> Sequence[str]:
-        names, count = self.network.attribute_names, len(self.evidence.holdings[ATTRIBUTES].holders)
-        return names if len(names) else [f"attribute {column}" for column in range(count)]
+def shared_groups(evidence: Evidence, a: int, b: int) -> list[tuple[str, int]]:
+    found = [
+        (int(holdings.holders[column]), key.removeprefix(GROUP), int(column))
+        for key, holdings in evidence.holdings.items()
+        if key.startswith(GROUP)
+        for column in holdings.shared(a, b)
+    ]
+    return [(relation, column) for _, relation, column in sorted(found)]
 
-    @property
-    def _all_ties(self) -> TieGraph:
-        return self.evidence.wider or self.evidence.graph
 
-    def common_ties(self, pairs: np.ndarray) -> Overlap:
-        return self._people_in_common(self.evidence.graph, pairs)
+def shared_attributes(evidence: Evidence, network: Network, a: int, b: int) -> list[str]:
+    holdings, names = evidence.holdings.get(ATTRIBUTES), attribute_names(network)
+    return [] if holdings is None else [names[column] for column in holdings.shared(a, b)]
 
-    def contacts(self, pairs: np.ndarray) -> Overlap:
-        """People tied to both in any way. A group's members count as tied to it."""
-        return self._people_in_common(self._all_ties, pairs)
 
-    def shared_people(self, a: int, b: int) -> list[int]:
-        return self._people_of(self._all_ties, np.array([a, b])).shared(0, 1).tolist()
-
-    def shared_groups(self, a: int, b: int) -> list[tuple[str, int]]:
-        found = [
-            (int(holdings.holders[column]), source.removeprefix(GROUP), int(column))
-            for source, holdings in self.evidence.holdings.items()
-            if source.startswith(GROUP)
-            for column in holdings.shared(a, b)
-        ]
-        return [(relation, column) for _, relation, column in sorted(found)]
-
-    def shared_attributes(self, a: int, b: int) -> list[str]:
-        holdings = self.evidence.holdings.get(ATTRIBUTES)
-        return [] if holdings is None else [self.attribute_names[column] for column in holdings.shared(a, b)]
-
-    def paths(self, a: int, b: int) -> list[list[int]]:
-        chains = _shortest_chains(self._all_ties.ties, self.evidence.people, a, b)
-        return [chain[:-1] for chain in chains] if self.evidence.two_sided else chains
-
-    def _people_in_common(self, graph: TieGraph, pairs: np.ndarray) -> Overlap:
-        nodes, places = np.unique(pairs, return_inverse=True)
-        return self._people_of(graph, nodes).overlap(places.reshape(pairs.shape))
-
-    def _people_of(self, graph: TieGraph, nodes: np.ndarray) -> Holdings:
-        rows = matrices.compact(graph.ties[nodes][:, : self.evidence.people])
-        return replace(Holdings.of(rows), holders=matrices.row_sizes(graph.ties))
+def paths(evidence: Evidence, a: int, b: int) -> list[list[int]]:
+    chains = _shortest_chains(evidence.widest.ties, evidence.people, a, b)
+    return [chain[:-1] for chain in chains] if evidence.two_sided else chains
 
 
 def _shortest_chains(ties: csr_array, people: int, a: int, b: int) -> list[list[int]]:

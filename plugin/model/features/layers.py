@@ -1,12 +1,71 @@
-"""The matrices that pairs are measured on, made from a network."""
+"""The matrices that pairs are measured on, for one state of the network.
+
+People are nodes 0 to n - 1. Where memberships are predicted, the groups follow as further nodes, so that
+one set of measures serves both jobs.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import block_array, csr_array, hstack, vstack
+from scipy.sparse import block_array, csr_array, hstack
 
 from tiefinder.model.features.neighbourhood import TieGraph
-from tiefinder.model.hiding import deriving, target_adjacency
+from tiefinder.model.features.svd import TruncatedSVD
+from tiefinder.model.hiding import deriving
 from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.overlap import Holdings
+
+# Arrays of shape (m,), for m pairs, by the key of a source and the name of a measure.
+Measures = dict[tuple[str, str], np.ndarray]
+
+
+def pair_count(measures: Measures) -> int:
+    return len(next(iter(measures.values())))
+
+
+@dataclass(frozen=True)
+class Layers:
+    people: int
+    # The ties being predicted.
+    graph: TieGraph
+    # Those, all other ties, and all groups as nodes. None where that adds nothing.
+    wider: TieGraph | None
+    positions: TruncatedSVD
+    # By the key of a source: what people hold, and what is looked up for the pair itself.
+    holdings: dict[str, Holdings]
+    other_ties: dict[str, csr_array]
+    rejected: csr_array
+
+    @property
+    def nodes(self) -> int:
+        return self.graph.ties.shape[0]
+
+    @property
+    def two_sided(self) -> bool:
+        return self.nodes > self.people
+
+    @property
+    def widest(self) -> TieGraph:
+        return self.wider or self.graph
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The range of nodes that a person's lead can end at."""
+        return self.people * self.two_sided, self.nodes
+
+    @property
+    def possible_pairs(self) -> int:
+        if self.two_sided:
+            return self.people * (self.nodes - self.people)
+        return self.people * (self.people - 1) // 2
+
+    def untied(self, pairs: np.ndarray) -> np.ndarray:
+        """Which of these (m, 2) pairs of nodes, lower first, could have the tie, and do not."""
+        a, b = pairs[:, 0], pairs[:, 1]
+        kept = (a != b) & (b < self.nodes) & (a < self.people) & ((b >= self.people) == self.two_sided)
+        kept[kept] = matrices.values_at(self.graph.ties, pairs[kept]) == 0
+        return kept
 
 
 def with_groups(ties: csr_array, members: csr_array) -> csr_array:
@@ -31,28 +90,3 @@ def _not_in_target(relation: str, groups: Groups, target: Target) -> csr_array:
     if relation == target.membership:
         return members[:, :0]
     return members - deriving(groups) if relation in target.derived else members
-
-
-def by_rank(amounts: csr_array) -> csr_array:
-    """Ties weighed by the rank of an amount, whatever its unit, and less where they end at hubs."""
-    _, places, counts = np.unique(amounts.data, return_inverse=True, return_counts=True)
-    ranks = ((np.cumsum(counts) - counts / 2) / amounts.nnz)[places]
-    damping = np.sqrt(matrices.row_sizes(amounts))[amounts.indices]
-    return matrices.compact(matrices.with_values(amounts, ranks**2 / damping))
-
-
-def profiles(network: Network, target: Target) -> csr_array:
-    """Tf-idf rows of length one. A group's row is the sum of its members' rows."""
-    counts = matrices.compact(network.attributes)
-    rarity = np.log((network.size + 1) / np.maximum(matrices.column_sizes(counts), 1))
-    rows = _unit_rows(matrices.with_values(counts, np.log1p(counts.data) * rarity[counts.indices]))
-    if target.membership is None:
-        return rows
-    return matrices.compact(
-        vstack([rows, _unit_rows(matrices.compact(target_adjacency(network, target).T @ rows))])
-    )
-
-
-def _unit_rows(rows: csr_array) -> csr_array:
-    owners = matrices.entry_rows(rows)
-    return matrices.with_values(rows, rows.data / np.sqrt(np.bincount(owners, rows.data**2.0))[owners])

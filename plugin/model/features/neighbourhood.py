@@ -3,13 +3,14 @@
 Each pair is seen from both ends. One sweep of a person's surroundings serves all of that person's pairs.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.features.neighbourhood_kernel import MUTUAL, ONE_SIDED, look_from_each
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.overlap import Holdings, Overlap
 from tiefinder.model.sparse.threads import in_threads, spans
 
 # A sweep of everybody takes this many steps at most, though within these bounds for each tie's end. Without
@@ -31,12 +32,22 @@ class TieGraph:
         return cls(ties, widest_window(degrees, degrees))
 
     def degrees(self, nodes: np.ndarray) -> np.ndarray:
-        return self.ties.indptr[nodes + 1] - self.ties.indptr[nodes]
+        return matrices.sizes_of(self.ties, nodes)
+
+    def people_of(self, nodes: np.ndarray, people: int) -> Holdings:
+        """A row for each of these nodes, holding the people among its ties."""
+        rows = matrices.compact(self.ties[nodes][:, :people])
+        return replace(Holdings.of(rows), holders=matrices.row_sizes(self.ties))
+
+    def people_in_common(self, pairs: np.ndarray, people: int) -> Overlap:
+        """Of (m, 2) pairs of nodes. A group's members count as tied to it."""
+        nodes, places = np.unique(pairs, return_inverse=True)
+        return self.people_of(nodes, people).overlap(places.reshape(pairs.shape))
 
     def measure(self, pairs: np.ndarray, tied: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Symmetric measures of each pair, in which those marked as tied are seen as if they were not.
+        """Symmetric measures, each (m,), of (m, 2) pairs. Those marked as tied are seen as if they were not.
 
-        Also, for each pair: one of its ends, and whoever of the other end's ties is most like them (or -1).
+        Also (m, 2): one end of each pair, and whoever of the other end's ties is most like them (or -1).
         """
         a, b = pairs.T
         a_larger = self.degrees(a).astype(np.int64) << 32 | a > self.degrees(b).astype(np.int64) << 32 | b

@@ -11,13 +11,13 @@ from tiefinder.model.sparse.threads import in_threads, kernel, spans
 MOST_RANK, LEAST_RANK = 128, 16
 # The rank falls from the most to the least as people times rank passes this.
 FACTOR_ENTRIES = 2_000_000
-POWER_STEPS = 4
+POWER_ITERATIONS = 4
 # The ridge penalty of the reconstruction, as a multiple of the mean degree.
 RIDGE = 3
 
 
 @dataclass(frozen=True)
-class Positions:
+class TruncatedSVD:
     """The adjacency A is symmetric, so its SVD is V diag(w) V' with the signs kept in w.
 
     A ridge regression of each person's ties on everybody else's keeps the share s = w^2 / (w^2 + ridge) of
@@ -36,13 +36,14 @@ class Positions:
     part_sizes: np.ndarray
 
     @classmethod
-    def of(cls, ties: csr_array, rng: np.random.Generator) -> "Positions":
+    def of(cls, ties: csr_array, rng: np.random.Generator) -> "TruncatedSVD":
         _, parts = connected_components(ties, connection="strong")
-        factors, weights = _factorise(ties, rng)
+        factors, weights = _randomised_svd(ties, rng)
         kept = weights**2 / (weights**2 + np.float32(RIDGE * max(ties.nnz, 1) / ties.shape[0]))
         return cls(factors, weights, kept, factors**2 @ kept, parts, np.bincount(parts))
 
     def measure(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
+        """By name, arrays of shape (m,), for (m, 2) pairs of nodes."""
         *products, angle = self._products(pairs)
         found = {f"svd {step}": product for step, product in enumerate(products[:-1])}
         left_out = np.maximum(1 - self.leverage[pairs], np.float32(0.01))
@@ -68,12 +69,12 @@ class Positions:
         return found
 
 
-def _factorise(ties: csr_array, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """A randomised SVD: subspace iteration, then the exact factors within that subspace."""
+def _randomised_svd(ties: csr_array, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """V (nodes, rank) and w (rank,): subspace iteration, then the exact factors within that subspace."""
     size = ties.shape[0]
     rank = min(max(LEAST_RANK, min(MOST_RANK, FACTOR_ENTRIES // size)), max(2, size // 6))
     basis = rng.random((size, rank), np.float32) - np.float32(0.5)
-    for _ in range(POWER_STEPS):
+    for _ in range(POWER_ITERATIONS):
         basis = _orthonormal(_multiply(ties, basis))
     weights, turn = np.linalg.eigh((basis.T @ _multiply(ties, basis)).astype(float))
     order = np.argsort(-np.abs(weights), kind="stable")

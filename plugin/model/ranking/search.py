@@ -31,6 +31,7 @@ class Search:
         self._prepared = evidence, *self._candidates(evidence)
 
     def best(self, evidence: Evidence, curves: Additive) -> tuple[np.ndarray, np.ndarray, Measures]:
+        """The (m, 2) pairs of nodes, best first, with their (m,) scores and their measures."""
         prepared, self._prepared = self._prepared, None
         nodes, parts = prepared[1:] if prepared and prepared[0] is evidence else self._candidates(evidence)
         scores = np.concatenate([expit(curves.log_odds(part)) for part in parts])

@@ -27,6 +27,11 @@ def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
     return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape)
 
 
+def only(matrix: csr_array, kept: np.ndarray) -> csr_array:
+    """The entries where `kept`, of shape (nnz,), is true."""
+    return compact(with_values(matrix, matrix.data * kept))
+
+
 def pattern(matrix: sparray) -> csr_array:
     rows = compact(matrix)
     return rows if (rows.data == 1).all() else with_values(rows, np.ones_like(rows.data))
@@ -47,6 +52,10 @@ def row_sizes(matrix: csr_array) -> np.ndarray:
     return np.diff(matrix.indptr)
 
 
+def sizes_of(matrix: csr_array, rows: np.ndarray) -> np.ndarray:
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
 def column_sizes(matrix: csr_array) -> np.ndarray:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
@@ -64,14 +73,21 @@ def entries(matrix: csr_array) -> np.ndarray:
 
 
 def upper_pairs(matrix: csr_array) -> np.ndarray:
+    """The entries above the diagonal, as (m, 2)."""
     rows = entry_rows(matrix)
     upper = rows < matrix.indices
     return np.column_stack([rows[upper], matrix.indices[upper]])
 
 
+def counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """How often each cell is listed in `rows` and `columns`, both of shape (m,)."""
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+
+
 def from_pairs(pairs: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """1 in the cells that (m, 2) pairs list."""
     ends = pairs.astype(np.int32, copy=False)
-    return pattern(csr_array((np.ones(len(ends), np.float32), (ends[:, 0], ends[:, 1])), shape=shape))
+    return pattern(counts(ends[:, 0], ends[:, 1], shape))
 
 
 def symmetric(pairs: np.ndarray, size: int) -> csr_array:
@@ -84,7 +100,7 @@ def without(matrix: csr_array, mask: csr_array) -> csr_array:
 
 
 def pair_keys(pairs: np.ndarray) -> np.ndarray:
-    """One number for each unordered pair."""
+    """One number for each of (m, 2) unordered pairs."""
     a, b = pairs[:, 0], pairs[:, 1]
     return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
 
@@ -104,7 +120,7 @@ def stable_order(numbers: np.ndarray) -> np.ndarray:
 
 
 def values_at(matrix: csr_array, pairs: np.ndarray) -> np.ndarray:
-    """The entries of a compact matrix, with 0 for absent ones."""
+    """The (m,) entries of a compact matrix at (m, 2) pairs. SciPy's look-up may read a hub's whole row."""
     found = np.zeros(len(pairs), np.float32)
     _look_up(matrix.indptr, matrix.indices, matrix.data, np.require(pairs, np.int64, ["C", "W"]), found)
     return found

@@ -33,7 +33,7 @@ class Holdings:
         return cls(rows, matrices.column_sizes(rows).astype(np.int32), rows.sum(axis=1))
 
     def sizes(self, people: np.ndarray) -> np.ndarray:
-        return self.rows.indptr[people + 1] - self.rows.indptr[people]
+        return matrices.sizes_of(self.rows, people)
 
     def shared(self, a: int, b: int) -> np.ndarray:
         """The columns that both hold, rarest first."""
@@ -43,7 +43,7 @@ class Holdings:
         return both[np.argsort(self.holders[both], kind="stable")]
 
     def overlap(self, pairs: np.ndarray, weights: np.ndarray | None = None) -> Overlap:
-        """With `weights`, a shared column adds its weight to `allocation`."""
+        """Of (m, 2) pairs of rows. With `weights`, one a column, a shared one adds that to `allocation`."""
         weights = 1 / np.maximum(self.holders, 1) if weights is None else np.array(weights, float)
         sizes = self.sizes(pairs)
         ends = np.where((sizes[:, 0] < sizes[:, 1])[:, None], pairs[:, ::-1], pairs).astype(

@@ -5,21 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from tiefinder.errors import TooLittleDataError
-from tiefinder.model.features.evidence import ATTRIBUTES, TIES, WIDER, Measures
+from tiefinder.model.features.evidence import Measures
 from tiefinder.model.hiding import HIDDEN_SHARE
 from tiefinder.model.network import Target
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
-from tiefinder.model.training.splines import Additive, Regression
+from tiefinder.model.training.splines import Additive, SplineRegression
 
-# What is believed before any data: resource allocation, and a little for whatever else is shared.
-PRIOR_SLOPES = {
-    (TIES, "allocation"): 1.0,
-    (TIES, "three steps"): 0.2,
-    (WIDER, "allocation"): 0.3,
-    (ATTRIBUTES, "product"): 0.2,
-}
-# A person and a group have no ties in common: resource allocation takes three steps between them.
-MEMBERSHIP_SLOPES = PRIOR_SLOPES | {(TIES, "three steps"): 2.0}
 # The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
 # by this much log-likelihood.
 LACKING_SHARES, CONTRADICTION = (HIDDEN_SHARE, 0.05, 0.02, 0.0), 4.0
@@ -31,7 +22,9 @@ SHARPENING_PENALTY = 200.0
 MEMBERSHIP_WORTH, MOSTLY_MEMBERSHIPS = 1 / 3, 0.5
 
 
-def learn(rounds: list[Examples], distinct_facts: int, membership_share: float, target: Target) -> Additive:
+def fit_calibrated(
+    rounds: list[Examples], distinct_facts: int, membership_share: float, target: Target
+) -> Additive:
     examples = _joined(rounds)
     if examples.tied.all() or not examples.tied.any():
         raise TooLittleDataError(
@@ -42,12 +35,12 @@ def learn(rounds: list[Examples], distinct_facts: int, membership_share: float, 
     # A fact that is hidden in several rounds, or takes many ties with it, is still one fact.
     worth = min(1.0, distinct_facts / examples.tied.sum()) * MEMBERSHIP_WORTH**caution
     examples = replace(examples, weights=examples.weights * worth)
-    regression = Regression(examples, PRIOR_SLOPES if target.membership is None else MEMBERSHIP_SLOPES)
+    regression = SplineRegression(examples, of_memberships=target.membership is not None)
     odds = regression.fit(_ceiling(HIDDEN_SHARE))
     lacking = _lacking_share(odds, examples)
     if lacking != HIDDEN_SHARE:
         odds = regression.fit(_ceiling(lacking))
-    (shift, slope), _ = _fit_line(odds, examples, lacking, SHARPENING_PENALTY)
+    (shift, slope), _ = _platt_scaling(odds, examples, lacking, SHARPENING_PENALTY)
     # The odds so far are of being among all that was absent in training; a score is for a tenth.
     shift += np.log(HIDDEN_SHARE / _absent(lacking))
     highest = 1 - caution * _ceiling(HIDDEN_SHARE)
@@ -69,12 +62,12 @@ def _lacking_share(odds: np.ndarray, examples: Examples) -> float:
     Where such gaps prove to be hidden ties more often, the data is more complete than that, and scores
     that allowed for a tenth would be too high.
     """
-    losses = [_fit_line(odds, examples, share, slope_penalty=1)[1] for share in LACKING_SHARES]
+    losses = [_platt_scaling(odds, examples, share, slope_penalty=1)[1] for share in LACKING_SHARES]
     losses[0] -= CONTRADICTION
     return LACKING_SHARES[int(np.argmin(losses))]
 
 
-def _fit_line(
+def _platt_scaling(
     odds: np.ndarray, examples: Examples, lacking: float, slope_penalty: float
 ) -> tuple[np.ndarray, float]:
     design, unchanged = Dense(np.array([np.ones(len(odds)), odds])), np.array([0, 1.0])

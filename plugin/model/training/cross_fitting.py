@@ -4,17 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tiefinder.model.features.evidence import (
-    ALIKE,
-    POSITION,
-    RECENCY,
-    STRENGTH,
-    TIES,
-    WIDER,
-    Evidence,
-    Measures,
-    stem,
-)
+from tiefinder.model.features.evidence import Evidence, Measures, about
 from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
@@ -25,19 +15,6 @@ from tiefinder.model.training.negative_sampling import Sampler
 WANTED_FACTS, MOST_PAIRS, MOST_ROUNDS = 12_000, 3_000_000, 18
 MOST_TIED_EXAMPLES, MOST_REJECTED_EXAMPLES = 40_000, 5000
 DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
-
-# With a share s of the ties visible, a measure is expected to shrink by s to this power: a tie in common
-# needs two ties to survive, a degree one.
-_SHRINKS_BY = {
-    **dict.fromkeys(
-        ("degree", "circle degree", "clustering", "allocation", "three steps", "jaccard", "only three steps"),
-        1,
-    ),
-    **dict.fromkeys(("cohesion", "close vote", "closest vote", "likest", "reached"), 1),
-    **dict.fromkeys(("svd 0", "svd 1", "svd 2", "svd", "product"), 1),
-    **dict.fromkeys(("common", "embedded", "degree product"), 2),
-    "friends vote": 4,
-}
 
 
 @dataclass(frozen=True)
@@ -55,18 +32,16 @@ class Round:
         return cls(Evidence.of(visible, target, rng), hidden)
 
     def was_hidden(self, pairs: np.ndarray) -> np.ndarray:
+        """A mask of shape (m,), for (m, 2) pairs of nodes with the lower first."""
         return matrices.values_at(matrices.from_pairs(self.hidden, self.evidence.graph.ties.shape), pairs) > 0
 
     def restored(self, measures: Measures) -> Measures:
         """Measures at the size that they have in the whole network, where the curves will be used."""
-        evidence = self.evidence
-        visible = dict.fromkeys((TIES, POSITION, STRENGTH, RECENCY), 1 - HIDDEN_SHARE)
-        if evidence.wider is not None:
-            visible[WIDER] = 1 - HIDDEN_SHARE * evidence.graph.ties.nnz / evidence.wider.ties.nnz
+        visible = {source.key: source.visible_share for source in self.evidence.sources}
         return {
-            (source, name): values * np.float32(visible.get(source, 1) ** -_SHRINKS_BY.get(stem(name), 0))
-            for (source, name), values in measures.items()
-            if source != ALIKE
+            (key, name): values * np.float32(visible[key] ** -about(key, name).shrinks)
+            for (key, name), values in measures.items()
+            if about(key, name).learnt
         }
 
     def examples(self, rng: np.random.Generator) -> Examples:

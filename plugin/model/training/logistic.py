@@ -19,6 +19,8 @@ EXAMPLES_A_TERM, LEAST_EXAMPLES = 25, 4000
 
 @dataclass(frozen=True)
 class Examples:
+    """Every array has shape (m,), for m pairs."""
+
     measures: Measures
     tied: np.ndarray
     # The log of how much likelier a pair was to be sampled if tied than if not.
@@ -60,7 +62,7 @@ def fit_logistic(
     ceiling: float,
     start: np.ndarray,
 ) -> tuple[np.ndarray, float]:
-    """The coefficients and their loss, by Fisher scoring."""
+    """The coefficients and their loss, by Fisher scoring. `penalty` is (k, k); `prior` and `start` (k,)."""
     tied, weights = examples.tied, examples.weights
     ceilings = np.where(examples.certain, 1, ceiling)
     offsets, bend = examples.offsets + np.log(ceilings), np.log(np.maximum(1 - ceilings, 1e-30))

@@ -1,4 +1,4 @@
-"""The design of the additive model: a ramp from 0 to 1 for each stretch between two knots of each curve.
+"""The additive model's linear spline basis: a ramp from 0 to 1 between each two knots of each curve.
 
 It is never held whole. Working a ramp out again from its curve's position is quicker than reading it.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from tiefinder.model.sparse.threads import kernel, summing_kernel
 
 
-class Ramps:
+class SplineBasis:
     """A constant term, then each curve's ramps. They are centred, which keeps single precision enough."""
 
     def __init__(self, positions: Sequence[np.ndarray], knots: Sequence[np.ndarray], examples: int) -> None:

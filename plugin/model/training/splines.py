@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tiefinder.model.features.evidence import Measures, stem
+from tiefinder.model.features.evidence import Measures, about
+from tiefinder.model.features.layers import pair_count
 from tiefinder.model.sparse.threads import in_threads, spans
 from tiefinder.model.training.logistic import Examples, fit_logistic
-from tiefinder.model.training.spline_basis import Ramps, add_ramps
+from tiefinder.model.training.spline_basis import SplineBasis, add_ramps
 
 KNOT_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.92)
 # Penalties on a curve's overall slope and on each of its bends. They are fixed, so they decide much where
 # there are few ties to learn from, and little where there are many.
 SLOPE_PENALTY, BEND_PENALTY = 20.0, 4.0
-# These say more of who the two people are than of the pair. With few people, their curves would learn
-# individuals, so they are penalised this many times as much.
-PERSONAL_MEASURES, PERSONAL_PENALTY = ("clustering", "circle degree", "rivals"), 10
+# With few people, the curves of personal measures would learn individuals, so their penalty is this multiple.
+PERSONAL_PENALTY = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Additive:
     highest: float = 1.0
 
     def log_odds(self, measures: Measures) -> np.ndarray:
+        """Shape (m,), for the m pairs measured."""
+
         def add_up(span: slice) -> np.ndarray:
             part = {key: values[span] for key, values in measures.items()}
             total = np.full(span.stop - span.start, self.baseline)
@@ -55,8 +57,7 @@ class Additive:
                 curve.add_to(total, part)
             return total + self.levelling(total)
 
-        count = len(next(iter(measures.values())))
-        return np.concatenate(in_threads(add_up, spans(count, 16_000)))
+        return np.concatenate(in_threads(add_up, spans(pair_count(measures), 16_000)))
 
     def curves_for(self, measures: Measures) -> list[Curve]:
         """Hiding can empty a source or make one, so a network may lack some that were learnt from."""
@@ -79,34 +80,38 @@ class Additive:
         return replace(self, baseline=self.baseline + sum(shifts), curves=curves)
 
 
-class Regression:
+class SplineRegression:
     """The curves' design, kept so that it can be fitted again under another ceiling.
 
     A ramp's coefficient is its curve's rise between two knots.
     Curves are shrunk towards a straight line of their prior slope, which for most is level.
     """
 
-    def __init__(self, examples: Examples, prior_slopes: dict[tuple[str, str], float]) -> None:
+    def __init__(self, examples: Examples, of_memberships: bool) -> None:
         self._examples = examples
         self._curves = [
             curve for key, values in examples.measures.items() if (curve := _flat_curve(key, values))
         ]
         positions = [curve.position(examples.measures) for curve in self._curves]
-        self._design = Ramps(positions, [np.array(curve.knots) for curve in self._curves], len(examples.tied))
+        self._design = SplineBasis(
+            positions, [np.array(curve.knots) for curve in self._curves], len(examples.tied)
+        )
         terms = len(self._design.means)
         self._penalty, self._prior = np.eye(terms) * 1e-4, np.zeros(terms)
         for curve, position, block in zip(self._curves, positions, self._design.blocks, strict=True):
-            self._believe(curve, position, block, prior_slopes.get((curve.source, curve.measure), 0))
+            self._believe(curve, position, block, of_memberships)
         self._rises = self._prior.copy()
         self._rises[0] = -1 - examples.offsets.mean()
 
-    def _believe(self, curve: Curve, position: np.ndarray, block: slice, prior_slope: float) -> None:
+    def _believe(self, curve: Curve, position: np.ndarray, block: slice, of_memberships: bool) -> None:
+        measure = about(curve.source, curve.measure)
         widths = np.diff(curve.knots)
         straight = widths / max(float(position.std()), 0.5)
         covariance = np.outer(straight, straight) / SLOPE_PENALTY + np.eye(len(widths)) / BEND_PENALTY
-        stiffness = PERSONAL_PENALTY if stem(curve.measure) in PERSONAL_MEASURES else 1
+        stiffness = PERSONAL_PENALTY if measure.personal else 1
         self._penalty[block, block] = stiffness * np.linalg.inv(covariance)
-        self._prior[block] = widths * prior_slope
+        has_own = of_memberships and measure.membership_prior is not None
+        self._prior[block] = widths * (measure.membership_prior if has_own else measure.prior)
 
     def fit(self, ceiling: float) -> np.ndarray:
         """Fit, starting from the last fit, and return the examples' log-odds."""

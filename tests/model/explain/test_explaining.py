@@ -9,7 +9,7 @@ from scipy.special import expit
 from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.errors import InputError
-from tiefinder.model.explain.wording import shared_attributes
+from tiefinder.model.features.words import shared_attributes
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel

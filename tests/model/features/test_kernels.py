@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from tiefinder.model.ranking.top_products import best_of_product
+from tiefinder.model.features.top_products import best_of_product
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.threads import MOST_TIES_SIDE_BY_SIDE, in_threads, side_by_side
 from tiefinder.model.training import logistic
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
-from tiefinder.model.training.spline_basis import Ramps
+from tiefinder.model.training.spline_basis import SplineBasis
 
 
 @settings(max_examples=40, deadline=None)
@@ -47,7 +47,7 @@ def test_ramps_act_as_the_matrix_that_they_stand_for(seed, knot_counts):
     ]
     matrix, ramps = (
         np.array([np.ones(count), *(row - row.mean() for row in rows)]),
-        Ramps(positions, knots, count),
+        SplineBasis(positions, knots, count),
     )
     coefficients, errors = rng.normal(size=len(matrix)), rng.normal(size=count)
     assert ramps.times(coefficients) == pytest.approx(coefficients @ matrix)

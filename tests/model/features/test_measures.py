@@ -9,10 +9,11 @@ from scipy.sparse import csr_array
 from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.model.features import neighbourhood
-from tiefinder.model.features.evidence import TIES, Evidence
+from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.features.neighbourhood import TieGraph
 from tiefinder.model.features.neighbourhood_kernel import OUT_OF_REACH
-from tiefinder.model.features.svd import Positions
+from tiefinder.model.features.sources.ties import TIES
+from tiefinder.model.features.svd import TruncatedSVD
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.training.negative_sampling import Sampler
@@ -80,7 +81,7 @@ def test_one_huge_hub_cannot_make_a_sweep_quadratic(spokes):
 
 def test_the_svd_restores_a_matrix_of_low_rank():
     adjacency = from_graph(nx.complete_multipartite_graph(10, 20, 30)).ties["KNOWS"]
-    positions = Positions.of(adjacency, np.random.default_rng(0))
+    positions = TruncatedSVD.of(adjacency, np.random.default_rng(0))
     restored = positions.factors * positions.weights @ positions.factors.T
     assert restored == pytest.approx(adjacency.toarray(), abs=1e-3)
 
