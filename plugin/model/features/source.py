@@ -62,7 +62,7 @@ class Measured:
 
 
 class EvidenceSource:
-    """One term of `explain`, on one state of the network. Only `key`, `title` and `detail` are required."""
+    """One term of `explain`, on one state of the network. It needs a `key`, a `title` and a `detail`."""
 
     # Saved models hold it. One that ends in a colon is a prefix, with a source for each kind or relation.
     key: str
@@ -116,14 +116,14 @@ class EvidenceSource:
         raise NotImplementedError
 
     def credit(self, found: Measured) -> np.ndarray | None:
-        """The log-odds that its clause would account for, and 0 where that has nothing to show.
+        """The (m,) log-odds that its clause would account for, and 0 where that has nothing to show.
 
         The absence of a thing can raise a score, but is no reason. A source that gives None is in no reason.
         """
         return None
 
     def clauses(self, found: Measured, rows: np.ndarray) -> list[str]:
-        """Its part of the reason, for these rows of `found.pairs`."""
+        """Its part of the reason, for these rows of `found.pairs`. See also PHRASES in loaders/exports.py."""
         raise NotImplementedError
 
 

@@ -42,8 +42,8 @@ def best_of_product(
 ) -> tuple[csr_array, csr_array]:
     """The largest entries of each row of left @ right within the wanted columns, less the barred ones.
 
-    Also, from the same pass, each row's `nearest` largest among the other rows, barred or not. The columns
-    of a row come in no order.
+    Both results have a row for each of `quotas`, and the width of `barred`. The second, from the same pass,
+    is each row's `nearest` largest among the other rows, barred or not. A row's columns come in no order.
     """
     window = widest_window(matrices.column_sizes(left), matrices.row_sizes(right))
     best, near = _Kept.of(quotas, wanted), _Kept.of(np.full(len(quotas), nearest), (0, len(quotas)))

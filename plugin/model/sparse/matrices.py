@@ -69,6 +69,7 @@ def row_of(matrix: csr_array, row: int) -> np.ndarray:
 
 
 def entries(matrix: csr_array) -> np.ndarray:
+    """Each entry's row and column, as (nnz, 2)."""
     return np.column_stack([entry_rows(matrix), matrix.indices])
 
 
@@ -91,6 +92,7 @@ def from_pairs(pairs: np.ndarray, shape: tuple[int, int]) -> csr_array:
 
 
 def symmetric(pairs: np.ndarray, size: int) -> csr_array:
+    """The (size, size) adjacency of (m, 2) pairs."""
     return from_pairs(np.concatenate([pairs, pairs[:, ::-1]]), (size, size))
 
 
@@ -110,6 +112,7 @@ def keyed_pairs(keys: np.ndarray) -> np.ndarray:
 
 
 def distinct_pairs(pairs: np.ndarray) -> np.ndarray:
+    """From (m, 2) pairs in either order, each once as (lower, higher), sorted."""
     keys = np.sort(pair_keys(pairs))
     return keyed_pairs(keys[np.diff(keys, prepend=-1) != 0])
 

@@ -6,11 +6,11 @@ ceiling is the hidden ties' share of all the absent ones.
 """
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from tiefinder.model.features.evidence import Measures
+from tiefinder.model.training.spline_basis import SplineBasis
 
 MOST_STEPS, LEAST_GAIN = 30, 3e-4
 # The curvature only steers the steps, so it is taken from this many examples a term, or at least this many.
@@ -30,18 +30,10 @@ class Examples:
     certain: np.ndarray
 
 
-class Design(Protocol):
-    """Terms by examples, with a constant term first."""
-
-    def times(self, coefficients: np.ndarray) -> np.ndarray: ...
-
-    def against(self, errors: np.ndarray) -> np.ndarray: ...
-
-    def columns(self, chosen: np.ndarray) -> np.ndarray: ...
-
-
 @dataclass(frozen=True)
 class Dense:
+    """A design matrix held whole: (terms, examples), with a constant term first."""
+
     rows: np.ndarray
 
     def times(self, coefficients: np.ndarray) -> np.ndarray:
@@ -55,7 +47,7 @@ class Dense:
 
 
 def fit_logistic(
-    design: Design,
+    design: Dense | SplineBasis,
     examples: Examples,
     penalty: np.ndarray,
     prior: np.ndarray,
@@ -96,7 +88,7 @@ def _softplus(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))
 
 
-def _curvature(design: Design, weights: np.ndarray, enough: int) -> np.ndarray:
+def _curvature(design: Dense | SplineBasis, weights: np.ndarray, enough: int) -> np.ndarray:
     chosen = np.arange(len(weights))
     if len(weights) > enough:
         # Evenly through the examples by weight: each one chosen stands for those passed over before it.

@@ -1,6 +1,7 @@
 """Adding a source of evidence takes one file."""
 
 import sys
+from collections import defaultdict
 from dataclasses import replace
 
 import networkx as nx
@@ -111,9 +112,9 @@ def test_one_file_is_measured_trained_shortlisted_titled_and_worded(network, add
     assert model.evidence.measure(np.array([[0, 1], [0, 2]]))["surname", "product"].tolist() == [1, 0]
     pairs, _, why = model.leads_with_reasons(Search(5, len(MISSING)))
     assert among(MISSING, pairs).all()
-    assert all(
-        text.startswith(f"Both are called Family{a // 2}") for (a, _), text in zip(pairs, why, strict=True)
-    )
+    assert [text.split(";")[0].rstrip(".") for text in why] == [
+        f"Both are called Family{a // 2}" for a, _ in pairs
+    ]
     explanation = model.explain(0, 1)
     assert (explanation.terms[1].name, explanation.terms[1].detail) == ("Same surname", "the same")
     assert sum(term.log_odds for term in explanation.terms) == pytest.approx(explanation.log_odds)
@@ -145,7 +146,8 @@ def measured():
 
 def test_every_source_has_a_clause_by_which_an_export_is_recognised(measured):
     for source in measured.sources:
-        clauses = source.clauses(measured, np.arange(len(measured.pairs)))
+        terms = defaultdict(lambda: np.ones(len(measured.pairs)))
+        clauses = source.clauses(measured, np.flatnonzero(source.credit(replace(measured, terms=terms))))
         assert any(PHRASES.search(f"{each[0].upper()}{each[1:]}.") for each in clauses), source.key
         if source.key == "chains":
             assert all(map(UNNAMED_CHAIN.search, clauses))
