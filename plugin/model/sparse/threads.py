@@ -73,7 +73,7 @@ def _cores() -> int:
     sharers = 1 if unfinished is None else min(len(unfinished), TASKS_AT_ONCE)
     if not sharers:
         raise CancelledError
-    return int(config.NUMBA_NUM_THREADS) // sharers  # type: ignore[attr-defined]
+    return int(config.NUMBA_NUM_THREADS) // sharers  # type: ignore[attr-defined, unused-ignore]
 
 
 def spans(total: int, size: int, most_pieces: int | None = None) -> list[slice]:
