@@ -8,7 +8,7 @@ import numpy as np
 
 from tiefinder.model.hiding import HIDDEN_SHARE
 from tiefinder.model.ranking.candidates import FEW_PAIRS, shortlist
-from tiefinder.model.training.cross_fitting import Round
+from tiefinder.model.training.cross_fitting import Fold
 
 BAND_EDGES = (0.05, 0.2, 0.4, 0.6, 0.8, 1.0)
 CANDIDATES_PER_HIDDEN = 4
@@ -26,7 +26,7 @@ class Exam:
     hidden: int
 
     @classmethod
-    def of(cls, test: Round, rng: np.random.Generator) -> "Exam":
+    def of(cls, test: Fold, rng: np.random.Generator) -> "Exam":
         size = max(CANDIDATES_PER_HIDDEN * len(test.hidden), 20_000)
         pairs, weights = _thinned(shortlist(test.evidence, size, MOST_PER_PERSON), rng)
         order = rng.permutation(len(pairs))

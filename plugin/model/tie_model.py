@@ -23,8 +23,8 @@ from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
 from tiefinder.model.sparse.threads import side_by_side, spans
 from tiefinder.model.training.calibration import fit_calibrated
-from tiefinder.model.training.cross_fitting import Round, plan_rounds
-from tiefinder.model.training.splines import Additive
+from tiefinder.model.training.cross_fitting import Fold, plan_folds
+from tiefinder.model.training.splines import AdditiveModel
 from tiefinder.progress import track
 
 LEAST_FACTS = 10
@@ -39,7 +39,7 @@ class TieModel:
     # Measured on hidden ties that the curves were not fitted to.
     quality: dict[str, Any]
     evidence: Evidence
-    curves: Additive
+    curves: AdditiveModel
 
     @classmethod
     def fit(
@@ -60,24 +60,24 @@ class TieModel:
                 "needed; load more data, or predict another kind of tie"
             )
         rng = np.random.default_rng(seed)
-        tested, rounds = plan_rounds(facts, rng)
+        tested, rounds = plan_folds(facts, rng)
         # Each part has random numbers of its own, so the result is the same whichever runs first.
         test_rng, whole_rng = rng.spawn(2)
 
-        def train() -> Additive:
+        def train() -> AdditiveModel:
             examples = []
             for numbers in rounds:
-                examples.append(Round.of(facts, numbers, target, rng).examples(rng))
+                examples.append(Fold.of(facts, numbers, target, rng).examples(rng))
                 advance(1)
             return fit_calibrated(examples, len(np.unique(rounds)), facts.membership_share, target)
 
-        def examine() -> Callable[[Additive], dict[str, Any]]:
-            test = Round.of(facts, tested, target, test_rng)
+        def examine() -> Callable[[AdditiveModel], dict[str, Any]]:
+            test = Fold.of(facts, tested, target, test_rng)
             exam = Exam.of(test, test_rng)
             measures = test.restored(test.evidence.measure(exam.pairs))
             return lambda curves: exam.quality(expit(curves.log_odds(measures)))
 
-        def prepare() -> tuple[Callable[[Additive], dict[str, Any]] | None, Evidence]:
+        def prepare() -> tuple[Callable[[AdditiveModel], dict[str, Any]] | None, Evidence]:
             quality_of = examine() if examined else None
             advance(1)
             evidence = Evidence.of(network, target, whole_rng)

@@ -16,7 +16,7 @@ from tiefinder.model.network import Network
 from tiefinder.model.ranking.candidates import shortlist
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
-from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.model.training.negative_sampling import NegativeSampler
 
 # Up to this many unlinked pairs, every one is scored.
 LEAST_CANDIDATES = 100_000
@@ -95,7 +95,7 @@ def _pairs_to_judge(
     pairs = np.concatenate([ties, candidates[~_among(candidates, ties, reach)]])
     stands_for = np.ones(len(pairs))
     if len(pairs) < reach.open_pairs:
-        sampler = Sampler(evidence, DRAWS, rng)
+        sampler = NegativeSampler(evidence, DRAWS, rng)
         drawn = sampler.draw() - first_nodes
         drawn = drawn[reach.admits(drawn) & ~_among(drawn, pairs, reach)]
         pairs = np.concatenate([pairs, drawn])

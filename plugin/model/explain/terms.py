@@ -8,10 +8,10 @@ from tiefinder.model.explain.explanation import Term
 from tiefinder.model.features.evidence import Evidence, Measures, about
 from tiefinder.model.features.layers import pair_count
 from tiefinder.model.features.source import Values
-from tiefinder.model.training.splines import Additive
+from tiefinder.model.training.splines import AdditiveModel
 
 
-def term_values(model: Additive, measures: Measures) -> Values:
+def term_values(model: AdditiveModel, measures: Measures) -> Values:
     """The log-odds of each source's term, shape (m,). A source with no curve gives zeros."""
     found: Values = defaultdict(lambda: np.zeros(pair_count(measures)))
     for curve in model.curves_for(measures):
@@ -19,7 +19,7 @@ def term_values(model: Additive, measures: Measures) -> Values:
     return found
 
 
-def terms_of_pair(model: Additive, evidence: Evidence, measures: Measures) -> list[Term]:
+def terms_of_pair(model: AdditiveModel, evidence: Evidence, measures: Measures) -> list[Term]:
     """The baseline and terms of the one pair measured."""
     one = {key: float(values[0]) for key, values in measures.items()}
     terms = []

@@ -17,8 +17,8 @@ from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import Trial, Tuning, tune
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
-from tiefinder.model.training.cross_fitting import Round, plan_rounds
-from tiefinder.model.training.splines import Additive, Curve
+from tiefinder.model.training.cross_fitting import Fold, plan_folds
+from tiefinder.model.training.splines import AdditiveModel, Curve
 from tiefinder.progress import track
 
 # Tuning goes on until about this many facts have been hidden.
@@ -61,13 +61,11 @@ class PaperModel(TieModel):
                 f"the papers' method needs {LEAST_FACTS} ties or memberships to learn from, and there are too"
                 f" few: {len(facts)}; load more data, or predict another kind of tie"
             )
-        tested, rounds = plan_rounds(facts, rng)
+        tested, rounds = plan_folds(facts, rng)
         with threadpool_limits(1, "blas"):
             tuning = _tuned(facts, rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(tested)))], target, rng)
             (test_rng,) = rng.spawn(1)
-            quality = (
-                _quality(Round.of(facts, tested, target, test_rng), tuning, test_rng) if examined else {}
-            )
+            quality = _quality(Fold.of(facts, tested, target, test_rng), tuning, test_rng) if examined else {}
             evidence = Evidence.of(network, target, rng)
             scorer = tuning.fit(evidence, rng)
         shared = {field.name: getattr(evidence, field.name) for field in fields(evidence)}
@@ -90,19 +88,19 @@ def _tuned(facts: TargetFacts, rounds: list[np.ndarray], target: Target, rng: np
     trials = []
     with track("Tuning the papers' method", len(rounds)) as advance:
         for numbers in rounds:
-            trials.append(Trial.of(Round.of(facts, numbers, target, rng), rng))
+            trials.append(Trial.of(Fold.of(facts, numbers, target, rng), rng))
             advance(1)
     return tune(trials)
 
 
-def _quality(test: Round, tuning: Tuning, rng: np.random.Generator) -> dict:
+def _quality(test: Fold, tuning: Tuning, rng: np.random.Generator) -> dict:
     scorer, exam = tuning.fit(test.evidence, rng), Exam.of(test, rng)
     return exam.quality(expit(scorer.log_odds(exam.pairs)))
 
 
-def _added_up(scorer: Scorer) -> Additive:
+def _added_up(scorer: Scorer) -> AdditiveModel:
     """Curves that pass the papers' terms through unchanged, and ignore every other measure."""
     curves = [
         Curve(source, PAPERS, STRAIGHT, [-1.0, 1.0], [-STRAIGHT, STRAIGHT]) for source in scorer.sources
     ]
-    return Additive(scorer.baseline, curves)
+    return AdditiveModel(scorer.baseline, curves)

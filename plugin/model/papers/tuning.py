@@ -11,8 +11,8 @@ from scipy.special import expit
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
-from tiefinder.model.training.cross_fitting import Round
-from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.model.training.cross_fitting import Fold
+from tiefinder.model.training.negative_sampling import NegativeSampler
 
 # Doi's two choices, and the greatest ranks that he tried. Past the first two, a rank is tried only while
 # people times rank stays within FACTOR_ENTRIES.
@@ -46,10 +46,13 @@ class Trial:
     weights: np.ndarray
 
     @classmethod
-    def of(cls, hiding: Round, rng: np.random.Generator) -> "Trial":
+    def of(cls, hiding: Fold, rng: np.random.Generator) -> "Trial":
         evidence = hiding.evidence
         ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
-        hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], Sampler(evidence, UNTIED_DRAWS, rng)
+        hidden, sampler = (
+            rng.permutation(hiding.hidden)[:MOST_HIDDEN],
+            NegativeSampler(evidence, UNTIED_DRAWS, rng),
+        )
         untied = sampler.draw()
         untied = untied[~hiding.was_hidden(untied)]
         pairs = np.concatenate([hidden, untied])

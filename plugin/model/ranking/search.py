@@ -10,7 +10,7 @@ from tiefinder.model.features.evidence import Evidence, Measures
 from tiefinder.model.ranking.candidates import shortlist
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.threads import spans
-from tiefinder.model.training.splines import Additive
+from tiefinder.model.training.splines import AdditiveModel
 from tiefinder.progress import track
 
 PAIRS_AT_ONCE = 1_000_000
@@ -30,7 +30,7 @@ class Search:
         """The costly part needs no curves, so it can be done while they are being fitted."""
         self._prepared = evidence, *self._candidates(evidence)
 
-    def best(self, evidence: Evidence, curves: Additive) -> tuple[np.ndarray, np.ndarray, Measures]:
+    def best(self, evidence: Evidence, curves: AdditiveModel) -> tuple[np.ndarray, np.ndarray, Measures]:
         """The (m, 2) pairs of nodes, best first, with their (m,) scores and their measures."""
         prepared, self._prepared = self._prepared, None
         nodes, parts = prepared[1:] if prepared and prepared[0] is evidence else self._candidates(evidence)

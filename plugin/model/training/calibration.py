@@ -9,7 +9,7 @@ from tiefinder.model.features.evidence import Measures
 from tiefinder.model.hiding import HIDDEN_SHARE
 from tiefinder.model.network import Target
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
-from tiefinder.model.training.splines import Additive, SplineRegression
+from tiefinder.model.training.splines import AdditiveModel, SplineRegression
 
 # The share of ties that the data itself is taken to lack: the first, unless the examples contradict it
 # by this much log-likelihood.
@@ -24,7 +24,7 @@ MEMBERSHIP_WORTH, MOSTLY_MEMBERSHIPS = 1 / 3, 0.5
 
 def fit_calibrated(
     rounds: list[Examples], distinct_facts: int, membership_share: float, target: Target
-) -> Additive:
+) -> AdditiveModel:
     examples = _joined(rounds)
     if examples.tied.all() or not examples.tied.any():
         raise TooLittleDataError(

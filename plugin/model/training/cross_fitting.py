@@ -9,7 +9,7 @@ from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.training.logistic import Examples
-from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.model.training.negative_sampling import NegativeSampler
 
 # Rounds go on until about this many facts have been hidden, or this many tied pairs gone through.
 WANTED_FACTS, MOST_PAIRS, MOST_ROUNDS = 12_000, 3_000_000, 18
@@ -18,14 +18,14 @@ DRAWS_PER_TIED, LEAST_DRAWS, MOST_DRAWS = 6, 1500, 150_000
 
 
 @dataclass(frozen=True)
-class Round:
+class Fold:
     """The evidence with some facts hidden, and the pairs of nodes that were lost with them."""
 
     evidence: Evidence
     hidden: np.ndarray
 
     @classmethod
-    def of(cls, facts: TargetFacts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Round":
+    def of(cls, facts: TargetFacts, numbers: np.ndarray, target: Target, rng: np.random.Generator) -> "Fold":
         visible, hidden, _ = facts.hide(numbers)
         if target.membership is not None:
             hidden = hidden + np.array([0, visible.size])
@@ -48,7 +48,9 @@ class Round:
         """Hidden ties, then a sample of the pairs that look untied, then those known to be."""
         evidence = self.evidence
         kept = rng.permutation(len(self.hidden))[:MOST_TIED_EXAMPLES]
-        sampler = Sampler(evidence, int(np.clip(DRAWS_PER_TIED * len(kept), LEAST_DRAWS, MOST_DRAWS)), rng)
+        sampler = NegativeSampler(
+            evidence, int(np.clip(DRAWS_PER_TIED * len(kept), LEAST_DRAWS, MOST_DRAWS)), rng
+        )
         drawn = sampler.draw()
         rejected = rng.permutation(matrices.upper_pairs(evidence.rejected))[:MOST_REJECTED_EXAMPLES]
         parts = [self.hidden[kept], drawn[~self.was_hidden(drawn)]]
@@ -60,7 +62,7 @@ class Round:
         return Examples(self.restored(measures), part == 0, offsets * (part < 2), weights, part == 2)
 
 
-def plan_rounds(facts: TargetFacts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
+def plan_folds(facts: TargetFacts, rng: np.random.Generator) -> tuple[np.ndarray, list[np.ndarray]]:
     """The facts to test on, and those to hide in each training round, which never include them."""
     size = facts.count_of(HIDDEN_SHARE)
     tested, rest = np.split(rng.permutation(len(facts)), [size])

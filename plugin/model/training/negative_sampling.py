@@ -13,7 +13,7 @@ from tiefinder.model.features.walks import Draw
 from tiefinder.model.sparse import matrices
 
 
-class Sampler:
+class NegativeSampler:
     def __init__(self, evidence: Evidence, draws: int, rng: np.random.Generator) -> None:
         self._evidence, self._rng = evidence, rng
         ways = [_at_random(evidence), *(way for source in evidence.sources for way in source.draws())]

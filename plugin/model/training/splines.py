@@ -41,7 +41,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Additive:
+class AdditiveModel:
     baseline: float
     curves: list[Curve]
     # Scores level off towards this, however large the sum.
@@ -69,7 +69,7 @@ class Additive:
             return 0.0
         return np.log(self.highest) - np.logaddexp(0, total + np.log1p(-self.highest))
 
-    def centred_on(self, measures: Measures) -> "Additive":
+    def centred_on(self, measures: Measures) -> "AdditiveModel":
         """The same sums, with each curve at zero for the median of these pairs."""
         typical = {key: np.median(values, keepdims=True) for key, values in measures.items()}
         shifts = [float(curve.at(typical)[0]) for curve in self.curves]
@@ -120,13 +120,13 @@ class SplineRegression:
         )
         return self._design.times(self._rises)
 
-    def model(self, slope: float, shift: float) -> Additive:
+    def model(self, slope: float, shift: float) -> AdditiveModel:
         rises = self._rises * slope
         curves = [
             replace(curve, heights=[0.0, *np.cumsum(rises[block]).tolist()])
             for curve, block in zip(self._curves, self._design.blocks, strict=True)
         ]
-        return Additive(float(rises[0] - rises @ self._design.means + shift), curves)
+        return AdditiveModel(float(rises[0] - rises @ self._design.means + shift), curves)
 
 
 def _flat_curve(key: tuple[str, str], values: np.ndarray) -> Curve | None:

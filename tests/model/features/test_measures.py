@@ -16,7 +16,7 @@ from tiefinder.model.features.sources.ties import TIES
 from tiefinder.model.features.svd import TruncatedSVD
 from tiefinder.model.network import Target
 from tiefinder.model.sparse import matrices
-from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.model.training.negative_sampling import NegativeSampler
 
 ties = st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), min_size=1, max_size=40)
 ALL_PAIRS = np.column_stack(np.triu_indices(12, 1))
@@ -96,7 +96,7 @@ def test_each_pair_is_sampled_as_often_as_the_sampler_says(target):
         attributes=csr_array(rng.random((60, 30)) < 0.05),
     )
     evidence, repeats = Evidence.of(network, target, rng), 600
-    sampler = Sampler(evidence, 500, rng)
+    sampler = NegativeSampler(evidence, 500, rng)
     pairs, counts = np.unique(
         np.concatenate([sampler.draw() for _ in range(repeats)]), axis=0, return_counts=True
     )

@@ -21,7 +21,7 @@ from tiefinder.model.ranking.candidates import FEW_PAIRS, shortlist
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
-from tiefinder.model.training.splines import Additive
+from tiefinder.model.training.splines import AdditiveModel
 
 SURNAMES = """
 import numpy as np
@@ -141,7 +141,9 @@ def measured():
     )
     evidence, pairs = Evidence.of(network, KNOWS, rng), np.column_stack(np.triu_indices(people, 1))
     measures = evidence.measure(pairs)
-    return Measured(network, KNOWS, pairs, measures, evidence.sources, term_values(Additive(0, []), measures))
+    return Measured(
+        network, KNOWS, pairs, measures, evidence.sources, term_values(AdditiveModel(0, []), measures)
+    )
 
 
 def test_every_source_has_a_clause_by_which_an_export_is_recognised(measured):
@@ -154,7 +156,7 @@ def test_every_source_has_a_clause_by_which_an_export_is_recognised(measured):
 
 
 def test_a_shared_group_is_told_before_the_wider_links_that_it_accounts_for(measured):
-    terms = term_values(Additive(0, []), measured.measures)
+    terms = term_values(AdditiveModel(0, []), measured.measures)
     terms["wider"] += 1
     told = [text for text in reasons(replace(measured, terms=terms)) if 'by "owns {0}"' in text]
     assert any("across all kinds" in text for text in told)
