@@ -11,7 +11,7 @@ from tiefinder.errors import TooLittleDataError
 from tiefinder.model.hiding import HIDDEN_SHARE, TargetFacts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.candidates import FEW_PAIRS, shortlist
-from tiefinder.model.training.cross_fitting import Round
+from tiefinder.model.training.cross_fitting import Fold
 
 # Precision is given for this many of the best leads, and for N: as many as there are ties to find.
 DEPTHS = {"10": 10, "50": 50, "100": 100}
@@ -31,7 +31,7 @@ class Exam:
     hidden: int
 
     @classmethod
-    def of(cls, test: Round, rng: np.random.Generator) -> "Exam":
+    def of(cls, test: Fold, rng: np.random.Generator) -> "Exam":
         size = max(CANDIDATES_PER_HIDDEN * len(test.hidden), 20_000)
         pairs = shortlist(test.evidence, size, MOST_PER_PERSON)
         # A long shortlist's head, and a sample of its tail in which each pair stands for several.

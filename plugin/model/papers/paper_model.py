@@ -15,8 +15,8 @@ from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import tune
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
-from tiefinder.model.training.cross_fitting import Round, plan_rounds
-from tiefinder.model.training.splines import Additive, Curve
+from tiefinder.model.training.cross_fitting import Fold, plan_folds
+from tiefinder.model.training.splines import AdditiveModel, Curve
 
 # The name of the measures that hold the papers' terms, which are log-odds already.
 PAPERS = "papers"
@@ -51,12 +51,12 @@ class PaperModel(TieModel):
     ) -> "PaperModel":
         """A `search` cannot be begun meanwhile, as the fitted terms are among its measures."""
         facts, rng = enough_facts(network, target, LEAST_FACTS), np.random.default_rng(seed)
-        tested, rounds = plan_rounds(facts, rng)
+        tested, rounds = plan_folds(facts, rng)
         with threadpool_limits(1, "blas"):
             fit_tuned, quality = tune(facts, rounds, target, rng), {}
             if examined:
                 (test_rng,) = rng.spawn(1)
-                test = Round.of(facts, tested, target, test_rng)
+                test = Fold.of(facts, tested, target, test_rng)
                 scorer, exam = fit_tuned(test.evidence, test_rng), Exam.of(test, test_rng)
                 quality = exam.quality(expit(scorer.log_odds(exam.pairs)))
             evidence = Evidence.of(network, target, rng)
@@ -77,9 +77,9 @@ class PaperModel(TieModel):
         return replace(explanation, terms=[baseline, *sorted(terms, key=lambda term: -abs(term.log_odds))])
 
 
-def _added_up(scorer: Scorer) -> Additive:
+def _added_up(scorer: Scorer) -> AdditiveModel:
     """Curves that pass the papers' terms through unchanged, and ignore every other measure."""
     curves = [
         Curve(source, PAPERS, STRAIGHT, [-1.0, 1.0], [-STRAIGHT, STRAIGHT]) for source in scorer.sources
     ]
-    return Additive(scorer.baseline, curves)
+    return AdditiveModel(scorer.baseline, curves)

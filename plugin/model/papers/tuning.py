@@ -13,8 +13,8 @@ from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
-from tiefinder.model.training.cross_fitting import Round
-from tiefinder.model.training.negative_sampling import Sampler
+from tiefinder.model.training.cross_fitting import Fold
+from tiefinder.model.training.negative_sampling import NegativeSampler
 from tiefinder.progress import track
 
 # Doi's two choices, and the greatest ranks that he tried. Past the first two, a rank is tried only while
@@ -33,7 +33,7 @@ def tune(
     rounds, trials = rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(rounds[0])))], []
     with track("Tuning the papers' method", len(rounds)) as advance:
         for numbers in rounds:
-            trials.append(_scored(Round.of(facts, numbers, target, rng), rng))
+            trials.append(_scored(Fold.of(facts, numbers, target, rng), rng))
             advance(1)
     log_odds, hidden, weights = map(np.hstack, zip(*trials, strict=True))
     if hidden.all() or not hidden.any():
@@ -52,11 +52,11 @@ def tune(
     return fit
 
 
-def _scored(hiding: Round, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _scored(hiding: Fold, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Log-odds (settings by pairs), which pairs are hidden ties, and how many pairs each stands for."""
     evidence = hiding.evidence
     ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
-    hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], Sampler(evidence, UNTIED_DRAWS, rng)
+    hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], NegativeSampler(evidence, UNTIED_DRAWS, rng)
     untied = sampler.draw()
     untied = untied[~hiding.was_hidden(untied)]
     pairs = np.concatenate([hidden, untied])
