@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+_PART = re.compile(r"<<(?P<bare>\w+)>>|/\*(?P<name>\w+):\*/(?P<default>.*?)/\*\*/")
 
 
 @cache
@@ -13,15 +14,15 @@ def _text(name: str) -> str:
 
 
 def statement(name: str, /, **parts: str) -> str:
-    """The file's text, with each `<<part>>` filled in."""
-    return adapted(_text(name), {f"<<{part}>>": text for part, text in parts.items()})
+    """The file's text, with its parts filled in. It is one pass, so text that was put in is never changed.
+
+    A part is `<<name>>`, or `/*name:*/default/**/` in a file that must also run as it is.
+    """
+    return _PART.sub(lambda it: parts.get(it["bare"] or it["name"], it["default"] or it[0]), _text(name))
 
 
-def adapted(text: str, changes: dict[str, str]) -> str:
-    """Make all the changes in one pass, so that text which was put in is never itself changed."""
-    if not changes:
-        return text
-    return re.sub("|".join(map(re.escape, changes)), lambda found: changes[found[0]], text)
+def parts_of(name: str) -> set[str]:
+    return {it["bare"] or it["name"] for it in _PART.finditer(_text(name))}
 
 
 def quoted(name: str) -> str:

@@ -1,8 +1,8 @@
 // COLLEAGUE: members of the same organization.
-MATCH (a:Person:TiefinderEntity)-[m:MEMBER_OF]-(g:Organization)
-WHERE NOT g:TiefinderLargeGroup
-MATCH (g)-[n:MEMBER_OF]-(b:Person:TiefinderEntity)
-WHERE a._key < b._key
+MATCH (a:/*person:*/Person:TiefinderEntity/**/)-[m:/*through:*/MEMBER_OF/**/]-(g:/*label:*/Organization/**/)
+WHERE NOT /*large:*/g:TiefinderLargeGroup/**/
+MATCH (g)-[n:/*through:*/MEMBER_OF/**/]-(b:/*person:*/Person:TiefinderEntity/**/)
+WHERE /*ordered:*/a._key < b._key/**/
   // Where both facts have dates, or periods of one file, they must overlap.
   AND coalesce(m.start <= n.end, true) AND coalesce(n.start <= m.end, true)
   AND coalesce(m.snapshot = n.snapshot OR m.source <> n.source, true)

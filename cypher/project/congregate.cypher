@@ -1,7 +1,7 @@
 // CONGREGATE: people who used the same facility.
-MATCH (a:Person:TiefinderEntity)-[m:USED_FACILITY]-(g:Facility)
-WHERE NOT g:TiefinderLargeGroup
-MATCH (g)-[n:USED_FACILITY]-(b:Person:TiefinderEntity)
+MATCH (a:Person:TiefinderEntity)-[m:/*through:*/USED_FACILITY/**/]-(g:/*label:*/Facility/**/)
+WHERE NOT /*large:*/g:TiefinderLargeGroup/**/
+MATCH (g)-[n:/*through:*/USED_FACILITY/**/]-(b:Person:TiefinderEntity)
 WHERE a._key < b._key
   // Where both facts have dates, or periods of one file, they must overlap.
   AND coalesce(m.start <= n.end, true) AND coalesce(n.start <= m.end, true)

@@ -4,7 +4,7 @@ CALL () {
   RETURN a, b, type(fact) AS name
   UNION
   MATCH (a:Person:TiefinderEntity)-[:IN_FAMILY]->(g:Family)
-  WHERE NOT g:TiefinderLargeGroup
+  WHERE NOT /*large:*/g:TiefinderLargeGroup/**/
   MATCH (g)<-[:IN_FAMILY]-(b:Person:TiefinderEntity)
   RETURN a, b, g.name AS name
 }

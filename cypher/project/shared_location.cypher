@@ -1,7 +1,7 @@
 // SHARED_LOCATION: people recorded at the same place.
-MATCH (a:Person:TiefinderEntity)-[m:LOCATED_AT]-(g:Location)
-WHERE NOT g:TiefinderLargeGroup
-MATCH (g)-[n:LOCATED_AT]-(b:Person:TiefinderEntity)
+MATCH (a:Person:TiefinderEntity)-[m:/*through:*/LOCATED_AT/**/]-(g:/*label:*/Location/**/)
+WHERE NOT /*large:*/g:TiefinderLargeGroup/**/
+MATCH (g)-[n:/*through:*/LOCATED_AT/**/]-(b:Person:TiefinderEntity)
 WHERE a._key < b._key
   // Where both facts have dates, or periods of one file, they must overlap.
   AND coalesce(m.start <= n.end, true) AND coalesce(n.start <= m.end, true)

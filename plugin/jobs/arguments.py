@@ -1,85 +1,49 @@
-"""Checks what a script passes to `Workspace`, as Typer does for the command line."""
+"""The types of what a script passes to `Workspace`, which pydantic checks as Typer does a command line."""
 
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
-from functools import wraps
+from functools import cache, wraps
 from numbers import Integral
 from pathlib import Path
-from types import NoneType, SimpleNamespace, UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
+from pydantic import BeforeValidator, ConfigDict, ValidationError, validate_call
 
 from tiefinder.errors import InputError
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-# What else may stand for a value of each type: NumPy's numbers, an id that is a number, a column of names.
-STAND_INS: tuple[tuple[type, Any, Callable[[Any], Any]], ...] = (
-    (bool, np.bool_, bool),
-    (int, Integral, int),
-    (Path, os.PathLike, Path),
-    (list, Iterable, list),
-    (str, Integral | date | os.PathLike, str),
-)
 
-
-def checked(options: Callable[..., Any] | None = None) -> Callable[[Method], Method]:
-    """Refuse unknown keywords and wrong types. The parameters of `options` are what `**` accepts."""
-
-    def decorate(method: Method) -> Method:
-        @wraps(method)
-        def call(workspace: Any, /, *values: Any, **named: Any) -> Any:
-            signature = _signature(method, options)
-            try:
-                bound = signature.bind(*values, **named)
-            except TypeError as error:
-                takes = ", ".join(signature.parameters) or "no arguments"
-                raise InputError(f"{method.__name__}(): {error}. It takes {takes}.") from None
-            for name, value in bound.arguments.items():
-                bound.arguments[name] = _argument(method.__name__, signature.parameters[name], value)
-            return method(workspace, *bound.args, **bound.kwargs)
-
-        return cast(Method, call)
-
-    return decorate
-
-
-def _signature(method: Callable[..., Any], options: Callable[..., Any] | None) -> inspect.Signature:
-    own = _parameters(method)
-    named = {name: each for name, each in own.items() if each.kind != each.VAR_KEYWORD}
-    more = {name: each for name, each in _parameters(options).items() if name not in own} if options else {}
-    return inspect.Signature([*named.values(), *more.values()])
-
-
-def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    found = inspect.signature(function).parameters
-    written = SimpleNamespace(
-        __annotations__={n: each.annotation for n, each in found.items() if n != "self"}
-    )
-    # Not the result's type, which may be imported only for type checkers.
-    hints = get_type_hints(written, vars(inspect.getmodule(function)))
-    return {name: found[name].replace(annotation=hint) for name, hint in hints.items()}
-
-
-def _argument(method: str, parameter: inspect.Parameter, value: Any) -> Any:
-    hint = parameter.annotation
-    types = [get_origin(each) or each for each in (get_args(hint) if isinstance(hint, UnionType) else [hint])]
-    place = f"{method}(): {parameter.name}"
-    if parameter.kind == parameter.VAR_POSITIONAL:
-        return tuple(_as_one_of(types, each, place) for each in value)
-    return _as_one_of(types, value, place)
-
-
-def _as_one_of(types: list[type], value: Any, place: str) -> Any:
+def _also(types: Any, convert: Callable[[Any], Any]) -> BeforeValidator:
     # To Python, True is a number.
-    if bool in types or not isinstance(value, bool):
-        if isinstance(value, tuple(types)):
-            return value
-        for type_, stand_in, convert in STAND_INS:
-            if type_ in types and isinstance(value, stand_in):
-                return convert(value)
-    wanted = " or ".join("None" if each is NoneType else each.__name__ for each in types)
-    raise InputError(f"{place} must be {wanted}, not {type(value).__name__}.")
+    return BeforeValidator(lambda it: convert(it) if isinstance(it, types) and type(it) is not bool else it)
+
+
+# NumPy's numbers pass for Python's, and an id may be a number.
+Flag = Annotated[bool, _also(np.bool_, bool)]
+Number = Annotated[int, _also(Integral, int)]
+Text = Annotated[str, _also(Integral | date | os.PathLike, str)]
+File = Annotated[str | Path, _also(os.PathLike, Path)]
+
+_STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
+
+
+def checked(method: Method) -> Method:
+    validated = cache(lambda: validate_call(config=_STRICT)(method))
+
+    @wraps(method)
+    def call(*values: Any, **named: Any) -> Any:
+        try:
+            return validated()(*values, **named)
+        except ValidationError as error:
+            takes, first = list(inspect.signature(method).parameters), error.errors()[0]
+            place = first["loc"][0]
+            name = takes[min(place, len(takes) - 1)] if isinstance(place, int) else place
+            raise InputError(
+                f"{method.__name__}(): {name}: {first['msg']}. It takes {', '.join(takes[1:]) or 'nothing'}."
+            ) from None
+
+    return cast(Method, call)

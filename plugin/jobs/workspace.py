@@ -6,9 +6,9 @@ Each job is imported when it is first used, so that a quick command does not wai
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import pandas as pd
 
@@ -18,12 +18,12 @@ from tiefinder.graph.local.copies.archive import is_backup
 from tiefinder.graph.schema.layout import layout_of
 from tiefinder.graph.setup import check_version
 from tiefinder.jobs import database
-from tiefinder.jobs.arguments import checked
+from tiefinder.jobs.arguments import File, Flag, Number, Text, checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
 from tiefinder.jobs.leads.leads import explain_absence, find_leads, in_order
 from tiefinder.jobs.outputs import check_file, check_folder, loaded_files
-from tiefinder.jobs.score.options import ScoreOptions
+from tiefinder.jobs.score.options import DEFAULTS, ScoreOptions
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.owning.belongings import is_within
 from tiefinder.owning.ledger import EXPORT
@@ -42,7 +42,14 @@ if TYPE_CHECKING:
     from tiefinder.jobs.schedule.status import Health
     from tiefinder.model.evaluation import Evaluation
 
-File = str | Path
+
+Options = TypeVar("Options", ReadOptions, ScoreOptions)
+# A file, or ids and names.
+Among = File | Iterable[Any]
+
+
+def _options(type_: type[Options], arguments: dict[str, Any]) -> Options:
+    return type_(**{name: arguments[name] for name in type_.__struct_fields__})
 
 
 class Workspace:
@@ -83,29 +90,42 @@ class Workspace:
             self.home.remember()
         return Context(self.home, self.store, settings, layout_of(settings))
 
-    @checked()
+    @checked
     def demo(self) -> Demo:
         """Load invented data into a new local workspace, score it, and check the leads."""
         from tiefinder.jobs.demo.job import run_demo
 
         return run_demo(self.home, self.ingest, self.score)
 
-    @checked(ReadOptions)
+    @checked
     def ingest(
         self,
         *paths: File | pd.DataFrame,
-        source: str | None = None,
-        join: bool = False,
-        namespace: str | None = None,
-        snapshots: bool = False,
-        dry_run: bool = False,
-        **options: Any,
+        source: Text | None = None,
+        join: Flag = False,
+        namespace: Text | None = None,
+        snapshots: Flag = False,
+        dry_run: Flag = False,
+        format: Text | None = None,
+        tie: Text | None = None,
+        from_column: Text | None = None,
+        to_column: Text | None = None,
+        to_type: Text | None = None,
+        time: Text | None = None,
+        mapping: Text | None = None,
+        sheet: Text | None = None,
+        shape: Text | None = None,
+        header: Text | None = None,
+        date_order: Text | None = None,
+        year_parts: Text | None = None,
+        time_unit: Text | None = None,
+        decimal: Text | None = None,
     ) -> pd.DataFrame:
-        """Load files, folders or a DataFrame, and return counts by type. `options` are as in ReadOptions."""
+        """Load files, folders or a DataFrame, and return counts by type."""
+        how = _options(ReadOptions, locals())
         from tiefinder.jobs.ingest.command import load, preview
         from tiefinder.jobs.ingest.loads import Joining
 
-        how = ReadOptions(**options)
         if dry_run:
             self.home.create()
             return preview(self.context(connect=False), paths, how, source)
@@ -113,54 +133,57 @@ class Workspace:
         context = self.context(connect=self.home.local is None)
         return load(context, paths, how, source, Joining(join, namespace, snapshots))
 
-    @checked()
+    @checked
     def sources(self) -> pd.DataFrame:
         from tiefinder.jobs.ingest.job import list_sources
 
         return list_sources(self.context())
 
-    @checked()
-    def remove(self, name: str) -> str:
+    @checked
+    def remove(self, name: Text) -> str:
         """Take out what only this source stated."""
         from tiefinder.jobs.ingest.job import remove
 
         return remove(self.context(), name)
 
-    def erase(self, person: str, *, agree: bool | Callable[[Erasure], bool] = False) -> Erasure:
+    @checked
+    def erase(self, person: Text, *, agree: Flag | Callable[..., bool] = False) -> Erasure:
         """Say what would go, and erase it if `agree` is true, or returns true when it is shown that."""
         from tiefinder.jobs.erase.job import erase
 
-        return erase(self.context(), str(person), agree if callable(agree) else lambda _: agree is True)
+        return erase(self.context(), person, agree if callable(agree) else lambda _: bool(agree))
 
-    @checked()
-    def lift_erasure(self, person: str) -> None:
+    @checked
+    def lift_erasure(self, person: Text) -> None:
         from tiefinder.jobs.erase.job import lift_erasure
 
         lift_erasure(self.context(), person)
 
-    @checked()
+    @checked
     def project(self) -> pd.DataFrame:
         from tiefinder.jobs.project import project_ties
 
         return project_ties(self.context())
 
-    @checked(ScoreOptions)
+    @checked
     def score(
         self,
         *,
-        write: bool = True,
+        write: Flag = True,
         pairs: File | pd.DataFrame | None = None,
         output: File | None = None,
-        **options: Any,
+        kind: Text | None = None,
+        all_kinds: Flag = False,
+        top: Number = DEFAULTS.top,
+        limit: Number = DEFAULTS.limit,
+        seed: Number = DEFAULTS.seed,
+        method: Text = DEFAULTS.method,
     ) -> pd.DataFrame:
-        """Train, predict and publish, and return the leads. `attrs["runs"]` describes each job's run.
-
-        `options` are kind, all_kinds, top, limit, seed and method.
-        """
+        """Train, predict and publish, and return the leads. `attrs["runs"]` describes each job's run."""
         from tiefinder.jobs.exports.files import check_output, write_leads
         from tiefinder.jobs.score.job import score
 
-        chosen = ScoreOptions(**options)
+        chosen = _options(ScoreOptions, locals())
         context = self.context()
         if output:
             check_output(context, Path(output))
@@ -177,15 +200,15 @@ class Workspace:
             write_leads(context, leads, Path(output))
         return leads
 
-    @checked()
+    @checked
     def leads(
         self,
         *,
-        person: str | None = None,
-        kind: str | None = None,
-        job: str | None = None,
-        limit: int | None = None,
-        among: File | list[str] | None = None,
+        person: Text | None = None,
+        kind: Text | None = None,
+        job: Text | None = None,
+        limit: Number | None = None,
+        among: Among | None = None,
         output: File | None = None,
     ) -> pd.DataFrame:
         """The published leads, best first."""
@@ -209,71 +232,93 @@ class Workspace:
             write_leads(context, leads, Path(output))
         return leads
 
-    @checked(leads)
-    def subgraph(self, **filters: Any) -> Any:
-        """The leads as a py2neo `Subgraph`. `filters` are those of `leads`."""
+    @checked
+    def subgraph(
+        self,
+        *,
+        person: Text | None = None,
+        kind: Text | None = None,
+        job: Text | None = None,
+        among: Among | None = None,
+        limit: Number | None = None,
+        output: File | None = None,
+    ) -> Any:
+        """The leads as a py2neo `Subgraph`."""
         from tiefinder.jobs.exports.subgraph import as_subgraph
 
-        return as_subgraph(self.context(), self.leads(**filters))
+        return as_subgraph(
+            self.context(),
+            self.leads(person=person, kind=kind, job=job, among=among, limit=limit, output=output),
+        )
 
-    @checked(leads)
+    @checked
     def report(
-        self, output: File, *, limit: int = 20, title: str = "Leads to check", **filters: Any
+        self,
+        output: File,
+        *,
+        limit: Number = 20,
+        title: Text = "Leads to check",
+        person: Text | None = None,
+        kind: Text | None = None,
+        job: Text | None = None,
+        among: Among | None = None,
     ) -> pd.DataFrame:
-        """Write one HTML file to hand over, and return its leads. `filters` are those of `leads`."""
+        """Write one HTML file to hand over, and return its leads."""
         from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
         from tiefinder.jobs.exports.report import write_report
 
         context = self.context()
         check_output(context, Path(output), REPORT_SUFFIXES)
-        leads = self.leads(limit=limit, **filters)
+        leads = self.leads(person=person, kind=kind, job=job, among=among, limit=limit)
         write_report(context, leads, Path(output), title)
         self.home.record([Path(output)], EXPORT)
         return leads
 
-    @checked()
+    @checked
     def audit(self, *, aliases: File | None = None) -> pd.DataFrame:
         """What would mislead the model. `attrs["aliases"]` is the alias table that was drafted, if any."""
         from tiefinder.jobs.audit.job import audit_and_draft
 
         return audit_and_draft(self.context(), Path(aliases) if aliases else None)
 
-    @checked()
-    def init(self, *, label: str | None = None, overwrite: bool = False) -> dict[str, Any]:
+    @checked
+    def init(self, *, label: Text | None = None, overwrite: Flag = False) -> dict[str, Any]:
         """Write a commented tiefinder.toml that maps the graph on the server, if there is one."""
         from tiefinder.jobs.existing.init import init
 
         return init(self.home, self.context, label, overwrite)
 
-    @checked()
-    def clean(self, *, verdicts: bool = False) -> dict[str, int]:
+    @checked
+    def clean(self, *, verdicts: Flag = False) -> dict[str, int]:
         """Take away what tiefinder added, and return how much. Sources stay, and verdicts unless asked."""
         from tiefinder.jobs.existing.clean import clean
 
         return clean(self.context(), verdicts)
 
-    @checked()
-    def explain(self, a: str, b: str, *, job: str | None = None) -> Explained:
+    @checked
+    def explain(self, a: Text, b: Text, *, job: Text | None = None) -> Explained:
         from tiefinder.jobs.leads.explain import explain
 
         return explain(self.context(), a, b, job)
 
-    @checked()
-    def review(self, action: str, a: str, b: str, *, note: str = "", by: str | None = None) -> Verdict | None:
+    @checked
+    def review(
+        self, action: Text, a: Text, b: Text, *, note: Text = "", by: Text | None = None
+    ) -> Verdict | None:
         """`action` is confirm, reject, unsure or undo."""
         from tiefinder.jobs.leads.review import review
 
         return review(self.context(), action, a, b, note, by)
 
-    @checked()
+    @checked
     def verdicts(self) -> pd.DataFrame:
         from tiefinder.jobs.leads.review import list_verdicts
 
         return list_verdicts(self.context())
 
-    @checked()
+    @checked
     def query(
-        self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+        self, cypher: Text, parameters: dict[str, Any] | None = None, *, write: Flag = False
     ) -> pd.DataFrame:
         from tiefinder.graph.pull.attributes import native
         from tiefinder.jobs.query import run_query
@@ -281,15 +326,15 @@ class Workspace:
         columns, rows = run_query(self.context(), cypher, parameters or {}, write)
         return pd.DataFrame([[native(row[name]) for name in columns] for row in rows], columns=columns)
 
-    @checked()
+    @checked
     def evaluate(
         self,
         *,
-        kind: str | None = None,
-        folds: int = 5,
-        seed: int = 0,
-        after: str | None = None,
-        against: File | int | None = None,
+        kind: Text | None = None,
+        folds: Number = 5,
+        seed: Number = 0,
+        after: Text | None = None,
+        against: File | Number | None = None,
         output: File | None = None,
     ) -> Evaluation:
         """How far to trust the leads: on hidden ties, those `after` a date, or `against` a snapshot."""
@@ -305,8 +350,8 @@ class Workspace:
             self.home.record(write_evaluation(evaluation, Path(output), loaded_files(context)), EVALUATION)
         return evaluation
 
-    @checked()
-    def reproduce(self, path: File, *, output: File | None = None, seed: int = 0) -> Reproduction:
+    @checked
+    def reproduce(self, path: File, *, output: File | None = None, seed: Number = 0) -> Reproduction:
         """The experiments of both papers. It needs no database."""
         from tiefinder.jobs.reproduce.job import reproduce
 
@@ -321,63 +366,68 @@ class Workspace:
             self.home.record(found.files, REPRODUCTION)
         return found
 
-    @checked(ScoreOptions)
+    @checked
     def schedule(
         self,
         *,
-        every: str | None = None,
-        cron: str | None = None,
-        timezone: str | None = None,
-        once: bool = False,
-        **options: Any,
+        every: Text | None = None,
+        cron: Text | None = None,
+        timezone: Text | None = None,
+        once: Flag = False,
+        kind: Text | None = None,
+        all_kinds: Flag = False,
+        top: Number = DEFAULTS.top,
+        limit: Number = DEFAULTS.limit,
+        seed: Number = DEFAULTS.seed,
+        method: Text = DEFAULTS.method,
     ) -> Round:
-        """Reload changed files and rescore: `once`, or until interrupted. `options` are those of `score`."""
+        """Reload changed files and rescore: `once`, or until interrupted."""
         from tiefinder.jobs.schedule.job import schedule
 
-        return schedule(self.context, ScoreOptions(**options), every, cron, timezone, once)
+        return schedule(self.context, _options(ScoreOptions, locals()), every, cron, timezone, once)
 
-    @checked()
-    def runs(self, *, job: str | None = None) -> pd.DataFrame:
+    @checked
+    def runs(self, *, job: Text | None = None) -> pd.DataFrame:
         from tiefinder.jobs.runs.history import list_runs
 
         return list_runs(self.context(), job)
 
-    @checked()
-    def runs_show(self, run: str | None = None) -> RunRecord:
+    @checked
+    def runs_show(self, run: Text | None = None) -> RunRecord:
         from tiefinder.jobs.runs.history import find_run
 
         return find_run(self.context(), run)
 
-    @checked()
+    @checked
     def runs_diff(
-        self, old: str | None = None, new: str | None = None, *, job: str | None = None
+        self, old: Text | None = None, new: Text | None = None, *, job: Text | None = None
     ) -> pd.DataFrame:
         from tiefinder.jobs.runs.history import diff_runs
 
         return diff_runs(self.context(), old, new, job)
 
-    @checked()
-    def runs_status(self, *, max_age: str = "24h", job: str | None = None) -> Health:
+    @checked
+    def runs_status(self, *, max_age: Text = "24h", job: Text | None = None) -> Health:
         from tiefinder.jobs.schedule.status import health
 
         return health(self.context(), max_age, job)
 
-    @checked()
+    @checked
     def db_start(self) -> dict[str, Any]:
         return database.start(self.home)
 
-    @checked()
+    @checked
     def db_stop(self) -> bool:
         """Stop the local server, and return whether it was running."""
         self.close()
         return database.stop(self.home)
 
-    @checked()
+    @checked
     def db_status(self) -> dict[str, Any]:
         return database.status(self.home)
 
-    @checked()
-    def db_backup(self, file: File, *, overwrite: bool = False) -> None:
+    @checked
+    def db_backup(self, file: File, *, overwrite: Flag = False) -> None:
         path, server = Path(file), self.home.local
         # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
         is_other_file = overwrite and os.path.lexists(path) and not is_backup(path)
@@ -390,7 +440,7 @@ class Workspace:
         self.close()
         database.backup(self.home, path, overwrite)
 
-    @checked()
-    def db_restore(self, file: File, *, overwrite: bool = False) -> None:
+    @checked
+    def db_restore(self, file: File, *, overwrite: Flag = False) -> None:
         self.close()
         database.restore(self.home, Path(file), overwrite)

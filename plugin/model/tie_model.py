@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.errors import InputError
 from tiefinder.model import storage
 from tiefinder.model.explain import shared_evidence
 from tiefinder.model.explain.explanation import Explanation
@@ -17,8 +17,7 @@ from tiefinder.model.explain.sentences import reasons
 from tiefinder.model.explain.terms import term_values, terms_of_pair
 from tiefinder.model.features.evidence import Evidence, Measures
 from tiefinder.model.features.source import Measured
-from tiefinder.model.hiding import TargetFacts
-from tiefinder.model.holdout import Exam
+from tiefinder.model.holdout import Exam, enough_facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
 from tiefinder.model.sparse.threads import side_by_side, spans
@@ -52,13 +51,7 @@ class TieModel:
         search: Search | None = None,
     ) -> "TieModel":
         """Without `examined`, `quality` is empty. A `search` is begun meanwhile. No score changes."""
-        facts = TargetFacts(network, target)
-        if len(facts) < LEAST_FACTS:
-            what = "memberships" if target.membership else "ties or memberships" if target.derived else "ties"
-            raise TooLittleDataError(
-                f"there are too few {what} to learn from: {len(facts)}, where at least {LEAST_FACTS} are "
-                "needed; load more data, or predict another kind of tie"
-            )
+        facts = enough_facts(network, target, LEAST_FACTS)
         rng = np.random.default_rng(seed)
         tested, rounds = plan_folds(facts, rng)
         # Each part has random numbers of its own, so the result is the same whichever runs first.

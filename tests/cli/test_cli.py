@@ -66,16 +66,16 @@ def test_a_wrong_folder_does_not_become_a_workspace(elsewhere, command):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda w: w.score(topk=5), "'topk'.*It takes write, pairs, output, kind, all_kinds, top"),
-        (lambda w: w.score(top="5"), "top must be int, not str"),
-        (lambda w: w.score(write="no"), "write must be bool, not str"),
-        (lambda w: w.ingest(["a.csv"]), "paths must be str or Path or DataFrame, not list"),
-        (lambda w: w.ingest("a.csv", to="b"), "'to'.*to_column"),
-        (lambda w: w.report("r.html", who="Ann"), "'who'.*person"),
-        (lambda w: w.leads(limit=True), "limit must be int or None, not bool"),
+        (lambda w: w.score(topk=5), "topk: Unexpected.*It takes write, pairs, output, kind, all_kinds, top"),
+        (lambda w: w.score(top="5"), "top: .* integer"),
+        (lambda w: w.score(write="no"), "write: .* boolean"),
+        (lambda w: w.ingest(["a.csv"]), "paths: .* string"),
+        (lambda w: w.ingest("a.csv", to="b"), "to: Unexpected.*to_column"),
+        (lambda w: w.report("r.html", who="Ann"), "who: Unexpected.*person"),
+        (lambda w: w.leads(limit=True), "limit: .* integer"),
         (lambda w: Workspace("bolt://localhost"), "address goes in NEO4J_URI"),
         (lambda w: Workspace("data", "bolt://localhost"), "then a neo4j.Driver"),
-        (lambda w: w.explain("Ann"), "missing.*'b'"),
+        (lambda w: w.explain("Ann"), "b: Missing"),
     ],
 )
 def test_wrong_arguments_are_named_before_any_work(elsewhere, call, message):

@@ -36,8 +36,9 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write the top leads as one HTML file. It holds their evidence and measured quality."""
-    filters = {"person": person, "kind": kind, "job": job, "among": among}
-    leads = open_loaded(workspace).report(output, limit=limit, title=title, **filters)
+    leads = open_loaded(workspace).report(
+        output, limit=limit, title=title, person=person, kind=kind, job=job, among=among
+    )
     if as_json:
         return show_json({"output": output, "leads": len(leads)})
     show(f"Wrote {len(leads):,} leads to {output}.")

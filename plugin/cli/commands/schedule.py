@@ -10,6 +10,7 @@ from tiefinder.cli.commands.runs import runs
 from tiefinder.cli.common import DEFAULT_FOLDER, Folder, group, open_workspace
 from tiefinder.cli.event_log import EventLog
 from tiefinder.cli.stopping import ending_on_signal
+from tiefinder.jobs.score.options import DEFAULTS
 from tiefinder.progress import announce, log
 
 commands = group()
@@ -35,10 +36,10 @@ def schedule(
     ] = False,
     kind: common.Kind = None,
     all_kinds: common.AllKinds = False,
-    top: common.Top = 10,
-    limit: common.Limit = 100_000,
-    seed: common.Seed = 0,
-    method: common.Method = "default",
+    top: common.Top = DEFAULTS.top,
+    limit: common.Limit = DEFAULTS.limit,
+    seed: common.Seed = DEFAULTS.seed,
+    method: common.Method = DEFAULTS.method,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: Annotated[bool, typer.Option("--json", help="Log each event as a line of JSON.")] = False,
 ) -> None:

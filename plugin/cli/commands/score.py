@@ -8,6 +8,7 @@ import typer
 from tiefinder.cli import common
 from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
 from tiefinder.cli.output import show, show_json, show_leads, show_table
+from tiefinder.jobs.score.options import DEFAULTS
 
 commands = group()
 
@@ -25,10 +26,10 @@ def project(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None
 def score(
     kind: common.Kind = None,
     all_kinds: common.AllKinds = False,
-    top: common.Top = 10,
-    limit: common.Limit = 100_000,
-    seed: common.Seed = 0,
-    method: common.Method = "default",
+    top: common.Top = DEFAULTS.top,
+    limit: common.Limit = DEFAULTS.limit,
+    seed: common.Seed = DEFAULTS.seed,
+    method: common.Method = DEFAULTS.method,
     write: Annotated[bool, typer.Option(help="With --no-write, nothing in Neo4j changes.")] = True,
     pairs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Score these pairs; publish none.")

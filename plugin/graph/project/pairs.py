@@ -3,25 +3,28 @@
 from collections.abc import Collection
 from typing import Any
 
-from tiefinder.cypher import adapted, quoted, statement
+from tiefinder.cypher import quoted, statement
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import RefusedError, Store
 from tiefinder.graph.schema.kinds import Kind
 from tiefinder.graph.schema.layout import Layout
 
 
+def query_of(layout: Layout, kind: Kind) -> str:
+    """For any layout, and with the groups in `$large` left out, as nothing may have marked them."""
+    people = {} if layout.own else {"person": layout.person, "ordered": _ordered(layout)}
+    return kind.query(large="id(g) IN $large", **people)
+
+
+def _ordered(layout: Layout) -> str:
+    return f"{layout.key('a')} < {layout.key('b')}"
+
+
 def read_pairs(
     store: Store, layout: Layout, kind: Kind, large: Collection[int], described: bool = False
 ) -> dict[str, Any]:
     """Columns `starts` and `ends` of node ids, lower key first; if `described`, `keys` and `through`."""
-    query = adapted(
-        kind.query,
-        {
-            ":Person:TiefinderEntity": f":{layout.person}",
-            "a._key < b._key": f"{layout.key('a')} < {layout.key('b')}",
-            "g:TiefinderLargeGroup": "id(g) IN $large",
-        },
-    )
+    query = query_of(layout, kind)
     details = ", collect(ends[0]._key + ends[1]._key) AS keys, collect(through) AS through"
     try:
         columns, _ = store.run_as_typed(statement("pull/columns_of", query=query), {"large": []}, write=False)
@@ -34,7 +37,7 @@ def read_pairs(
             second=quoted(columns[1]),
             through="coalesce(toStringList([] + through), [])" if "through" in columns else "[]",
             person=layout.person,
-            ordered=f"{layout.key('a')} < {layout.key('b')}",
+            ordered=_ordered(layout),
             details=details if described else "",
         )
         return store.read(wrapped, large=list(large))[0].data()

@@ -96,8 +96,8 @@ def _group_plan(kind: GroupKind, memberships: Memberships, large: Collection[int
     table = pd.DataFrame(memberships._asdict())
     table = table[~table["groups"].isin(large)]
     by_group = table.groupby("groups")["hashes"]
-    hashes = pd.util.hash_array(by_group.transform("sum").to_numpy() ^ hashed([kind.query]))
-    return Derivation(kind.query, _per_person(table["people"], hashes, by_group.transform("size")))
+    hashes = pd.util.hash_array(by_group.transform("sum").to_numpy() ^ hashed([kind.query()]))
+    return Derivation(kind.query(), _per_person(table["people"], hashes, by_group.transform("size")))
 
 
 def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection[int]) -> Derivation:

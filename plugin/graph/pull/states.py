@@ -11,7 +11,7 @@ import numpy as np
 from tiefinder.cypher import quoted, statement
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.project.pairs import read_pairs
+from tiefinder.graph.project.pairs import query_of, read_pairs
 from tiefinder.graph.pull.facts import FactColumns, detail_number
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import Kind
@@ -45,9 +45,10 @@ class Timeline:
 
     def moments(self, kind: Kind) -> np.ndarray:
         """Those of the relationships that the kind's query names, or of all if it may follow any."""
-        steps = [step for step in _STEP.finditer(kind.query) if step.lastgroup]
+        text = query_of(self.layout, kind)
+        steps = [step for step in _STEP.finditer(text) if step.lastgroup]
         typed = all(re.search(r":[^!%]*$", step["body"] or "") for step in steps)
-        types = [type_ for type_ in self.catalogue.types if not typed or type_ in kind.query]
+        types = [type_ for type_ in self.catalogue.types if not typed or type_ in text]
         if not types:
             return np.empty(0)
         query = statement("pull/moments", types="|".join(map(quoted, types)), moment=self._moment("r"))
@@ -64,8 +65,8 @@ class Timeline:
 
         limits = [(sign, bound) for sign, bound in ((">=", first), ("<=", last)) if np.isfinite(bound)]
         try:
-            query = _STEP.sub(partial(_restricted, holds, count().__next__), kind.query)
-            pairs = read_pairs(self.store, self.layout, replace(kind, query=query), large)
+            query = _STEP.sub(partial(_restricted, holds, count().__next__), query_of(self.layout, kind))
+            pairs = read_pairs(self.store, self.layout, replace(kind, text=query), large)
         except InputError:
             return None
         return {end: np.array(nodes, int) for end, nodes in pairs.items()}

@@ -13,6 +13,7 @@ from tiefinder.graph.schema.layout import Layout
 
 # SHOW DATABASES leaves lastCommittedTxn empty on a single server, but a bookmark holds it: in PackStream, a
 # list of one database's id and transaction id. A bookmark of any other form gives no position.
+# Comparing bookmarks whole would not do, as a run must tell its own commits from anyone else's.
 _BOOKMARK = re.compile(
     rb"\x91\xcc\x10(.{16})(?:([\x00-\x7f])|\xc9(.{2})|\xca(.{4})|\xcb(.{8}))\x90", re.DOTALL
 )

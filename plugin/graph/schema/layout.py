@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from tiefinder.cypher import quoted
 from tiefinder.graph.schema.keys import key_parts
-from tiefinder.graph.schema.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind, group_kind
+from tiefinder.graph.schema.kinds import GroupKind, Kind, QueryKind, built_in_kinds, custom_kind
 from tiefinder.loaders.vocabulary import KNOWS, PERSON, kind_name
 from tiefinder.settings import GraphSettings, Settings
 
@@ -109,7 +109,11 @@ class MappedLayout(Layout):
         groups = graph.memberships
         super().__init__(
             settings,
-            [group_kind(kind_name(each.kind), each.type, each.label) for each in groups if each.kind],
+            [
+                GroupKind(name=kind_name(each.kind), direct=False, through=each.type, label=each.label)
+                for each in groups
+                if each.kind
+            ],
         )
         self._graph = graph
         self._attributes = {*graph.attributes, *settings.model.use}

@@ -22,3 +22,6 @@ class ScoreOptions(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError("--seed must be 0 or more.")
         if self.method not in ("default", "paper"):
             raise InputError(f"--method takes default or paper, not {self.method!r}.")
+
+
+DEFAULTS = ScoreOptions()

@@ -56,7 +56,10 @@ def _scored(hiding: Fold, rng: np.random.Generator) -> tuple[np.ndarray, np.ndar
     """Log-odds (settings by pairs), which pairs are hidden ties, and how many pairs each stands for."""
     evidence = hiding.evidence
     ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
-    hidden, sampler = rng.permutation(hiding.hidden)[:MOST_HIDDEN], NegativeSampler(evidence, UNTIED_DRAWS, rng)
+    hidden, sampler = (
+        rng.permutation(hiding.hidden)[:MOST_HIDDEN],
+        NegativeSampler(evidence, UNTIED_DRAWS, rng),
+    )
     untied = sampler.draw()
     untied = untied[~hiding.was_hidden(untied)]
     pairs = np.concatenate([hidden, untied])

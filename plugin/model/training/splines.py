@@ -110,8 +110,8 @@ class SplineRegression:
         covariance = np.outer(straight, straight) / SLOPE_PENALTY + np.eye(len(widths)) / BEND_PENALTY
         stiffness = PERSONAL_PENALTY if measure.personal else 1
         self._penalty[block, block] = stiffness * np.linalg.inv(covariance)
-        has_own = of_memberships and measure.membership_prior is not None
-        self._prior[block] = widths * (measure.membership_prior if has_own else measure.prior)
+        own = measure.membership_prior if of_memberships else None
+        self._prior[block] = widths * (measure.prior if own is None else own)
 
     def fit(self, ceiling: float) -> np.ndarray:
         """Fit, starting from the last fit, and return the examples' log-odds."""

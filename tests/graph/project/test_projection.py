@@ -8,6 +8,7 @@ from support.graphs import one, pairs, settings, table, write
 
 from tiefinder import InputError
 from tiefinder.cypher import FOLDER
+from tiefinder.graph.schema.kinds import built_in_kinds
 
 WORLD = """@prefix t: <http://counterterror.mindswap.org/2005/terrorism.owl#> . @prefix : <urn:x:> .
 :a a t:Terrorist ; t:affiliation :guild ; t:spouse :b ; t:has_contact :call ; t:used_facility :mill .
@@ -127,3 +128,10 @@ def test_a_bad_custom_query_is_named_and_writes_nothing(workspace, tmp_path, que
     with pytest.raises(InputError, match="kind ODD"):
         workspace.project()
     assert one(workspace, "MATCH (a) RETURN count(a.x)") == 0
+
+
+def test_a_projection_that_lacks_a_part_fails_rather_than_ignoring_it():
+    family = next(kind for kind in built_in_kinds() if kind.name == "FAMILY")
+    assert "NOT false" in family.query(large="false") and "/*" not in family.query()
+    with pytest.raises(AssertionError, match="lacks"):
+        family.query(person="Member")
