@@ -32,6 +32,9 @@ _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
 
 
 def checked(method: Method) -> Method:
+    # A result's type may be imported only for type checkers, and pydantic would look it up.
+    annotations = dict(method.__annotations__)
+    del method.__annotations__["return"]
     validated = cache(lambda: validate_call(config=_STRICT)(method))
 
     @wraps(method)
@@ -46,4 +49,5 @@ def checked(method: Method) -> Method:
                 f"{method.__name__}(): {name}: {first['msg']}. It takes {', '.join(takes[1:]) or 'nothing'}."
             ) from None
 
+    call.__annotations__ = annotations
     return cast(Method, call)
