@@ -43,7 +43,10 @@ def install(folder: Path, from_git: bool, python: str | None, newest: bool) -> P
     if from_git:
         package = f"git+{CHECKOUT.as_uri()}"
     else:
-        subprocess.run(["uv", "build", "--quiet", "--out-dir", folder / "dist", CHECKOUT], check=True)
+        # From a copy, as building writes beside the source, where tests may be running.
+        made = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "tiefinder-*")
+        source = shutil.copytree(CHECKOUT, folder / "source", ignore=made)
+        subprocess.run(["uv", "build", "--quiet", "--out-dir", folder / "dist", source], check=True)
         package = str(next((folder / "dist").glob("*.whl")))
     environment = folder / "environment"
     subprocess.run(

@@ -1,8 +1,8 @@
 import os
+from contextlib import ExitStack
 
 from hypothesis import settings
-
-from tiefinder.graph.local import java
+from support.quick_java import archiving_classes, quicken
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -11,11 +11,15 @@ settings.load_profile("seeded")
 for variable in [name for name in os.environ if name.startswith("NEO4J_") or name == "TIEFINDER_WORKSPACE"]:
     del os.environ[variable]
 
-# A test's server ends before Java's optimising compiler repays its work, which is a third of the total.
-# Servers that a whole command starts keep the shipped options.
-java.OPTIONS.append("-XX:TieredStopAtLevel=1")
-
 pytest_plugins = ["support.neo4j"]
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        stack.enter_context(archiving_classes())
+        config.add_cleanup(stack.close)
+    quicken()
 
 
 def pytest_addoption(parser):

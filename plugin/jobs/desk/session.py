@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import StoreError
-from tiefinder.graph.browse.lookup import read_directory
+from tiefinder.graph.browse.lookup import entities_by_key, read_directory
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads
@@ -64,13 +64,23 @@ class Session:
         """A page of an earlier `listing`, or of a new one if that is not known."""
         context = self.workspace.context()
         verdicts, kept = context.verdicts(), self._listings.get((listing, filters))
+        was_kept = kept is not None
         if kept is None:
             published, listing = self._current(context), secrets.token_hex(8)
             kept = published.edition, list_leads(published.table, verdicts, filters)
         with self._listing:
             self._listings.pop((listing, filters), None)
             self._listings = dict([*self._listings.items(), ((listing, filters), kept)][-LISTINGS_KEPT:])
-        return kept[1].page(page, verdicts) | {"listing": listing, "edition": kept[0]}
+        shown = kept[1].page(page, verdicts)
+        if was_kept:  # someone may have been removed or erased since
+            keys = {lead[end] for lead in shown["leads"] for end in ("a_key", "b_key")}
+            gone = keys - entities_by_key(context.store, context.layout, keys).keys()
+            shown["leads"] = [
+                lead
+                for lead in shown["leads"]
+                if lead["verdict"] or not gone & {lead["a_key"], lead["b_key"]}
+            ]
+        return shown | {"listing": listing, "edition": kept[0]}
 
     def leads_of(self, context: Context, key: str) -> dict[str, Any]:
         """The first page of one person's leads that await a verdict."""

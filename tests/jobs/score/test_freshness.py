@@ -4,6 +4,7 @@ import pytest
 from support.graphs import circles, one, settings, table
 
 from tiefinder import InputError
+from tiefinder.jobs.desk.queue import Filters
 from tiefinder.jobs.desk.runs import describe_runs
 from tiefinder.jobs.desk.session import Session
 from tiefinder.jobs.schedule import changed_files as changes
@@ -27,7 +28,10 @@ def ends(leads):
 def test_removed_evidence_is_in_no_view_and_every_view_says_so(scored, cli, tmp_path):
     before = scored.score()
     cited = before[before["why"].str.contains(HIDDEN) & (before["a_id"] != HIDDEN)].iloc[0]
+    desk, his = Session(scored), Filters(search="Quillon")
+    listed = desk.queue(his)
     scored.remove("secret.csv")
+    assert listed["leads"] and not desk.queue(his, listing=listed["listing"])["leads"]
     assert one(scored, "MATCH ()-[p:PREDICTED]->() WHERE p.why CONTAINS 'Quillon' RETURN count(p)") == 0
     far = before[(before["a_id"] > "p009") & before["why"].str.contains("in common")]
     assert len(far) and ends(far) <= ends(scored.leads())
