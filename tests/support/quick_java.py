@@ -21,6 +21,7 @@ def quicken():
     """Servers that a whole command starts keep the shipped options."""
     # A test's server ends before the optimising compiler repays its work, which is a third of the total.
     java.OPTIONS.append("-XX:TieredStopAtLevel=1")
+    java.SERVER_COLLECTOR[:] = ["-XX:+UseSerialGC"]
     # Until the archive is there, or if it is of other jars, Java does without it.
     java.OPTIONS.extend([f"-XX:SharedArchiveFile={os.environ[ARCHIVE]}", "-Xlog:cds=off"])
 
