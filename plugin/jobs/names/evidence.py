@@ -1,55 +1,113 @@
 """What their names say about whether two records are one."""
 
-from collections.abc import Sequence
-from enum import IntEnum
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from anyascii import anyascii
-from rapidfuzz import fuzz, process
 
+from tiefinder.jobs.names.alignment import Aligner
+from tiefinder.jobs.names.findings import Found, Level, has, levels
+from tiefinder.jobs.names.keys import Keys, name_keys, word_keys
+from tiefinder.jobs.names.reasons import reason
+from tiefinder.jobs.names.table import NameTable, crossed, leading, members, starts
+from tiefinder.jobs.names.weights import Weights
 
-class Level(IntEnum):
-    SAME = 0
-    VARIANT = 1
-    PARTIAL = 2
-    SAME_SURNAME_ONLY = 3
-    SAME_GIVEN_ONLY = 4
-    APART = 5
-    DIFFERENT = 6
-    MISSING = 7
+__all__ = ["Level", "Names"]
+
+# Pairs of names that are compared at once.
+_BATCH = 100_000
+# An entity's later names are passed over.
+_MOST_NAMES = 100
+# In bits. Among many aliases, some two fit by chance more easily.
+_MOST_FOR_CHOICE = 2.0
 
 
 class Names:
+    """Every name of `count` entities: `names[i]` is one of `entity[i]`'s, and its first is its own."""
+
     def __init__(self, entity: np.ndarray, names: Sequence[str], count: int, *, of_people: bool) -> None:
-        self._text = np.full(count, "", dtype=object)
-        self._text[entity[::-1]] = [anyascii(name).lower() for name in names][::-1]
-        codes = pd.factorize(self._text)[0]
-        self._bits = np.log2((count + 20_000) / np.bincount(codes)[codes])
+        codes, self._names = pd.factorize(np.asarray(names, dtype=object))
+        self._table = table = NameTable(self._names, of_people)
+        given = np.flatnonzero(codes >= 0)
+        at, row = members(table.rows, codes[given])
+        borne = pd.DataFrame({"entity": np.asarray(entity, dtype=np.int64)[given[at]], "row": row})
+        borne = borne[table.major[row] > 0].drop_duplicates().sort_values("entity", kind="stable")
+        self._entity, self._row = borne.groupby("entity").head(_MOST_NAMES).to_numpy().T
+        self._starts = starts(np.bincount(self._entity, minlength=count))
+        self._aligner = Aligner(table)
+        self._weights = Weights(table, self._aligner.generic, self._entity, self._row)
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        x, y = self._text[a], self._text[b]
-        near, part = (process.cpdist(x, y, scorer=s) for s in (fuzz.token_sort_ratio, fuzz.token_set_ratio))
-        cases, bits = [(x == "") | (y == ""), x == y, near > 85, part > 90], np.minimum(self._bits[a], self._bits[b])
-        levels = np.select(cases, [Level.MISSING, Level.SAME, Level.VARIANT, Level.PARTIAL], Level.DIFFERENT)
-        return np.select(cases, [0, bits, bits - 3, bits / 2], -6), levels.astype(np.int8)
+        """`weigh` and `level` from one pass."""
+        a, b = np.asarray(a, dtype=np.int64), np.asarray(b, dtype=np.int64)
+        bits, level = np.zeros(len(a)), np.full(len(a), Level.MISSING, dtype=np.int8)
+        sizes = np.diff(self._starts)
+        work = np.cumsum(sizes[a] * sizes[b]) // _BATCH
+        for part in np.split(np.arange(len(a)), np.flatnonzero(np.diff(work)) + 1):
+            pair, _, _, best, found = self._best(a[part], b[part])
+            bits[part[pair]], level[part[pair]] = best, levels(found)
+        return bits, level
 
     def weigh(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """For pairs of entities: log2 of P(their names | one person) / P(their names | two at random).
+
+        It goes by the two of their names that fit best, and is 0 where either has no usable name.
+        """
         return self.compare(a, b)[0]
 
     def level(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """For pairs of entities, the `Level` of the two names that fit best."""
         return self.compare(a, b)[1]
 
     def why(self, a: int, b: int) -> str:
-        return Level(self.level(np.array([a]), np.array([b]))[0]).name.lower() + " name"
+        """A phrase for a reason, such as "Tom is short for Thomas"."""
+        table, words = self._table, self._table.vocabulary
+        pair, x, y, bits, found = self._best(np.array([a]), np.array([b]))
+        if not len(pair) or has(found, Found.MISSING)[0]:
+            return reason(Found.MISSING, 0, [], words.of_people)
+        paired = self._aligner.align(x, y)[0]
+        short = paired.take(np.flatnonzero(has(paired.found, Found.NICKNAME | Found.SHORTENED))[:1])
+        shortened = words.latin[table.word[[*short.one, *short.other]]].tolist()
+        phrase = reason(Found(int(found[0])), bits[0], shortened, words.of_people)
+        aliases = [row for row, own in ((x[0], a), (y[0], b)) if row != self._row[self._starts[own]]]
+        return f"{phrase} (as {self._written(aliases[0])})" if aliases and bits[0] > 0 else phrase
 
     def keys(self) -> pd.DataFrame:
-        return _hashed(pd.Series([" ".join(sorted(text.split())) for text in self._text]))
+        """`entity`, `key`: entities whose names may be one person's share a key."""
+        return self._by_entity(name_keys(self._table))
 
     def words(self) -> pd.DataFrame:
-        return _hashed(pd.Series(self._text).str.split().explode().dropna())
+        """`entity`, `key`: each significant word of its names, by its sound."""
+        return self._by_entity(word_keys(self._table))
 
+    def _best(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The pairs in which both have a name, with the two rows that fit best, their bits and `Found`."""
+        pair, one, other = crossed(self._starts, a, b)
+        # Always the same way round, so that the order of a pair changes nothing.
+        x, y = self._row[one], self._row[other]
+        low, high = np.minimum(x, y), np.maximum(x, y)
+        paired, found = self._aligner.align(low, high)
+        bits = self._weights.bits(low, high, paired, found)
+        best = np.arange(len(pair))
+        if not leading(pair).all():
+            best = np.lexsort((found, -bits, has(found, Found.MISSING), pair))[leading(pair)]
+            choice = np.minimum(np.log2(np.bincount(pair)[pair]) / 2, _MOST_FOR_CHOICE)
+            bits -= np.clip(bits, 0, choice)
+        return pair[best], x[best], y[best], bits[best], found[best]
 
-def _hashed(texts: pd.Series) -> pd.DataFrame:
-    texts = texts[texts != ""]
-    return pd.DataFrame({"entity": texts.index, "key": pd.util.hash_array(texts.to_numpy(object)).view(np.int64)})
+    def _written(self, row: int) -> str:
+        table = self._table
+        name = np.searchsorted(table.rows, row, side="right") - 1
+        if table.rows[name] == row:
+            return str(self._names[name])
+        return " ".join(table.vocabulary.written[table.word[table.tokens[row] :][: table.size[row]]]).title()
+
+    def _by_entity(self, keys: Iterable[Keys]) -> pd.DataFrame:
+        rows, key = (np.concatenate(each) for each in zip(*keys, strict=True))
+        at, item = members(starts(np.bincount(rows, minlength=len(self._table))), self._row)
+        key, entity = key[np.argsort(rows, kind="stable")[item]], self._entity[at]
+        # Sorting needs less memory than a hash table of the pairs would.
+        order = np.argsort(key, kind="stable")
+        key, entity = key[order], entity[order]
+        new = leading(entity) | (key != np.roll(key, 1))
+        return pd.DataFrame({"entity": entity[new], "key": key[new]}, copy=False)
