@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.jobs.names.findings import Found, has
-from tiefinder.jobs.names.lists import listed
 from tiefinder.jobs.names.table import NameTable, crossed, leading
 
 
@@ -27,9 +26,8 @@ class Paired(NamedTuple):
 class Aligner:
     def __init__(self, table: NameTable) -> None:
         self._table, words = table, table.vocabulary
-        generic = () if words.of_people else listed("organizations", "generic")
         # A mask of the vocabulary.
-        self.generic = np.array([word in generic for word in words.latin], dtype=bool)
+        self.generic = words.within("organizations", "generic") & (not words.of_people)
         self._in_syllables = table.among(words.syllable) > 0
         self._generic_places = table.among(self.generic)
 
@@ -135,13 +133,13 @@ class Aligner:
             differ[field] = (x != y) & ~lone[field]
         women = self._table.is_woman
         return {
-            Found.ASIDE: np.any([*lone.values(), differ["title"]], axis=0),
+            Found.ASIDE: np.any(list(lone.values()), axis=0),
             Found.WIFE: women[a] != women[b],
             Found.ONE_MARK: lone["marks"],
             Found.ONE_ORDINAL: lone["ordinal"],
             Found.MARKS_DIFFER: differ["marks"] | differ["ordinal"],
             Found.REMARKS_DIFFER: differ["remark"],
-            Found.ASIDES_DIFFER: differ["aside"],
+            Found.ASIDES_DIFFER: differ["aside"] | differ["title"],
             Found.SEXES_DIFFER: differ["sex"],
             Found.FORMS_DIFFER: differ["form"],
         }

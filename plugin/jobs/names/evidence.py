@@ -31,7 +31,8 @@ class Names:
         given = np.flatnonzero(codes >= 0)
         at, row = members(table.rows, codes[given])
         borne = pd.DataFrame({"entity": np.asarray(entity, dtype=np.int64)[given[at]], "row": row})
-        borne = borne[table.major[row] > 0].drop_duplicates().sort_values("entity", kind="stable")
+        is_name = table.major & ~table.among(table.vocabulary.within("any", "blanks")) > 0
+        borne = borne[is_name[row]].drop_duplicates().sort_values("entity", kind="stable")
         self._entity, self._row = borne.groupby("entity").head(_MOST_NAMES).to_numpy().T
         self._starts = starts(np.bincount(self._entity, minlength=count))
         self._aligner = Aligner(table)

@@ -27,7 +27,7 @@ class Found(IntFlag):
     MIDDLE_NAME = auto()
     DROPPED = auto()
     ONE_WORD = auto()
-    UNPAIRED = auto()  # on both sides
+    UNPAIRED = auto()  # each side has a word that is like none of the other's
     GIVEN_DIFFERS = auto()
     SURNAME_DIFFERS = auto()
     MIDDLE_DIFFERS = auto()
@@ -59,14 +59,14 @@ class Level(IntEnum):
     MISSING = 7
 
 
-NAMESAKES = Found.ONE_MARK | Found.MARKS_DIFFER | Found.REMARKS_DIFFER | Found.SEXES_DIFFER
+_NAMESAKES = Found.ONE_MARK | Found.MARKS_DIFFER | Found.REMARKS_DIFFER | Found.SEXES_DIFFER
 _PARTIAL = Found.INITIAL | Found.SHORTENED | Found.SHUFFLED | Found.ONE_WORD
 _LEVELS = {
     Level.MISSING: Found.MISSING,
     Level.DIFFERENT: Found.DIFFERENT,
     Level.SAME_SURNAME_ONLY: Found.GIVEN_DIFFERS,
     Level.SAME_GIVEN_ONLY: Found.SURNAME_DIFFERS,
-    Level.APART: NAMESAKES | Found.MIDDLE_DIFFERS,
+    Level.APART: _NAMESAKES | Found.MIDDLE_DIFFERS,
     Level.PARTIAL: _PARTIAL | Found.MIDDLE_INITIAL | Found.MIDDLE_NAME | Found.DROPPED,
     Level.VARIANT: ~Found(0),
 }

@@ -47,7 +47,7 @@ _TITLES = (
 _HONOURS, _RANKS, _PARTICLES, _LEADING, _GENERATIONS = (
     listed("people", name) for name in ("honours", "ranks", "particles", "leading", "generations")
 )
-_ROMAN, _LINKS = listed("numbers", "roman"), listed("organizations", "particles")
+_ROMAN, _LINKS = listed("any", "roman"), listed("organizations", "particles")
 _SPECIAL = {*_TITLES, *_HONOURS, *_RANKS, *_PARTICLES, *_GENERATIONS, *_ROMAN}
 
 

@@ -79,8 +79,9 @@ class NameTable:
                 for texts in (words.latin, words.sounds)
             )
             for at, letters, sound in zip(first.tolist(), spelt, heard, strict=True):
-                # Jo and an initial E do not make Joe.
-                if (found := whole.get(letters, whole.get(sound))) is not None and len(letters) > 3:
+                found = whole.get(letters, whole.get(sound))
+                # Jo and an initial E do not make Joe, but W. S. makes WS.
+                if found is not None and (len(letters) > 3 or len(letters) == size):
                     yield row[at], found, ((1 << size) - 1) << place[at]
 
 

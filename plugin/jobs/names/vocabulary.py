@@ -64,11 +64,16 @@ class Vocabulary:
         self.full_forms = {at: forms[word] for at, word in enumerate(self.latin) if word in forms}
         self.known = np.zeros(len(words), dtype=bool)
         self.known[list(self.full_forms)] = True
-        self._unlike = np.array([word in listed("people", "unlike") for word in self.latin], dtype=bool)
+        self._unlike = self.within("people", "unlike")
         self._nicknames = self._related()
 
     def __len__(self) -> int:
         return len(self.latin)
+
+    def within(self, section: str, name: str) -> np.ndarray:
+        """A mask of the words that are in this list."""
+        words = listed(section, name)
+        return np.array([word in words for word in self.latin], dtype=bool)
 
     def may_pair(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """A quick test, which spares `likeness` most pairs of words."""
@@ -79,7 +84,7 @@ class Vocabulary:
         )
 
     def likeness(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For pairs of different words: the bits that the difference costs (inf if unlike), and its `Found`."""
+        """For pairs of different words: the bits that the difference costs (inf if unlike), and `Found`."""
         x, y = self.latin[a], self.latin[b]
         short, long = np.minimum(self.length[a], self.length[b]), np.maximum(self.length[a], self.length[b])
         typed = process.cpdist(x, y, scorer=OSA.distance, score_cutoff=3)

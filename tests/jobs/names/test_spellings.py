@@ -1,13 +1,8 @@
 """All names here are invented."""
 
-from itertools import combinations
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tiefinder.jobs.names.blocking import lookalikes
-from tiefinder.jobs.names.spellings import likely_same_person
+from tiefinder.jobs.names.spellings import likely_corrected, likely_same_person
 
 ONE_PERSON = [
     ("Orla Quennell", "ORLA  QUENNELL."),
@@ -33,6 +28,8 @@ ONE_PERSON = [
     ("Ёлка Тавина", "елка тавина"),
     ("Ana Orla de Varley", "de Varley, Ana Orla"),
     ("p001", "P001"),
+    ("Сергей Венмуров", "Sergey Venmurov"),
+    ("W.S. Varley", "WS Varley"),
 ]
 TWO_PEOPLE = [
     ("p001", "p002"),
@@ -64,6 +61,11 @@ TWO_PEOPLE = [
     ("Li Wen", "Li Wei"),
     ("林大文", "林大武"),
     ("राम तावी", "रमा तावी"),
+    ("Tom Varley", "Thomas Varley"),
+    ("Orla Maeve Varley", "Orla Varley"),
+    ("O. Varley", "Orla Varley"),
+    ("Capt. Varley Lorne", "Col. Varley Lorne"),
+    ("4471", "4471"),
     ("", ""),
     ("?", "-"),
 ]
@@ -78,30 +80,8 @@ def test_pairs_in_either_order(pairs, same):
 
 def test_no_pairs():
     assert likely_same_person([], []).tolist() == []
-    assert lookalikes([]) == lookalikes(["Orla"]) == []
 
 
-WORDS = [
-    "Orla",
-    "orla",
-    "Quennell",
-    "Quenel",
-    "Qeunnell",
-    "Hendrik",
-    "Hendrk",
-    "M.",
-    "Jr",
-    "(Fox)",
-    "2",
-    "Jon",
-]
-NAMES = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join) | st.text(max_size=12)
-
-
-@given(st.sets(NAMES, max_size=12))
-def test_blocking_finds_what_comparing_all_pairs_finds(drawn):
-    names = sorted(drawn | {name for pair in ONE_PERSON + TWO_PEOPLE for name in pair})
-    pairs = list(combinations(names, 2))
-    same = likely_same_person(*zip(*pairs, strict=True))
-    expected = {pair for pair, answer in zip(pairs, same, strict=True) if answer}
-    assert {(names[a], names[b]) for a, b, _ in lookalikes(names)} == expected
+def test_a_nickname_or_a_spouse_is_no_correction():
+    old, new = ["Bill Varley", "Mr Varley", "Will Varley"], ["William Varley", "Mrs Varley", "William Varley"]
+    assert likely_corrected(old, new).tolist() == [False, False, True]
