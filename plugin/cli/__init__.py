@@ -16,6 +16,7 @@ from tiefinder.cli.commands import (
     evaluate,
     leads,
     loaders,
+    match,
     report,
     schedule,
     score,
@@ -58,7 +59,7 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, loaders, score, leads, report, serve, audit, erase, evaluate, schedule, db):
+for module in (demo, loaders, match, score, leads, report, serve, audit, erase, evaluate, schedule, db):
     app.add_typer(module.commands)
 
 

@@ -169,6 +169,13 @@ class Workspace:
         lift_erasure(self.context(), person)
 
     @checked
+    def match(self, *, write: Flag = True) -> pd.DataFrame:
+        """Find the records that may be one person or one organization, and return the pairs, best first."""
+        from tiefinder.jobs.match.job import match
+
+        return match(self.context(), write)
+
+    @checked
     def project(self) -> pd.DataFrame:
         from tiefinder.jobs.project import project_ties
 

@@ -34,7 +34,7 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
 
     def replace(run: Run) -> None:
         save_run(run, record, history)
-        changed = _changed_nodes(run, layout, new)
+        changed = changed_nodes(run, layout, new)
         created = new[~(new["start"].isin(changed) | new["end"].isin(changed))]
         # Creating and deleting may lock the people at both ends, so they come last.
         for step, rows in (
@@ -60,7 +60,7 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
     lock.flag(committing=False)
 
 
-def _changed_nodes(run: Run, layout: Layout, leads: pd.DataFrame) -> list[int]:
+def changed_nodes(run: Run, layout: Layout, leads: pd.DataFrame) -> list[int]:
     """The ends of these leads that are no longer who they were when the graph was pulled."""
     nodes, first = np.unique(np.append(leads["start"], leads["end"]), return_index=True)
     keys = pd.concat([leads["a_key"], leads["b_key"]]).iloc[first].tolist()

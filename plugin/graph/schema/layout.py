@@ -11,8 +11,9 @@ from tiefinder.graph.schema.kinds import GroupKind, Kind, QueryKind, built_in_ki
 from tiefinder.loaders.vocabulary import KNOWS, MASS_MAILED, PERSON, UNACCUSED, kind_name
 from tiefinder.settings import GraphSettings, LinkSettings, MembershipSettings, Settings
 
+POSSIBLY_SAME = "POSSIBLY_SAME"
 # Relationships between two people that do not say that they know each other.
-_NOT_TIES = ("sameAs", "differentFrom", "seeAlso")
+_NOT_TIES = ("sameAs", "differentFrom", "seeAlso", POSSIBLY_SAME)
 _EVIDENCE_ONLY = ("OWNS", "PAID", "DEBT", "CONTROL", "SUCCESSION", "UNKNOWN_LINK", MASS_MAILED)
 # Who someone is. Which of the other properties are fair evidence is for model/fairness.py to say.
 _NOT_ATTRIBUTES = ("id", "id_", "name", "name_", "aliases", "sameAs")

@@ -1,0 +1,1 @@
+MATCH (schema:TiefinderSchema) SET schema.matched = $state, schema.matched_at = datetime()

@@ -1,0 +1,1 @@
+OPTIONAL MATCH (schema:TiefinderSchema) RETURN max(schema.matched) AS state

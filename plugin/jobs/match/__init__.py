@@ -1,0 +1,1 @@
+"""`match`: the graph to the linkage, and its pairs back to the graph."""
