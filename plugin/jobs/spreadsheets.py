@@ -23,7 +23,7 @@ def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
 
 
-def write_xlsx(table: pd.DataFrame, path: Path) -> None:
+def write_xlsx(table: pd.DataFrame, path: Path, title: str = "Leads") -> None:
     import xlsxwriter
 
     if len(table) > XLSX_ROWS:
@@ -32,7 +32,7 @@ def write_xlsx(table: pd.DataFrame, path: Path) -> None:
         )
     options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as workbook:
-        sheet = workbook.add_worksheet("Leads")
+        sheet = workbook.add_worksheet(title)
         # Otherwise text that looks like a formula or a link would become one.
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
         sheet.write_row(0, 0, list(table.columns), workbook.add_format({"bold": True}))

@@ -169,11 +169,35 @@ class Workspace:
         lift_erasure(self.context(), person)
 
     @checked
-    def match(self, *, write: Flag = True) -> pd.DataFrame:
-        """Find the records that may be one person or one organization, and return the pairs, best first."""
+    def match(
+        self,
+        *,
+        against: File | None = None,
+        merge_above: float | None = None,
+        write: Flag = True,
+        output: File | None = None,
+    ) -> pd.DataFrame:
+        """The pairs of records that may be one, best first, or the candidates for each entry of a list."""
+        from tiefinder.jobs.exports.files import SUFFIXES, TABLE_SUFFIXES, check_output, write_matches
+        from tiefinder.jobs.identity import steps
         from tiefinder.jobs.match.job import match
+        from tiefinder.jobs.match.screening import screen
 
-        return match(self.context(), write)
+        context = self.context()
+        if merge_above is not None:
+            if against or not write:
+                raise InputError("--merge-above changes the graph, so leave out --against and --no-write.")
+            steps.check_merge_above(context, merge_above)
+        if output:
+            check_output(context, Path(output), TABLE_SUFFIXES if against else SUFFIXES)
+            if against and Path(output).resolve() == Path(against).resolve():
+                raise InputError(f"{output}: is the list itself, and would be lost; choose another name")
+        matches = screen(context, Path(against)) if against else match(context, write)
+        if output:
+            write_matches(context, matches, Path(output))
+        if merge_above is not None:
+            matches.attrs["merged"] = steps.merge_above(context, matches, merge_above)
+        return matches
 
     @checked
     def project(self) -> pd.DataFrame:

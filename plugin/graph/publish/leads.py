@@ -7,7 +7,7 @@ import pandas as pd
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.publish.publish import read_between_commits
-from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.schema.layout import LIKELY_SAME, Layout
 from tiefinder.loaders.vocabulary import kind_name
 
 FACT_COLUMNS = [
@@ -27,7 +27,7 @@ FACT_COLUMNS = [
 def read_leads(
     store: Store, layout: Layout, *, node: int | None, kind: str | None, job: str | None, limit: int | None
 ) -> pd.DataFrame:
-    """The best first. `node` keeps to one person's leads."""
+    """The best first, without those that are likely one person. `node` keeps to one person's leads."""
     type_ = quoted(layout.prediction_type)
     start = f"MATCH ()-[p:{type_}]->()" if node is None else f"MATCH (n)-[p:{type_}]-() WHERE id(n) = $node"
     query = statement("publish/leads/read", start=start, **ends(layout))
@@ -35,6 +35,7 @@ def read_leads(
         store,
         query,
         node=node,
+        likely=LIKELY_SAME,
         kind=kind and kind_name(kind),
         job=job and kind_name(job),
         limit=2**31 - 1000 if limit is None else limit,

@@ -10,6 +10,7 @@ from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import RefusedError, Run, Store
 from tiefinder.graph.publish.leads import ends
 from tiefinder.graph.publish.publish import changed_nodes, read_between_commits
+from tiefinder.graph.results.verdicts import Pair
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.layout import POSSIBLY_SAME, Layout
 
@@ -27,7 +28,7 @@ def publish_matches(lock: Lock, layout: Layout, matches: pd.DataFrame, state: st
     matches = matches.assign(reason=hashed([repr(each) for each in said]).view(np.int64))
     same = ["start", "end", "score", "reason"]
     old = pd.DataFrame(dict(lock.store.read(statement("publish/matches/existing"))[0].items()))
-    old = old.astype({name: np.int64 for name in old} | {"score": float})
+    old = old.astype(dict.fromkeys(old, np.int64) | {"score": float})
     # Only the differences are written, so that a repeated run is a small transaction.
     paired = matches.merge(old.drop_duplicates(same), on=same, how="left")
     gone, new = old.loc[~old["id"].isin(paired["id"]), ["id"]], paired[paired["id"].isna()]
@@ -58,15 +59,25 @@ def read_matches(
     store: Store, layout: Layout, *, node: int | None = None, least: float = 0, limit: int | None = None
 ) -> pd.DataFrame:
     """MATCH_COLUMNS, best first. `node` keeps to one record's pairs, and `least` to that score or more."""
-    step = f"-[p:{POSSIBLY_SAME}]-"
-    start = f"MATCH (){step}>()" if node is None else f"MATCH (n){step}() WHERE id(n) = $node"
-    query = statement("publish/matches/read", start=start, **ends(layout))
+    query = statement("publish/matches/read", start=_start(node), **ends(layout))
     limit = 2**31 - 1000 if limit is None else limit
     (columns,) = read_between_commits(store, query, node=node, least=least, limit=limit)
     return pd.DataFrame(dict(columns.items()), dtype=object).astype({"score": float})
 
 
-def matched_state(store: Store) -> str | None:
-    """What the last `match` was published with, or None if there has been none."""
-    state: str | None = store.read(statement("publish/matches/stamped"))[0]["state"]
-    return state
+def read_match_scores(store: Store, layout: Layout, node: int | None = None) -> dict[Pair, float]:
+    """By the keys of the two records."""
+    query = statement("publish/matches/scores", start=_start(node), **ends(layout))
+    ((a_keys, b_keys, scores),) = read_between_commits(store, query, node=node)
+    return dict(zip(map(frozenset, zip(a_keys, b_keys, strict=True)), scores, strict=True))
+
+
+def matched_state(store: Store) -> tuple[str | None, int]:
+    """What the last `match` was published with, if there was one, and how many of its pairs are gone."""
+    state, lost = store.read(statement("publish/matches/stamped"))[0]
+    return state, lost
+
+
+def _start(node: int | None) -> str:
+    step = f"-[p:{POSSIBLY_SAME}]-"
+    return f"MATCH (){step}>()" if node is None else f"MATCH (n){step}() WHERE id(n) = $node"

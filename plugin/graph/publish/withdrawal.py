@@ -15,6 +15,7 @@ from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.layout import Layout, OwnLayout
+from tiefinder.phrases import Phrases
 
 _COLUMNS = ["id", "job", "a_key", "b_key", "why", "guess", "guess_key", "first_run", "first_seen"]
 
@@ -32,7 +33,8 @@ def losses_since_run(run: Run, job: str, among: Mapping[str, str]) -> Losses:
 
 
 def has_leads(run: Run) -> bool:
-    return bool(current_runs(stored_runs(run)))
+    """Or matches, which are withdrawn with them."""
+    return bool(current_runs(stored_runs(run)) or run(statement("publish/matches/stamped"))[0]["state"])
 
 
 def withdraw_leads(lock: Lock, losses: Losses) -> None:
@@ -42,6 +44,7 @@ def withdraw_leads(lock: Lock, losses: Losses) -> None:
 
 def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> int:
     """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends."""
+    _withdraw_matches(run, losses, a_key, b_key)
     query = statement("publish/reasons", predicted=quoted(type_), a_key=a_key, b_key=b_key)
     leads = pd.DataFrame(dict(zip(_COLUMNS, run(query)[0], strict=True)))
     leads = leads[losses.undermine(leads)]
@@ -61,6 +64,17 @@ def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> in
         note = {"job": job, **marks, "pairs": _pair_marks(own), **ages}
         run(statement("publish/note_withdrawal"), withdrawal=note)
     return len(leads)
+
+
+def _withdraw_matches(run: Run, losses: Losses, a_key: str, b_key: str) -> None:
+    """Those of a record that has lost something, and those whose reason names what is gone."""
+    columns = run(statement("publish/matches/reasons", a_key=a_key, b_key=b_key))[0]
+    named, hit = Phrases.of(losses.names.values()), losses.keys | losses.fields.keys()
+    ids = [
+        id_ for id_, a, b, why in zip(*columns, strict=True) if a in hit or b in hit or named.occur_in(why)
+    ]
+    for part in batches("Withdrawing matches", len(ids)):
+        run(statement("publish/matches/delete"), id=ids[part])
 
 
 def withdrawn_leads(run: Run, job: str) -> int | None:

@@ -106,7 +106,7 @@ def pull(
     snapshots: dict[str, int],
 ) -> Pulled:
     """Unless the graph was just `projected`, its derived ties are worked out by read-only queries."""
-    people = _with_unique_keys(read_people(store, layout))
+    people = require_unique_keys(read_people(store, layout))
     # Who each group is must be known from before its members are read.
     groups = {} if layout.own else _keys(store, layout, f"({layout.entity})&!{layout.person}")
     stated = pull_stated(store, layout, catalogue, people, snapshots, linked=True)
@@ -221,7 +221,7 @@ def read_people(store: Store, layout: Layout) -> Nodes:
     return sorted_nodes(*store.read(query)[0])[0]
 
 
-def _with_unique_keys(people: Nodes) -> Nodes:
+def require_unique_keys(people: Nodes) -> Nodes:
     for key, following in zip(people.keys, people.keys[1:], strict=False):
         if key == following:
             raise InputError(

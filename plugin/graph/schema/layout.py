@@ -12,8 +12,13 @@ from tiefinder.loaders.vocabulary import KNOWS, MASS_MAILED, PERSON, UNACCUSED, 
 from tiefinder.settings import GraphSettings, LinkSettings, MembershipSettings, Settings
 
 POSSIBLY_SAME = "POSSIBLY_SAME"
+# From this score on, two records are taken for one, and so are no lead.
+LIKELY_SAME = 0.5
 # Relationships between two people that do not say that they know each other.
-_NOT_TIES = ("sameAs", "differentFrom", "seeAlso", POSSIBLY_SAME)
+_NOT_TIES = (
+    *("sameAs", "SAME_AS", "differentFrom", "DIFFERENT_FROM", "seeAlso"),
+    *(POSSIBLY_SAME, f"STATED_{POSSIBLY_SAME}"),
+)
 _EVIDENCE_ONLY = ("OWNS", "PAID", "DEBT", "CONTROL", "SUCCESSION", "UNKNOWN_LINK", MASS_MAILED)
 # Who someone is. Which of the other properties are fair evidence is for model/fairness.py to say.
 _NOT_ATTRIBUTES = ("id", "id_", "name", "name_", "aliases", "sameAs")
@@ -70,6 +75,10 @@ class Layout(ABC):
     @abstractmethod
     def is_link(self, type_: str) -> bool:
         """Whether a relationship of this type is read where it joins two things that are not people."""
+
+    def is_fact(self, type_: str) -> bool:
+        """Whether it is read in any way, if only to derive a tie from it."""
+        return bool(self.kind_of(type_)) or self.is_link(type_) or (self.own and type_ in self._basis)
 
     @abstractmethod
     def is_attribute(self, name: str) -> bool: ...

@@ -20,7 +20,7 @@ ADVICE = {
     NO_KEY: "These people are left out. Give them the key, or name another under [graph] in tiefinder.toml.",
     SHARED_KEY: "`score` refuses these. Make the keys unique, or name another key in tiefinder.toml.",
     DUPLICATE: "One person under two ids splits their ties, and makes a false lead. Merge those who are one.",
-    COMMON_NAME: "Too many to propose as duplicates. If the name stands for an unknown person, ignore this.",
+    COMMON_NAME: "Such a name alone proposes no duplicate. If it stands for an unknown person, ignore this.",
     INCONSISTENT: "A group taken for a person makes false ties. Correct the data, or how it is read.",
     UNTYPED: "These count as neither people nor groups. Give those that matter a type in the source.",
     UNDECLARED: "A tie names these, but no list of entities does. Look for a misspelt id or a missing row.",

@@ -10,7 +10,7 @@ from tiefinder.graph.browse.audit import read_outline
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.jobs.audit import records
 from tiefinder.jobs.audit.draft import alias_destination, draft_aliases
-from tiefinder.jobs.audit.duplicates import Duplicate, common_names, holders_by_name, likely_duplicates
+from tiefinder.jobs.audit.duplicates import Duplicate, common_names, likely_duplicates
 from tiefinder.jobs.audit.findings import Finding
 from tiefinder.jobs.audit.structure import misleading_groups, people_without_ties, ties_between_people
 from tiefinder.jobs.context import Context
@@ -45,13 +45,12 @@ def _run_checks(context: Context) -> _Audit:
     check_names(context, catalogue)
     outline = read_outline(context.store, context.layout, catalogue, context.settings.ties)
     people, ties = outline.people, ties_between_people(context, outline)
-    holders = holders_by_name(people)
-    duplicates = likely_duplicates(context, people, holders, ties)
+    duplicates = likely_duplicates(context, people, ties)
     rows = [
         *records.unfinished_loads(context),
         *records.faulty_keys(context, people),
         *(each.finding for each in duplicates),
-        *common_names(holders),
+        *common_names(people),
         *records.inconsistent_types(context, outline),
         *records.untyped(context),
         *records.undeclared(context),

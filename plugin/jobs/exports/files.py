@@ -1,4 +1,4 @@
-"""Writing leads to a file, in the format that its suffix names."""
+"""Writing leads or matches to a file, in the format that its suffix names."""
 
 from pathlib import Path
 from typing import Any
@@ -7,13 +7,15 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
+from tiefinder.graph.schema.layout import POSSIBLY_SAME
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.leads import KEY_COLUMNS
 from tiefinder.jobs.outputs import check_file
 from tiefinder.jobs.spreadsheets import write_csv, write_xlsx
 from tiefinder.owning.ledger import EXPORT
 
-SUFFIXES = (".csv", ".xlsx", ".json", ".graphml", ".gexf")
+TABLE_SUFFIXES = (".csv", ".xlsx", ".json")
+SUFFIXES = (*TABLE_SUFFIXES, ".graphml", ".gexf")
 REPORT_SUFFIXES = (".html", ".htm")
 
 
@@ -31,11 +33,26 @@ def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
         if suffix in (".graphml", ".gexf"):
             raise InputError(f"{path}: a graph holds every pair, so leave out --fold.")
         table["ties"] = [ties and _written(ties, suffix) for ties in table["ties"]]
+    _write(context, table, leads, path, "Leads")
+
+
+def write_matches(context: Context, matches: pd.DataFrame, path: Path) -> None:
+    table = matches.drop(columns=KEY_COLUMNS, errors="ignore")
+    if path.suffix.lower() != ".json":
+        lists = ("agreements", "conflicts", "a_sources", "b_sources")
+        table = table.assign(**{name: ["; ".join(cell) for cell in table[name]] for name in lists})
+    edges = matches.assign(kind=POSSIBLY_SAME, job="match", rank=range(1, len(matches) + 1))
+    _write(context, table, edges, path, "Matches")
+
+
+def _write(context: Context, table: pd.DataFrame, leads: pd.DataFrame, path: Path, title: str) -> None:
+    """The `table`, or the `leads` as a graph."""
+    suffix = path.suffix.lower()
     with replacing(path) as draft:
         if suffix == ".csv":
             write_csv(table, draft)
         elif suffix == ".xlsx":
-            write_xlsx(table, draft)
+            write_xlsx(table, draft, title)
         elif suffix == ".json":
             table.to_json(draft, orient="records", date_format="iso", force_ascii=False, double_precision=15)
         else:

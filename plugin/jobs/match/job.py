@@ -1,36 +1,76 @@
-"""Scoring the pairs of records that may be one, and publishing them."""
+"""`match`: pull, link and publish."""
 
-import numpy as np
+import hashlib
+
 import pandas as pd
-from scipy.sparse import csr_array
+from msgspec.structs import replace
 
-from tiefinder.graph.publish.matches import MATCH_COLUMNS, publish_matches, read_matches
-from tiefinder.graph.pull.pull import read_people
+from tiefinder.errors import InputError, TooLittleDataError
+from tiefinder.graph.client.lock import Lock
+from tiefinder.graph.publish.matches import MATCH_COLUMNS, publish_matches
+from tiefinder.graph.pull.pull import require_unique_keys
+from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.linkage.link import link
-from tiefinder.jobs.linkage.records import Records
+from tiefinder.jobs.linkage.records import Sort
+from tiefinder.jobs.match.proposals import described, propose
+from tiefinder.jobs.match.pull import KeyedRecords, pull_records
+from tiefinder.jobs.match.state import State, present_state
+from tiefinder.jobs.network.mismatches import check_names
 from tiefinder.jobs.network.pull import lock_if
 
 
 def match(context: Context, write: bool = True) -> pd.DataFrame:
-    with lock_if(context, write, "matching") as lock:
-        people = read_people(context.store, context.layout)
-        count, names = len(people.keys), np.array(people.names, object)
-        records = Records(
-            np.zeros(count, int),
-            names,
-            pd.DataFrame({"entity": np.arange(count), "name": names}),
-            pd.DataFrame({"entity": [], "field": [], "value": []}),
-            csr_array((count, 0)),
-            pd.DataFrame({"a": [], "b": [], "seconds": []}),
+    """MATCH_COLUMNS, best first. `attrs` has how many `records` were compared, and if it `published`."""
+    with lock_if(context, write, "a search for matches") as lock:
+        state, keyed = present_state(context), whole_records(context)
+        matches = _match(context, lock, keyed, replace(state, records=_digest(context, keyed)))
+    matches.attrs = {"records": compared(keyed), "published": lock is not None}
+    return matches
+
+
+def match_again(context: Context, lock: Lock, published: State) -> None:
+    """Unless the records turn out to be those that the `published` matches were made from."""
+    state, keyed = present_state(context), whole_records(context)
+    if (state := replace(state, records=_digest(context, keyed))) != published:
+        _match(context, lock, keyed, state)
+
+
+def whole_records(context: Context) -> KeyedRecords:
+    """In a state that no load is halfway through."""
+    sources = context.sources()
+    require_complete(sources.values())
+    check_names(context, read_catalogue(context.store))
+    keyed = pull_records(context)
+    # Without the lock, a load may have begun or even ended meanwhile.
+    if context.sources() != sources:
+        raise InputError("A load changed the graph while it was being read. Run this again.")
+    if not compared(keyed):
+        raise TooLittleDataError(
+            "The graph has no people or organizations. Load some with `tiefinder loaders ingest FILE`, "
+            "or map a graph that is already in Neo4j with `tiefinder init`."
         )
-        pairs = link(records).assign(type="Person")
-        for end, node in (("a", "start"), ("b", "end")):
-            keys = [people.keys[at] for at in pairs[end]]
-            pairs[node], pairs[f"{end}_key"] = people.nodes[pairs[end]], keys
-            pairs[f"{end}_id"], pairs[f"{end}_name"] = list(map(context.layout.id_in, keys)), names[pairs[end]]
-            pairs[f"{end}_sources"] = [[] for _ in keys]
-        if lock is None:
-            return pairs[MATCH_COLUMNS]
-        publish_matches(lock, context.layout, pairs, "")
-        return read_matches(context.store, context.layout)
+    require_unique_keys(keyed.nodes.where(keyed.records.sorts == Sort.PERSON))
+    return keyed
+
+
+def compared(keyed: KeyedRecords) -> int:
+    return int((keyed.records.sorts <= Sort.ORGANIZATION).sum())
+
+
+def _match(context: Context, lock: Lock | None, keyed: KeyedRecords, state: State) -> pd.DataFrame:
+    matches = described(context.layout, keyed, propose(keyed))
+    if lock:
+        publish_matches(lock, context.layout, matches, state.packed())
+    return matches[MATCH_COLUMNS]
+
+
+def _digest(context: Context, keyed: KeyedRecords) -> str:
+    """Only of a user's own graph, in which a value may change with nothing else to show it."""
+    if context.layout.own:
+        return ""
+    digest = hashlib.blake2b(repr([keyed.different, keyed.stated_same]).encode(), digest_size=12)
+    records = keyed.records
+    for table in (pd.Series(keyed.nodes.keys), records.names, records.values, records.facts):
+        digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+    return digest.hexdigest()

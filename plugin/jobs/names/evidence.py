@@ -30,7 +30,10 @@ class Names:
     def compare(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         x, y = self._text[a], self._text[b]
         near, part = (process.cpdist(x, y, scorer=s) for s in (fuzz.token_sort_ratio, fuzz.token_set_ratio))
-        cases, bits = [(x == "") | (y == ""), x == y, near > 85, part > 90], np.minimum(self._bits[a], self._bits[b])
+        cases, bits = (
+            [(x == "") | (y == ""), x == y, near > 85, part > 90],
+            np.minimum(self._bits[a], self._bits[b]),
+        )
         levels = np.select(cases, [Level.MISSING, Level.SAME, Level.VARIANT, Level.PARTIAL], Level.DIFFERENT)
         return np.select(cases, [0, bits, bits - 3, bits / 2], -6), levels.astype(np.int8)
 
@@ -52,4 +55,6 @@ class Names:
 
 def _hashed(texts: pd.Series) -> pd.DataFrame:
     texts = texts[texts != ""]
-    return pd.DataFrame({"entity": texts.index, "key": pd.util.hash_array(texts.to_numpy(object)).view(np.int64)})
+    return pd.DataFrame(
+        {"entity": texts.index, "key": pd.util.hash_array(texts.to_numpy(object)).view(np.int64)}
+    )

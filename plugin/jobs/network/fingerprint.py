@@ -1,7 +1,7 @@
 """A digest of all that a run is given, by which an unchanged graph is recognised."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.model.network import Groups, History, Links, Network, Occurrences
 
 
-def fingerprint(graph: KeyedNetwork) -> str:
+def fingerprint(graph: KeyedNetwork, more: Sequence[object] = ()) -> str:
     """The same only if a run would be given the same."""
     digest = hashlib.blake2b(digest_size=16)
     judged = sorted(
@@ -26,6 +26,7 @@ def fingerprint(graph: KeyedNetwork) -> str:
         graph.hostile,
         graph.choice,
         judged,
+        *more,
     ]
     for chunk in _chunks(parts):
         digest.update(chunk)

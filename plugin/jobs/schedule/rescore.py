@@ -1,4 +1,4 @@
-"""The part of a round that takes the lock: reload, pull, compare, and publish if need be."""
+"""The part of a round that takes the lock: reload, match, pull, compare, and publish if need be."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.results.run_leads import leads_are_whole
 from tiefinder.graph.results.runs import RunRecord, current_runs, new_run, prune_runs, save_run, stored_runs
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.match.state import present_state, published_state
 from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.targets import DEFAULT_JOB, kind_targets
@@ -20,6 +21,7 @@ from tiefinder.jobs.score.checkpoints import Watch, recipe_now, recipe_of
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.job import Timings, named_job, read_graph, score_graph, timed
 from tiefinder.jobs.score.options import FORECAST_JOB, ScoreOptions
+from tiefinder.jobs.score.same_person import Sameness
 
 ALL_KINDS_JOB = "all kinds"
 
@@ -44,6 +46,7 @@ def _rescore(
 ) -> tuple[Round, list[RunRecord]]:
     with timed(seconds, "reload"):
         reloaded = reload_changed(context, lock)
+    _renew_matches(context, lock, seconds)
     graph = read_graph(context, lock, options, seconds)
     if runs := _standing_runs(context, graph, options):
         # They would be the same on the files as they are now, so they are not out of date.
@@ -56,9 +59,18 @@ def _rescore(
     return Round("published", [run.id for run in runs], reloaded, compared=True, leads=leads), runs
 
 
+def _renew_matches(context: Context, lock: Lock, seconds: Timings) -> None:
+    """Only where `match` has been run. A user's own graph must be read to know whether it has changed."""
+    if (published := published_state(context)) and published != present_state(context):
+        from tiefinder.jobs.match.job import match_again
+
+        with timed(seconds, "match"):
+            match_again(context, lock, published)
+
+
 def _standing_runs(context: Context, graph: KeyedNetwork, options: ScoreOptions) -> list[RunRecord]:
     """The published runs that scoring would only repeat. Empty unless that goes for every job."""
-    digest, recipe = fingerprint(graph), recipe_now(context, options)
+    digest, recipe = fingerprint(graph, Sameness.read(context).parts()), recipe_now(context, options)
     history = stored_runs(context.store.read)
     current = current_runs(history)
     alike = [run for run in history if run.fingerprint == digest and recipe_of(run) == recipe]

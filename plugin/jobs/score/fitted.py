@@ -11,16 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.jobs.names.spellings import likely_same_person
 from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.targets import predicted_kinds
+from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.loaders.vocabulary import CO_SUSPECT, KNOWS
 from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.tie_model import TieModel
-
-SAME_PERSON = "These may be two spellings of one person; otherwise, "
 
 
 def model_class(method: str) -> Any:
@@ -76,17 +74,15 @@ class Fitted:
             return self.keys["key"][: self.ties.network.size]
         return self.keys.filter(pc.field("relation") == relation)["key"]
 
-    def describe(self, pairs: np.ndarray, scores: np.ndarray, reasons: Sequence[str]) -> pd.DataFrame:
+    def describe(
+        self, pairs: np.ndarray, scores: np.ndarray, reasons: Sequence[str], sameness: Sameness | None = None
+    ) -> pd.DataFrame:
         """Keys, names, kind, score and reason for each pair."""
         network, target = self.ties.network, self.ties.target
         names = network.groups[target.membership].names if target.membership else network.names
         a_names = [network.names[at] for at in pairs[:, 0].tolist()]
         b_names = [names[at] for at in pairs[:, 1].tolist()]
-        same = likely_same_person(a_names, b_names) & (target.membership is None)
-        why = list(reasons)
-        for at in np.flatnonzero(same):
-            why[at] = SAME_PERSON + why[at][0].lower() + why[at][1:]
-        return pd.DataFrame(
+        leads = pd.DataFrame(
             {
                 "a_key": self.keys_of(None).take(pairs[:, 0]).to_pandas(),
                 "a_name": a_names,
@@ -96,9 +92,11 @@ class Fitted:
                 if self.kinds
                 else predicted_kinds(network, target) * len(pairs),
                 "score": np.asarray(scores, dtype=float),
-                "why": why,
-                "same_person": same,
+                "why": list(reasons),
             }
+        )
+        return (
+            leads.assign(same_person=False) if target.membership else (sameness or Sameness()).marked(leads)
         )
 
 

@@ -43,6 +43,7 @@ from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.guesses import with_guesses
 from tiefinder.jobs.score.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.score.options import FORECAST_JOB, ScoreOptions
+from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.model.network import Target
 from tiefinder.model.ranking.search import Search
 from tiefinder.progress import notice
@@ -50,6 +51,8 @@ from tiefinder.progress import notice
 Timings = dict[str, float]
 # The matrices of time, for two states of the record at once.
 FORECAST_BYTES_A_TIE = 520
+# Leads beyond the limit, to take the place of those that are one person without a second search.
+MOST_SPARE = 1_000
 
 
 @dataclass(frozen=True)
@@ -134,15 +137,18 @@ def _run(
     options: ScoreOptions,
     seconds: Timings,
 ) -> Scored:
+    sameness = Sameness.read(context)
     record = _start(context, graph, job, target, options, seconds)
+    record.fingerprint = fingerprint(graph, sameness.parts())
     notice(f"Job {job} predicts {', '.join(record.predicted)} among {record.people:,} people.")
     with _recorded(context, lock, record):
         barred = _barred(graph, job, target)
-        search = Search(options.top, options.limit + len(barred))
+        most = options.limit + len(barred) + min(options.limit, MOST_SPARE)
+        search = Search(options.top, most)
         with timed(record.seconds, "train"):
             fitted = fit(graph, target, options, search)
         with timed(record.seconds, "predict"):
-            leads = _leads(graph, fitted, search, barred, options.limit)
+            leads = _leads(graph, fitted, search, most, barred, sameness, options)
         record.leads, record.quality = (
             len(leads),
             with_expected(fitted.ties.quality, leads, options.method),
@@ -172,7 +178,6 @@ def _start(
         left_out=list(graph.choice.left_out),
         why_left_out=graph.choice.left_out,
         people=graph.network.size,
-        fingerprint=fingerprint(graph),
         options=msgspec.to_builtins(options),
         settings=msgspec.to_builtins(context.settings),
         seconds=dict(seconds),
@@ -229,16 +234,33 @@ def _barred(graph: KeyedNetwork, job: str, target: Target) -> set[frozenset[str]
 
 
 def _leads(
-    graph: KeyedNetwork, fitted: Fitted, search: Search, barred: set[frozenset[str]], limit: int
+    graph: KeyedNetwork,
+    fitted: Fitted,
+    search: Search,
+    most: int,
+    barred: set[frozenset[str]],
+    sameness: Sameness,
+    options: ScoreOptions,
 ) -> pd.DataFrame:
+    """`search` is for the best `most`."""
     relation = fitted.ties.target.membership
     pairs, scores, reasons = fitted.ties.leads_with_reasons(search)
     ends = graph.others.nodes[graph.columns[relation]] if relation else graph.people.nodes
-    leads = fitted.describe(pairs, scores, reasons).assign(
+    leads = fitted.describe(pairs, scores, reasons, sameness).assign(
         start=graph.people.nodes[pairs[:, 0]], end=ends[pairs[:, 1]]
     )
-    leads = with_guesses(graph, fitted.ties.target, pairs, leads)
+    matched, by_name = sameness.likely(leads)
+    kept = ~matched & ~by_name
+    if len(pairs) == most and kept.sum() < options.limit + len(barred):
+        return _leads(graph, fitted, Search(options.top, 2 * most), 2 * most, barred, sameness, options)
+    if count := (by_name & (kept.cumsum() < options.limit)).sum():
+        notice(
+            f"Pairs left out because their names may be one person's: {count:,}. "
+            "Run `tiefinder match` to find out who is who."
+        )
+    leads = with_guesses(graph, fitted.ties.target, pairs[kept], leads[kept].reset_index(drop=True))
     if barred:
-        kept = [frozenset(pair) not in barred for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
-        leads = leads[kept].head(limit).reset_index(drop=True)
+        keys = zip(leads["a_key"], leads["b_key"], strict=True)
+        leads = leads.loc[[frozenset(pair) not in barred for pair in keys]]
+    leads = leads.head(options.limit).reset_index(drop=True)
     return leads.assign(rank=np.arange(1, len(leads) + 1))

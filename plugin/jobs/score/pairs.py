@@ -16,6 +16,7 @@ from tiefinder.jobs.network.pull import lock_if
 from tiefinder.jobs.score.fitted import id_columns
 from tiefinder.jobs.score.job import fit, named_job, read_graph
 from tiefinder.jobs.score.options import ScoreOptions
+from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.tabular.files.dataframe import frame_grid
 from tiefinder.loaders.tabular.pair_list import listed_pairs
@@ -49,7 +50,7 @@ def score_pairs(
     if columns is None and (alone := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"{rows[alone.argmax()].place}: both ends are the same person.")
     fitted = fit(graph, target, options)
-    scored = fitted.describe(pairs, fitted.ties.score(pairs), fitted.ties.why(pairs))
+    scored = fitted.describe(pairs, fitted.ties.score(pairs), fitted.ties.why(pairs), Sameness.read(context))
     recorded = np.asarray(target_adjacency(graph.network, target)[pairs[:, 0], pairs[:, 1]]).ravel() != 0
     ids = id_columns(context.layout, scored)
     rank = scored["score"].rank(method="first", ascending=False).astype(int)

@@ -1,0 +1,143 @@
+"""The graph as the linkage's records, with what is already known of who is who."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from tiefinder.graph.pull.entities import Entities, pull_entities, pull_stated_facts, pull_texts
+from tiefinder.graph.pull.pull import Nodes
+from tiefinder.graph.results.identities import stored_identities
+from tiefinder.graph.schema.catalogue import Catalogue, read_catalogue
+from tiefinder.graph.schema.keys import internal_key
+from tiefinder.graph.stored.erasures import stored_erasures
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.match.fields import names_and_values
+from tiefinder.loaders.lexicon import squeezed, type_mentioned, type_of
+from tiefinder.loaders.tables import IRI_SCOPE
+from tiefinder.loaders.vocabulary import HANDSET, ORGANIZATION, PERSON
+
+Pairs = list[tuple[int, int]]
+# Squeezed, as the name of a property or the type of a relationship.
+SAME_AS, DIFFERENT_FROM = "sameas", "differentfrom"
+
+
+@dataclass(frozen=True)
+class KeyedRecords:
+    records: Records
+    nodes: Nodes
+    # The names of the columns of `records.sources`.
+    sources: list[str]
+    # By the analyst's verdict, and for `different` also by a source's word.
+    same: Pairs
+    different: Pairs
+    # By a source's word, which is only proposed.
+    stated_same: Pairs
+
+
+def pull_records(context: Context) -> KeyedRecords:
+    store, layout, catalogue = context.store, context.layout, read_catalogue(context.store)
+    entities = _without_erased(context, pull_entities(store, layout))
+    nodes, labels = entities.nodes, _sorts_of_labels(context)
+    sorts = np.array([sort_of(held, labels) for held, _ in entities.origins], np.int8)[entities.origin]
+    values = pull_texts(store, nodes, sorts <= Sort.ORGANIZATION, _attribute_names(context, catalogue))
+    stated_same, stated_different = (
+        _stated_pairs(context, catalogue, nodes, values, word) for word in (SAME_AS, DIFFERENT_FROM)
+    )
+    # Two that point to one outside address agree; two that both differ from a third do not.
+    values = values[~values["field"].isin(_named(catalogue.properties, DIFFERENT_FROM))]
+    facts = pull_stated_facts(store, layout, catalogue, nodes, layout.is_fact)
+    sources, stating = _sources(entities)
+    same, different = _judged(context, nodes)
+    records = as_records(context, sorts, nodes.names, values, stating, facts)
+    return KeyedRecords(records, nodes, sources, same, [*different, *stated_different], stated_same)
+
+
+def as_records(
+    context: Context,
+    sorts: np.ndarray,
+    titles: Sequence[str],
+    values: pd.DataFrame,
+    sources: csr_array,
+    facts: pd.DataFrame,
+) -> Records:
+    matched, called = np.flatnonzero(sorts <= Sort.ORGANIZATION), np.array(titles, dtype=object)
+    named = pd.DataFrame({"entity": matched, "name": pd.Series(called[matched], dtype=values["value"].dtype)})
+    names, values = names_and_values(named, values, context.settings.model.ignore)
+    return Records(sorts, called, names, values, sources, facts)
+
+
+def sort_of(labels: Iterable[str], sorts: dict[str, Sort] | None = None) -> Sort:
+    sorts = sorts or {PERSON: Sort.PERSON, ORGANIZATION: Sort.ORGANIZATION, HANDSET: Sort.HANDSET}
+    return min((sorts[label] for label in labels if label in sorts), default=Sort.OTHER)
+
+
+def _sorts_of_labels(context: Context) -> dict[str, Sort] | None:
+    """Of a user's own labels, by the words that `init` knows."""
+    if (graph := context.settings.graph) is None:
+        return None
+    things = (each.label for each in (*graph.memberships, *graph.links))
+    known = {label: sort_of([label, type_of(label) or type_mentioned(label) or ""]) for label in things}
+    # Only the mapped label holds people.
+    return {label: sort for label, sort in known.items() if sort != Sort.PERSON} | {graph.label: Sort.PERSON}
+
+
+def _without_erased(context: Context, entities: Entities) -> Entities:
+    """A user's own graph keeps its nodes, so there the erased are passed over."""
+    if context.layout.own or not (erasures := stored_erasures(context.store.read)):
+        return entities
+    kept = np.array([not any(each.has_key(key) for each in erasures) for key in entities.nodes.keys], bool)
+    return replace(entities, nodes=entities.nodes.where(kept), origin=entities.origin[kept])
+
+
+def _attribute_names(context: Context, catalogue: Catalogue) -> list[str]:
+    """Also those that a mapping leaves out: it lists what is evidence of a tie, which a passport is not."""
+    graph = context.settings.graph
+    taken = (graph.key, graph.name, graph.watched) if graph else ("id", "name")
+    return [name for name in catalogue.properties if not name.startswith("_") and name not in taken]
+
+
+def _sources(entities: Entities) -> tuple[list[str], csr_array]:
+    names = sorted({name for _, sources in entities.origins for name in sources})
+    stating = np.array([[name in sources for name in names] for _, sources in entities.origins], np.int8)
+    return names, csr_array(stating.reshape(len(entities.origins), len(names)))[entities.origin]
+
+
+def _stated_pairs(
+    context: Context, catalogue: Catalogue, nodes: Nodes, values: pd.DataFrame, word: str
+) -> Pairs:
+    """RDF's are kept as values, and a table's or a user's own as relationships."""
+    types = _named(catalogue.types, word)
+    facts = pull_stated_facts(context.store, context.layout, catalogue, nodes, types.__contains__)
+    said, homes = values[values["field"].isin(_named(catalogue.properties, word))], context.aliases()
+    keys = [internal_key(IRI_SCOPE, iri) for iri in said["value"].tolist()]
+    others = _numbers(nodes, [homes.get(key, key) for key in keys])
+    return _pairs([*facts["a"], *said["entity"]], [*facts["b"], *others])
+
+
+def _judged(context: Context, nodes: Nodes) -> tuple[Pairs, Pairs]:
+    verdicts, homes = stored_identities(context.store.read), context.aliases()
+
+    def pairs(verdict: str) -> Pairs:
+        keys = [key for each in verdicts if each.verdict == verdict for key in (each.a_key, each.b_key)]
+        ends = _numbers(nodes, [homes.get(key, key) for key in keys])
+        return _pairs(ends[::2], ends[1::2])
+
+    return pairs("same"), pairs("different")
+
+
+def _named(names: Iterable[str], word: str) -> list[str]:
+    return [name for name in names if squeezed(name) == word]
+
+
+def _numbers(nodes: Nodes, keys: list[str]) -> list[int]:
+    found = [-1 if (node := nodes.node_of(key)) is None else node for key in keys]
+    return list(nodes.positions(np.array(found, int)).tolist())
+
+
+def _pairs(first: Iterable[int], second: Iterable[int]) -> Pairs:
+    ordered = {(min(pair), max(pair)) for pair in zip(first, second, strict=True)}
+    return sorted((a, b) for a, b in ordered if 0 <= a < b)

@@ -1,0 +1,111 @@
+"""`match --against`: each entry of a list, with the records of the graph that may be it."""
+
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import block_diag, csr_array
+
+from tiefinder.errors import InputError
+from tiefinder.graph.publish.matches import MATCH_COLUMNS
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.linkage.link import link
+from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.match.job import compared, whole_records
+from tiefinder.jobs.match.proposals import end_columns
+from tiefinder.jobs.match.pull import as_records, sort_of
+from tiefinder.jobs.match.watch_list import read_watch_list
+from tiefinder.loaders.tables import Tables
+
+NONE = "none"
+
+
+def screen(context: Context, path: Path) -> pd.DataFrame:
+    """MATCH_COLUMNS in the list's order: `a` is an entry and `b` a candidate, or null where `why` is NONE.
+
+    `entry` numbers the entries from 1, as two may have one id or name.
+    """
+    tables, is_typed = read_watch_list(path, context.home.layouts)
+    listed = _records(context, tables)
+    entries = np.flatnonzero((listed.sorts <= Sort.ORGANIZATION) & tables.entities["declared"].to_numpy(bool))
+    if not len(entries):
+        raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
+    keyed = whole_records(context)
+    parts, size = [keyed.records, listed], len(keyed.records)
+    if not is_typed and (keyed.records.sorts == Sort.ORGANIZATION).any():
+        # Nothing says whether these are people or companies, so each is tried as both.
+        parts.append(_as_organizations(listed))
+    records = _joined(parts)
+    pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
+    pairs = pairs.sort_values(["score", "a"], ascending=[False, True], ignore_index=True)
+    candidates = pairs.drop(columns=["a", "b"]).assign(
+        at=(pairs["b"].to_numpy(int) - size) % len(listed),
+        **end_columns(context.layout, keyed, "b", pairs["a"].to_numpy(int)),
+    )
+    ids, names = tables.entities["id"].to_numpy(object)[entries], listed.titles[entries]
+    rows = pd.DataFrame({"entry": np.arange(len(entries)) + 1, "at": entries, "a_id": ids, "a_name": names})
+    rows = rows.merge(candidates, on="at", how="left").fillna({"why": NONE})
+    rows = rows.assign(a_sources=[[path.name] for _ in range(len(rows))], a_key=None)
+    for name in ("agreements", "conflicts", "b_sources"):
+        rows[name] = [cell if isinstance(cell, list) else [] for cell in rows[name]]
+    found = rows[["entry", *MATCH_COLUMNS]]
+    found.attrs = {"records": compared(keyed), "published": False}
+    return found
+
+
+def _records(context: Context, tables: Tables) -> Records:
+    entities, facts = tables.entities, tables.relationships
+    sorts = np.array([sort_of(labels) for labels in entities["labels"]], np.int8)
+    values = tables.values[sorts[tables.values["entity"].to_numpy(int)] <= Sort.ORGANIZATION]
+    texts = {"field": values["name"].tolist(), "value": list(map(_text, values["value"].tolist()))}
+    seconds = (facts[name].astype("datetime64[s, UTC]") for name in ("time", "start") if name in facts)
+    moments = next(seconds, pd.Series(pd.NaT, facts.index, "datetime64[s, UTC]"))
+    return as_records(
+        context,
+        sorts,
+        entities["name"].astype(object).fillna(entities["id"]).tolist(),
+        pd.DataFrame(texts, dtype=str).assign(entity=values["entity"].to_numpy(int)),
+        csr_array(np.ones((len(entities), 1), np.int8)),
+        pd.DataFrame({"a": facts["from_entity"], "b": facts["to_entity"]}, dtype=int).assign(
+            seconds=(moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+        ),
+    )
+
+
+def _text(value: object) -> str:
+    """As the graph's values are read."""
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _as_organizations(listed: Records) -> Records:
+    is_person = listed.sorts == Sort.PERSON
+    names, values = (table[is_person[table["entity"]]] for table in (listed.names, listed.values))
+    sorts = np.where(is_person, Sort.ORGANIZATION, Sort.OTHER).astype(np.int8)
+    return Records(sorts, listed.titles, names, values, listed.sources, listed.facts[:0])
+
+
+def _joined(parts: list[Records]) -> Records:
+    """Side by side: whatever their ids, no entity of one is an entity of another."""
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+
+    def stacked(table: str, *numbered: str) -> pd.DataFrame:
+        tables = [getattr(part, table) for part in parts]
+        moved = [
+            each.assign(**{name: each[name] + start for name in numbered})
+            for each, start in zip(tables, starts, strict=True)
+        ]
+        return pd.concat(list(filter(len, moved)) or moved[:1], ignore_index=True)
+
+    return Records(
+        np.concatenate([part.sorts for part in parts]),
+        np.concatenate([part.titles for part in parts]),
+        stacked("names", "entity"),
+        stacked("values", "entity"),
+        csr_array(block_diag([part.sources for part in parts])),
+        stacked("facts", "a", "b"),
+    )

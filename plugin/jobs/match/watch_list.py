@@ -1,0 +1,80 @@
+"""Reading a list that is to be screened: any source of people or companies, or bare names, one a line."""
+
+import csv
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from tiefinder.errors import InputError
+from tiefinder.jobs.spreadsheets import unescaped
+from tiefinder.loaders.content import read_head, read_text
+from tiefinder.loaders.lexicon import COLUMNS, is_among
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.reading import is_table, read_source
+from tiefinder.loaders.tables import FACT_COLUMNS, Tables
+from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
+from tiefinder.loaders.tabular.files.detect import PARQUET, ZIP
+from tiefinder.loaders.tabular.words import is_key_name
+from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.progress import notice
+
+_SEPARATOR = r"[,;\t|]"
+
+
+def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, bool]:
+    """Also whether it tells who is a person. By default, a table's rows are taken for people."""
+    if not is_table(path):
+        return read_source(path), True
+    if names := _bare_names(path):
+        return _as_tables(names), False
+    try:
+        tables = read_source(path, ReadOptions(shape="people", layouts=layouts))
+    except InputError as error:
+        # A load's advice names options that `match` lacks.
+        cause, _, advice = str(error).rpartition("; ")
+        if " --" not in advice:
+            raise
+        raise InputError(f"{cause}; give one entry a row, under headings such as id and name") from error
+    for note in tables.notes[1:]:
+        notice(note)
+    return tables, any(is_among(field, COLUMNS["birth"]) for field in tables.values["name"].unique())
+
+
+def _bare_names(path: Path) -> list[str]:
+    """Empty for a table of several columns. Read as one, `Venmoor, Orla` would be two cells."""
+    if read_head(path).startswith((ZIP, PARQUET)):
+        return []
+    lines = (line.strip().strip(",;") for line in read_text(path).splitlines())
+    names = [_unquoted(line) for line in lines if line and not line.startswith("#")]
+    head = [[cell.strip(' "') for cell in re.split(_SEPARATOR, name)] for name in names[:HEADING_ROWS]]
+    if (at := next((at for at, row in enumerate(head) if any(map(_is_heading, row))), None)) is not None:
+        return (
+            names[at + 1 :]
+            if len(head[at]) == 1 and not any(map(_is_heading, _cells(head[at + 1 :])))
+            else []
+        )
+    return [] if any(re.search(rf"{_SEPARATOR}.*\d|\d.*{_SEPARATOR}", name) for name in names) else names
+
+
+def _cells(rows: list[list[str]]) -> list[str]:
+    return [cell for row in rows if len(row) > 1 for cell in row]
+
+
+def _is_heading(cell: str) -> bool:
+    return is_key_name(cell) or is_among(cell, (*COLUMNS["given_name"], *COLUMNS["surname"]))
+
+
+def _unquoted(line: str) -> str:
+    cells = next(csv.reader([line])) if line.startswith('"') else []
+    return unescaped(cells[0] if len(cells) == 1 else line)
+
+
+def _as_tables(names: list[str]) -> Tables:
+    names = list(dict.fromkeys(names))
+    entities = {"scope": PERSON, "id": names, "name": names, "labels": [(PERSON,)] * len(names)}
+    return Tables(
+        pd.DataFrame(entities).assign(declared=True),
+        pd.DataFrame(columns=["entity", "name", "value", "datatype"]),
+        pd.DataFrame(columns=FACT_COLUMNS),
+    )
