@@ -10,6 +10,8 @@ from tiefinder.jobs.linkage.records import Records, Sort
 # Pairs below this score are not returned.
 LEAST = 0.1
 LIKELY = 0.5
+# In each, the matches so far teach the weights, and count as shared contacts.
+_ROUNDS = 7
 
 
 def link(
@@ -23,13 +25,39 @@ def link(
     Pairs that are known to be the `same` or `different` inform the rest, and are not returned. With `listed`,
     a mask of the entities of a list that is screened, only pairs with exactly one of those are returned.
     """
-    names = records.names[records.sorts[records.names["entity"]] <= Sort.ORGANIZATION]
-    names = names.assign(name=names["name"].str.casefold(), sort=records.sorts[names["entity"]])
-    pairs = names.merge(names, on=["name", "sort"])[["entity_x", "entity_y"]].set_axis(["a", "b"], axis=1)
-    pairs = pairs[pairs["a"] < pairs["b"]].drop_duplicates()
-    known = set(map(frozenset, [*same, *different]))
-    pairs = pairs.loc[[frozenset(pair) not in known for pair in pairs.to_numpy().tolist()]]
-    if listed is not None:
-        pairs = pairs[listed[pairs["a"]] != listed[pairs["b"]]]
-    lists = {"agreements": [["the same name"]] * len(pairs), "conflicts": [[]] * len(pairs)}
-    return pairs.assign(score=0.95, why="They have the same name.", **lists).reset_index(drop=True)
+    from tiefinder.jobs.linkage.contacts import Contacts, adjacency
+    from tiefinder.jobs.linkage.matcher import Matcher
+    from tiefinder.jobs.linkage.reasons import with_reasons
+    from tiefinder.model.sparse import matrices
+
+    ties, sources = adjacency(records), _source_bits(records, listed)
+    successions = pd.DataFrame(columns=["a", "b", "succession", "why"])
+    known = pd.DataFrame([*same, *different], columns=["a", "b"], dtype=int)
+    is_same = np.arange(len(known)) < len(same)
+    told = pd.concat([successions, known.assign(same=is_same, different=~is_same)])
+    sorts = [sort for sort in (Sort.PERSON, Sort.ORGANIZATION) if (records.sorts == sort).sum() > 1]
+    matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in sorts]
+    contacts, label = Contacts(ties, sources), np.arange(len(records))
+    for _ in range(_ROUNDS):
+        for matcher in matchers:
+            matcher.improve(contacts)
+            label[matcher.members] = matcher.members[matcher.clusters.label]
+        contacts.regroup(label)
+    found = [pd.DataFrame(columns=["a", "b", "score", "why", "agreements", "conflicts"])]
+    for matcher in matchers:
+        pairs, scores = matrices.keyed_pairs(matcher.clusters.keys), matcher.clusters.scores
+        ends = matcher.members[pairs]
+        is_wanted = (scores >= LEAST) & ~np.isin(matrices.pair_keys(ends), matrices.pair_keys(known.to_numpy()))
+        if listed is not None:
+            is_wanted &= listed[ends].sum(axis=1) == 1
+        found.append(with_reasons(records, matcher, contacts, successions, pairs[is_wanted], scores[is_wanted]))
+    linked = pd.concat(found).astype({"a": int, "b": int, "score": float})
+    return linked.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)
+
+
+def _source_bits(records: Records, listed: np.ndarray | None) -> np.ndarray:
+    """A bit for each source of each entity. Past sixty, sources share them."""
+    stated, bits = records.sources.tocoo(), np.zeros(len(records), np.int64)
+    np.bitwise_or.at(bits, stated.row, 2 << stated.col.astype(np.int64) % 60)
+    bits[bits == 0] = 1
+    return bits if listed is None else np.where(listed, 1 << 62, bits)

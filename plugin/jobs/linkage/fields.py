@@ -1,0 +1,191 @@
+"""Recognising what each attribute is, and bringing those of one sort together in one form."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+import msgspec
+import numpy as np
+import pandas as pd
+from anyascii import anyascii
+
+from tiefinder.loaders import lexicon
+from tiefinder.loaders.dates import UnclearDateError, read_periods
+from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.records.placeholders import is_placeholder
+from tiefinder.phrases import words_in
+
+# Of one field on one record.
+MOST_VALUES = 4
+# Of columns of no known sort, those that tell most.
+MOST_OTHERS = 6
+LONGEST_VALUE = 120
+_SAMPLE = 200
+_MOST_NEW_YEARS = 0.02
+_STREET_WORDS = re.compile(r"\b(street|st|road|rd|avenue|ave|lane|ln|drive|dr|place|pl|flat|apt|no)\b")
+_PLAIN_DATE = re.compile(r"(\d{4})(?:-?(\d\d)(?:-?(\d\d))?)?(?:\.0|[T ]\d\d:.*)?")
+
+
+class FieldSort(msgspec.Struct):
+    """One section of fields.toml, which describes its keys."""
+
+    title: str
+    usual: float
+    kin: float
+    levels: dict[str, tuple[str, float, float]]
+    words: str = ""
+    pattern: str = "(?!)"
+
+
+SORTS = msgspec.convert(
+    tomllib.loads((files(__package__) / "fields.toml").read_text("utf-8")), dict[str, FieldSort]
+)
+_KNOWN = {"birth": lexicon.COLUMNS["birth"], "phone": lexicon.HINTS["phone"]}
+_WORDS = {name: (*sort.words.split(), *_KNOWN.get(name, ())) for name, sort in SORTS.items()}
+
+
+@dataclass(frozen=True)
+class Field:
+    sort: str
+    title: str
+    # `entity`, `value` in its plain form, `text` as it was given, and `heading`; sorted by entity.
+    rows: pd.DataFrame
+
+
+def read_fields(values: pd.DataFrame, names: pd.DataFrame) -> list[Field]:
+    """Both tables are as in `Records`. A name that is a phone number or a mail address counts as that too."""
+    pools: dict[tuple[str, str], list[pd.DataFrame]] = {}
+    for heading, sort, rows in _columns(values, names):
+        rows = _plain(sort, rows).assign(heading=heading)
+        pools.setdefault((sort, _pool_of(sort, heading)), []).append(rows)
+    fields = []
+    for (sort, _), parts in sorted(pools.items()):
+        rows = pd.concat(parts).drop_duplicates(["entity", "value"]).sort_values("entity", kind="stable")
+        if len(rows) > 1:
+            rows = rows[rows.groupby("entity").cumcount() < MOST_VALUES].reset_index(drop=True)
+            fields.append(Field(sort, SORTS[sort].title or title_of(rows["heading"][0]), rows))
+    others = sorted(((_worth(each), at) for at, each in enumerate(fields) if each.sort == "other"), reverse=True)
+    dropped = {at for rank, (worth, at) in enumerate(others) if not worth or rank >= MOST_OTHERS}
+    return [each for at, each in enumerate(fields) if at not in dropped]
+
+
+def title_of(heading: str) -> str:
+    return " ".join(lexicon.words(heading))
+
+
+def identifier_scheme(heading: str) -> str:
+    """`passport` for `Passport No` and `passportNumber` alike."""
+    return next((word for word in lexicon.words(heading) if word in _WORDS["identifier"]), title_of(heading))
+
+
+def _columns(values: pd.DataFrame, names: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    for heading, rows in values.groupby("field", observed=True):
+        sample = rows.iloc[:: len(rows) // _SAMPLE + 1]
+        if sort := _sort_of(str(heading), sample, names):
+            yield str(heading), sort, rows
+    for sort in ("mail", "phone"):
+        rows = names[names["name"].astype("str").str.fullmatch(SORTS[sort].pattern)]
+        if len(rows):
+            yield sort, sort, rows.rename(columns={"name": "value"})
+
+
+def _sort_of(heading: str, sample: pd.DataFrame, names: pd.DataFrame) -> str | None:
+    """None for prose, and for a part of the name, which has been counted with the name."""
+    texts = sample["value"].astype("str")
+    lengths, has_digits = texts.str.len(), texts.str.contains(r"\d").mean() > 0.5
+    if lengths.median() > LONGEST_VALUE or (not has_digits and _repeats_name(sample, names)):
+        return None
+    is_code = has_digits and lengths.median() >= 4 and texts.nunique() > len(texts) / 20
+    fits = {
+        "birth": has_digits,
+        "mail": texts.str.contains("@").mean() > 0.5,
+        "phone": is_code,
+        "identifier": is_code and not lexicon.mentions(heading, lexicon.ROLES["time"]),
+        "address": lengths.median() >= 6,
+    }
+    for name, sort in SORTS.items():
+        is_headed = lexicon.mentions(heading, _WORDS[name]) and fits.get(name, True)
+        if is_headed or texts.str.fullmatch(sort.pattern).mean() > 0.5:
+            return name
+    return "other"
+
+
+def _repeats_name(sample: pd.DataFrame, names: pd.DataFrame) -> bool:
+    named = names[names["entity"].isin(sample["entity"])].groupby("entity")["name"].agg(" ".join)
+    within = [
+        set(words_in(value)) <= set(words_in(named.get(entity, "")))
+        for entity, value in zip(sample["entity"], sample["value"], strict=True)
+    ]
+    return bool(np.mean(within) > 0.5)
+
+
+def _pool_of(sort: str, heading: str) -> str:
+    """Columns with the same answer are compared with each other. An address's second line stays apart."""
+    if sort == "other":
+        return lexicon.squeezed(heading)
+    return "".join(filter(str.isdecimal, heading)).strip("1") if sort == "address" else ""
+
+
+def _plain(sort: str, rows: pd.DataFrame) -> pd.DataFrame:
+    codes, distinct = pd.factorize(rows["value"])
+    texts = [text[:LONGEST_VALUE].strip() for text in distinct.tolist()]
+    plain = _plain_dates(texts) if sort == "birth" else map(_PLAIN.get(sort, _squeezed), texts)
+    kept = [None if is_placeholder(text) else form or None for text, form in zip(texts, plain, strict=True)]
+    columns = {"value": pd.array(kept, "str")[codes], "text": pd.array(texts, "str")[codes]}
+    found = pd.DataFrame({"entity": rows["entity"].to_numpy(), **columns}).dropna()
+    if sort == "birth":
+        # Many registers write the first of January where they know only the year.
+        is_new_year = found["value"].str[4:] == "0101"
+        if is_new_year.mean() > _MOST_NEW_YEARS:
+            found.loc[is_new_year, "value"] = found["value"].str[:4]
+    return found
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
+
+
+def _code(text: str) -> str:
+    """Not `0000` or `none given`."""
+    code = _squeezed(text.removesuffix(".0")).lstrip("0")
+    return code if len(code) > 2 and not code.isalpha() and (len(code) < 5 or len(set(code)) > 1) else ""
+
+
+_PLAIN: dict[str, Callable[[str], str]] = {
+    "mail": lambda text: text.lower().removeprefix("mailto:") if "@" in text else "",
+    # The last digits are the same with a country's code or without.
+    "phone": lambda text: _code(re.sub(r"\D", "", text.removesuffix(".0"))[-9:]),
+    "identifier": _code,
+    "postcode": lambda text: _squeezed(text.removesuffix(".0")).lstrip("0"),
+    "address": lambda text: _squeezed(_STREET_WORDS.sub("", text.lower())),
+}
+
+
+def _plain_dates(texts: list[str]) -> list[str]:
+    """Digits, from the year to as much as is known. An impossible date is kept, as it may be one slip off."""
+    written = [text for text in texts if not _PLAIN_DATE.fullmatch(text)]
+    # An order that stays unclear does little harm, as a swapped day and month count as a slip.
+    by_order = [[_read_date(text, order) for text in written] for order in ("dmy", "mdy")]
+    usual, other = sorted(by_order, key=lambda dates: dates.count(""))
+    read = {text: first or second for text, first, second in zip(written, usual, other, strict=True)}
+    plain = ["".join(m.groups("")) if (m := _PLAIN_DATE.fullmatch(text)) else read[text] for text in texts]
+    return ["" if date.startswith(("0000", "9999", "19000101")) else date for date in plain]
+
+
+def _read_date(text: str, order: str) -> str:
+    try:
+        period = read_periods([text], ReadOptions(date_order=order))[0]
+    except UnclearDateError:
+        return ""
+    if period is None or period[0].year != period[1].year:
+        return ""
+    known = 8 if period[0] == period[1] else 6 if period[0].month == period[1].month else 4
+    return period[0].isoformat().replace("-", "")[:known]
+
+
+def _worth(field: Field) -> float:
+    """The bits that its values carry. Those that nobody shares, such as row numbers, carry none."""
+    counts = field.rows["value"].value_counts().to_numpy()
+    return float((counts * np.log2(len(field.rows) / counts))[counts > 1].sum())

@@ -1,0 +1,148 @@
+"""The odds that two records are one, learnt without labels.
+
+Fellegi and Sunter's model has two cases, one person or strangers. A third is added: relatives and partners,
+who share a surname, an address and contacts as one person's records do, but no birthday or passport.
+"""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from tiefinder.jobs.linkage.attributes import UNKNOWN, Attributes
+from tiefinder.jobs.linkage.fields import SORTS
+from tiefinder.jobs.names.evidence import Level
+
+# How often names compare so in one person, and in kin.
+_NAMES = {
+    Level.SAME: (0.55, 0.015),
+    Level.VARIANT: (0.25, 0.015),
+    Level.PARTIAL: (0.16, 0.04),
+    Level.SAME_SURNAME_ONLY: (0.015, 0.5),
+    Level.SAME_GIVEN_ONLY: (0.015, 0.02),
+    Level.APART: (0.002, 0.03),
+    Level.DIFFERENT: (0.008, 0.38),
+    Level.MISSING: (1, 1),
+}
+_NAMES_IN_ONE, _NAMES_IN_KIN = np.array([_NAMES[level] for level in Level]).T
+# How many pairs the usual shares stand for, beside those that the data gives.
+_IMAGINED = 20
+# A few records are a sample of a larger world, in which there are namesakes.
+_WIDER_WORLD = 1000
+# Of a town, its postcode and a street in it, all but the most telling count for this much.
+_OVERLAP = 0.7
+# How often two records of one person are tied, to how often two people with like records are.
+_TIED = -6
+_G = 0.5
+_NEVER, _SURELY = -200, 200
+
+# The columns of `Weights.bits`, before one for each field.
+SUCCESSION, TIED, DIFFERENT, SAME, CONTACTS, NAME, NAME_BESIDE_KIN, FIRST_FIELD = range(8)
+
+
+@dataclass(frozen=True)
+class Compared:
+    """What was found of m pairs, before anything is learnt."""
+
+    pairs: np.ndarray
+    name_bits: np.ndarray
+    name_levels: np.ndarray
+    # (m, fields), as `Attributes.compare` gives them.
+    levels: np.ndarray
+    shared: np.ndarray
+    # (m, 5): the first columns of `Weights.bits`. Those for tied, different and the same are 1 where so.
+    others: np.ndarray
+    # Whether the two have no source in common.
+    is_across: np.ndarray
+
+    def __getitem__(self, kept: np.ndarray | slice) -> Self:
+        return replace(self, **{each.name: getattr(self, each.name)[kept] for each in fields(self)})
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+
+class Weights:
+    def __init__(self, attributes: Attributes, sources: np.ndarray) -> None:
+        """`sources` has a bit for each source of each record."""
+        self._attributes = attributes
+        sorts = [SORTS[field.sort] for field in attributes.fields]
+        self._usual = [np.array([m for _, m, _ in reversed(sort.levels.values())]) for sort in sorts]
+        self._in_one, self._names = self._usual, _NAMES_IN_ONE
+        self._kin = np.array([sort.kin for sort in sorts], np.float32)
+        kinds, counts = np.unique(sources, return_counts=True)
+        kinds, counts = (each[np.argsort(-counts)[:1000]] for each in (kinds, counts))
+        across = counts @ (kinds[:, None] & kinds == 0) @ counts / 2
+        # Each of these is for pairs within a source, and then across sources.
+        self._pairs = np.maximum([len(sources) ** 2 / 2 - across, across], 1)
+        self._usual_rates = np.array([0.3, 1]) / (len(sources) + _WIDER_WORLD)
+        self._one_rates = self._kin_rates = self._usual_rates
+
+    def bits(self, compared: Compared) -> np.ndarray:
+        """(m, columns): each piece of evidence, or NaN."""
+        levels = compared.name_levels
+        name = compared.name_bits + np.log2(self._names / _NAMES_IN_ONE)[levels]
+        names = np.column_stack([name, np.log2(self._names / _NAMES_IN_KIN)[levels]])
+        columns = [compared.others, np.where(levels[:, None] == Level.MISSING, np.nan, names)]
+        for at, (one, two) in enumerate(zip(self._in_one, self._attributes.by_chance, strict=True)):
+            level, place = compared.levels[:, at], compared.shared[:, at]
+            chance = np.where(place < 0, two[level], self._attributes.chance_of(at, place))
+            columns.append(np.where(level == UNKNOWN, np.nan, np.log2(one[level] / chance)))
+        return np.column_stack([each.astype(np.float32) for each in columns])
+
+    @property
+    def conflict_bits(self) -> np.ndarray:
+        """From `CONTACTS` on, the bits of two records that have each thing, and nothing in common."""
+        names = np.log2(self._names / [_NAMES_IN_ONE, _NAMES_IN_KIN])[:, Level.DIFFERENT]
+        in_fields = [one[0] / two[0] for one, two in zip(self._in_one, self._attributes.by_chance, strict=True)]
+        return np.array([0, names[0] + np.log2(_NAMES_IN_ONE[Level.DIFFERENT]), names[1], *np.log2(in_fields)])
+
+    def odds(self, bits: np.ndarray, is_across: np.ndarray, pairs: np.ndarray | int = 1) -> np.ndarray:
+        """In bits, as everything here is. Sets of records with more `pairs` between them meet more often."""
+        one, kin = (case + _G * np.log2(pairs) for case in self._cases(bits, is_across))
+        return one - np.logaddexp2(0, kin)
+
+    def objections(self, bits: np.ndarray) -> np.ndarray:
+        """What speaks against, and would still do so if a third record joined the two."""
+        known = np.nan_to_num(bits)
+        conflicts = np.minimum(known[:, [NAME, *range(FIRST_FIELD, bits.shape[1])]], 0).sum(axis=1)
+        return conflicts + _TIED * known[:, TIED] + _NEVER * known[:, DIFFERENT]
+
+    @property
+    def crowding(self) -> float:
+        """What speaks against two records of one source both being a record of another."""
+        return min(float(np.log2(self._one_rates[0] / self._one_rates[1])), 0)
+
+    def learn(self, compared: Compared, scores: np.ndarray) -> None:
+        """One step of maximisation, from the probability that each pair is one."""
+        is_across = compared.is_across.astype(int)
+        kin = (1 - scores) * probability(self._cases(self.bits(compared), is_across)[1])
+        imagined = 2 / self._usual_rates
+        self._one_rates, self._kin_rates = (
+            (np.bincount(is_across, each, 2) + 2) / (self._pairs + imagined) for each in (scores, kin)
+        )
+        self._in_one = [_shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)]
+        named = np.where(compared.name_levels == Level.MISSING, UNKNOWN, compared.name_levels)
+        self._names = np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1)
+
+    def _cases(self, bits: np.ndarray, is_across: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The odds of one person, and of kin, to strangers."""
+        known, is_across = np.nan_to_num(bits), is_across.astype(int)
+        in_fields = known[:, FIRST_FIELD:]
+        in_kin = np.logaddexp2(in_fields + np.log2(self._kin), np.log2(1 - self._kin)).sum(axis=1)
+        homely = np.maximum(in_fields[:, self._kin > 0.5], 0)
+        both = known[:, NAME] - (1 - _OVERLAP) * (homely.sum(axis=1) - homely.max(axis=1, initial=0))
+        one = np.fmax(np.log2(self._one_rates)[is_across] + known[:, CONTACTS], bits[:, SUCCESSION])
+        one += both + in_fields.sum(axis=1) + known[:, [TIED, DIFFERENT, SAME]] @ [_TIED, _NEVER, _SURELY]
+        kin = np.log2(self._kin_rates)[is_across] + np.logaddexp2(known[:, CONTACTS] - 2, -0.4)
+        return one, kin + both + in_kin - known[:, NAME_BESIDE_KIN]
+
+
+def probability(odds: np.ndarray) -> np.ndarray:
+    return np.exp2(odds - np.logaddexp2(0, odds))
+
+
+def _shares(levels: np.ndarray, scores: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    counts = np.bincount(levels + 1, scores, len(usual) + 1)[1:] + _IMAGINED * usual
+    return counts / counts.sum()
