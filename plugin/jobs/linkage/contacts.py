@@ -13,7 +13,7 @@ from tiefinder.model.sparse.overlap import Holdings
 # Nobody is found through someone with more contacts than this.
 _HUB = 200
 _KEYS_EACH = 12
-_BEST_EACH = 3
+_BEST_EACH = 10
 _SAMPLE = 1500
 _FEWEST_MATCHED = 50
 _ROWS_AT_ONCE = 2000

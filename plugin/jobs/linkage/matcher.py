@@ -74,7 +74,7 @@ class Matcher:
         """Learn from the clusters so far, and cluster anew."""
         if len(self._compared.pairs):
             scores = self._scores(self._compared.pairs)
-            self.weights.learn(self._compared, scores)
+            self.weights.learn(self._compared, scores, self.clusters.label)
             contacts.learn(self.members[self._compared.pairs], scores, self.members)
             self._compared.others[:, CONTACTS] = contacts.weigh(self.members[self._compared.pairs], self.members)
         self._take_in(contacts)

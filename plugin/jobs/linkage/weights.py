@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from tiefinder.jobs.linkage.attributes import UNKNOWN, Attributes
 from tiefinder.jobs.linkage.fields import SORTS
@@ -71,11 +72,8 @@ class Weights:
         self._usual = [np.array([m for _, m, _ in reversed(sort.levels.values())]) for sort in sorts]
         self._in_one, self._names = self._usual, _NAMES_IN_ONE
         self._kin = np.array([sort.kin for sort in sorts], np.float32)
-        kinds, counts = np.unique(sources, return_counts=True)
-        kinds, counts = (each[np.argsort(-counts)[:1000]] for each in (kinds, counts))
-        across = counts @ (kinds[:, None] & kinds == 0) @ counts / 2
-        # Each of these is for pairs within a source, and then across sources.
-        self._pairs = np.maximum([len(sources) ** 2 / 2 - across, across], 1)
+        self._sources = sources
+        # Rates are for pairs within a source, and then across sources.
         self._usual_rates = np.array([0.3, 1]) / (len(sources) + _WIDER_WORLD)
         self._one_rates = self._kin_rates = self._usual_rates
 
@@ -114,17 +112,29 @@ class Weights:
         """What speaks against two records of one source both being a record of another."""
         return min(float(np.log2(self._one_rates[0] / self._one_rates[1])), 0)
 
-    def learn(self, compared: Compared, scores: np.ndarray) -> None:
-        """One step of maximisation, from the probability that each pair is one."""
+    def learn(self, compared: Compared, scores: np.ndarray, label: np.ndarray) -> None:
+        """One step of maximisation, from the probability that each pair is one, and the clusters."""
         is_across = compared.is_across.astype(int)
         kin = (1 - scores) * probability(self._cases(self.bits(compared), is_across)[1])
-        imagined = 2 / self._usual_rates
-        self._one_rates, self._kin_rates = (
-            (np.bincount(is_across, each, 2) + 2) / (self._pairs + imagined) for each in (scores, kin)
-        )
+        sizes, sources = np.bincount(label, minlength=len(label)), np.zeros_like(self._sources)
+        np.bitwise_or.at(sources, label, self._sources)
+        # Merges made, to those still possible: once most of two lists is paired off, the rest have few rivals.
+        merges = scores * 2 / np.maximum(sizes[label[compared.pairs]].max(axis=1), 2)
+        self._one_rates = self._rates(is_across, merges, sources, sizes**_G)
+        self._kin_rates = self._rates(is_across, kin, self._sources, np.ones(len(label)))
         self._in_one = [_shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)]
         named = np.where(compared.name_levels == Level.MISSING, UNKNOWN, compared.name_levels)
-        self._names = np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1)
+        # Matches with unlike names are found last, so that none has been found yet says little.
+        self._names = np.fmax(np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1), _NAMES_IN_ONE / 2)
+
+    def _rates(self, is_across: np.ndarray, found: np.ndarray, sources: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """What was `found` among pairs, to all the pairs of things with these sources and weights."""
+        codes, kinds = pd.factorize(sources)
+        counts = np.bincount(codes, weights)
+        kinds, counts = (each[np.argsort(-counts)[:1000]] for each in (kinds, counts))
+        across = counts @ (kinds[:, None] & kinds == 0) @ counts / 2
+        pairs = np.array([weights.sum() ** 2 / 2 - across, across])
+        return (np.bincount(is_across, found, 2) + 2) / (pairs + 2 / self._usual_rates)
 
     def _cases(self, bits: np.ndarray, is_across: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The odds of one person, and of kin, to strangers."""
