@@ -55,7 +55,7 @@ class Field:
 
 
 def read_fields(values: pd.DataFrame, names: pd.DataFrame) -> list[Field]:
-    """Both tables are as in `Records`. A name that is a phone number or a mail address counts as that too."""
+    """Both tables are as in `Records`."""
     pools: dict[tuple[str, str], list[pd.DataFrame]] = {}
     for heading, sort, rows in _columns(values, names):
         rows = _plain(sort, rows).assign(heading=heading)
@@ -85,10 +85,6 @@ def _columns(values: pd.DataFrame, names: pd.DataFrame) -> Iterator[tuple[str, s
         sample = rows.iloc[:: len(rows) // _SAMPLE + 1]
         if sort := _sort_of(str(heading), sample, names):
             yield str(heading), sort, rows
-    for sort in ("mail", "phone"):
-        rows = names[names["name"].astype("str").str.fullmatch(SORTS[sort].pattern)]
-        if len(rows):
-            yield sort, sort, rows.rename(columns={"name": "value"})
 
 
 def _sort_of(heading: str, sample: pd.DataFrame, names: pd.DataFrame) -> str | None:

@@ -28,13 +28,14 @@ def link(
     from tiefinder.jobs.linkage.contacts import Contacts, adjacency
     from tiefinder.jobs.linkage.matcher import Matcher
     from tiefinder.jobs.linkage.reasons import with_reasons
+    from tiefinder.jobs.linkage.succession import successions
     from tiefinder.model.sparse import matrices
 
     ties, sources = adjacency(records), _source_bits(records, listed)
-    successions = pd.DataFrame(columns=["a", "b", "succession", "why"])
+    changes = successions(records)
     known = pd.DataFrame([*same, *different], columns=["a", "b"], dtype=int)
     is_same = np.arange(len(known)) < len(same)
-    told = pd.concat([successions, known.assign(same=is_same, different=~is_same)])
+    told = pd.concat([changes.assign(succession=changes["log_odds"] / np.log(2)), known.assign(same=is_same, different=~is_same)])
     sorts = [sort for sort in (Sort.PERSON, Sort.ORGANIZATION) if (records.sorts == sort).sum() > 1]
     matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in sorts]
     contacts, label = Contacts(ties, sources), np.arange(len(records))
@@ -50,7 +51,7 @@ def link(
         is_wanted = (scores >= LEAST) & ~np.isin(matrices.pair_keys(ends), matrices.pair_keys(known.to_numpy()))
         if listed is not None:
             is_wanted &= listed[ends].sum(axis=1) == 1
-        found.append(with_reasons(records, matcher, contacts, successions, pairs[is_wanted], scores[is_wanted]))
+        found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))
     linked = pd.concat(found).astype({"a": int, "b": int, "score": float})
     return linked.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from tiefinder.jobs.linkage.attributes import Attributes
+from tiefinder.jobs.linkage.attributes import UNKNOWN, Attributes
 from tiefinder.jobs.linkage.candidates import candidate_pairs
 from tiefinder.jobs.linkage.clusters import Clusters, cluster
 from tiefinder.jobs.linkage.contacts import Contacts, contact_keys
@@ -46,6 +46,7 @@ class Matcher:
         self.attributes = Attributes(read_fields(self._own(records.values), names), count)
         self.weights = Weights(self.attributes, self._sources)
         everyone = np.arange(count)
+        self._is_one_word = ~np.isin(everyone, names["entity"][names["name"].str.contains(r"\w\w\W+\w\w")])
         is_named = self.names.level(everyone, everyone) != Level.MISSING
         has_ties = matrices.sizes_of(ties, self.members) > 0
         in_fields = [np.isin(everyone, field.rows["entity"]) for field in self.attributes.fields]
@@ -68,7 +69,9 @@ class Matcher:
         if contacts:
             others[:, CONTACTS] = contacts.weigh(self.members[pairs], self.members)
         is_across = self._sources[pairs[:, 0]] & self._sources[pairs[:, 1]] == 0
-        return Compared(pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across)
+        compared = Compared(pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across)
+        self._allow_for_changes(compared)
+        return compared
 
     def improve(self, contacts: Contacts) -> None:
         """Learn from the clusters so far, and cluster anew."""
@@ -81,6 +84,15 @@ class Matcher:
         if len(self._compared.pairs):
             bits = self.weights.bits(self._compared)
             self.clusters = cluster(self._compared.pairs, bits, self.weights, self._sources, self._holds)
+
+    def _allow_for_changes(self, compared: Compared) -> None:
+        """Where one takes over from another, it is no objection that their numbers or labels differ."""
+        has_changed = ~np.isnan(compared.others[:, SUCCESSION])
+        is_labelled = has_changed & self._is_one_word[compared.pairs].any(axis=1) & (compared.name_bits < 0)
+        compared.name_levels[is_labelled] = Level.MISSING
+        for levels, field in zip(compared.levels.T, self.attributes.fields, strict=True):
+            if field.sort in ("phone", "mail"):
+                levels[has_changed & (levels == 0)] = UNKNOWN
 
     def _own(self, rows: pd.DataFrame) -> pd.DataFrame:
         places = self._places[rows["entity"].to_numpy(int)]
