@@ -48,7 +48,7 @@ def _keys(names: Names, fields: list[Field], contacts: pd.DataFrame) -> Iterator
     """Each sort of key, and its share of the budget. Two keys together split the blocks that are too large."""
     whole, words = names.keys(), names.words()
     yield whole, 4
-    yield words, 0.5
+    yield words, 2
     yield _both(words, contacts), 1
     narrow = []
     for field in fields:

@@ -79,7 +79,7 @@ class Contacts:
 
     def likeliest(self, members: np.ndarray) -> np.ndarray:
         """For each of these, the few records of other sources that have most nearly the same contacts."""
-        members = members[matrices.sizes_of(self._bridging, members) > 1]
+        members = members[matrices.sizes_of(self._bridging, members) > 0]
         rows = self._without_hubs(self._bridging[members])
         rows = diags_array(self._totals[1, members] ** -0.5) @ rows
         found, turned = [np.zeros((0, 2), np.int64)], csr_array(rows.T)

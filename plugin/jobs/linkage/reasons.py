@@ -60,9 +60,10 @@ def _sentence(agreements: list[str], conflicts: list[str]) -> str:
 
 
 def _of_names(matcher: Matcher, compared: Compared) -> Iterator[Remark]:
-    for at, ((a, b), level) in enumerate(zip(compared.pairs.tolist(), compared.name_levels, strict=True)):
+    phrases = matcher.names.reasons(*compared.pairs.T)
+    for at, level in enumerate(compared.name_levels.tolist()):
         if level != Level.MISSING:
-            yield at, level <= Level.PARTIAL, matcher.names.why(a, b)
+            yield at, level <= Level.PARTIAL, phrases[at]
 
 
 def _of_field(field: Field, compared: Compared, column: int) -> Iterator[Remark]:

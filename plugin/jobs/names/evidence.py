@@ -103,6 +103,22 @@ class Names:
             return str(self._names[name])
         return " ".join(table.vocabulary.written[table.word[table.tokens[row] :][: table.size[row]]]).title()
 
+    def reasons(self, a: np.ndarray, b: np.ndarray) -> list[str]:
+        """For pairs of entities, a phrase such as "Tom is short for Thomas"."""
+        table, words = self._table, self._table.vocabulary
+        phrases = [reason(Found.MISSING, 0, [], words.of_people)] * len(a)
+        pair, x, y, bits, found = self._best(a, b)
+        paired = self._aligner.align(x, y)[0]
+        short = paired.take(np.flatnonzero(has(paired.found, Found.NICKNAME | Found.SHORTENED)))
+        spelled = words.latin[table.word[np.column_stack([short.one, short.other])]].tolist()
+        shortened = dict(zip(short.pair.tolist(), spelled, strict=True))
+        own_a, own_b = (self._row[self._starts[ends[pair]]] for ends in (a, b))
+        aliases = np.where(bits > 0, np.select([x != own_a, y != own_b], [x, y], -1), -1)
+        for at, (place, alias) in enumerate(zip(pair.tolist(), aliases.tolist(), strict=True)):
+            phrase = reason(Found(int(found[at])), bits[at], shortened.get(at, []), words.of_people)
+            phrases[place] = phrase if alias < 0 else f"{phrase} (as {self._written(alias)})"
+        return phrases
+
     def _by_entity(self, keys: Iterable[Keys]) -> pd.DataFrame:
         rows, key = (np.concatenate(each) for each in zip(*keys, strict=True))
         at, item = members(starts(np.bincount(rows, minlength=len(self._table))), self._row)

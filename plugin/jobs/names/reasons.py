@@ -41,7 +41,7 @@ _COMMON, _RARE = 9, 17
 def reason(found: Found, bits: float, shortened: list[str], of_people: bool) -> str:
     """`shortened` holds the two words, if one is a nickname or the start of the other."""
     phrases = _PHRASES if of_people else _PHRASES | _OF_ORGANIZATIONS
-    phrase = next((phrase for finding, phrase in phrases.items() if found & finding), None)
+    phrase = next((phrase for finding, phrase in phrases.items() if int(found) & int(finding)), None)
     if phrase is None:
         if found & Found.ONE_WORD:
             return "the same one-word name"
