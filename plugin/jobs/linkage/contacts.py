@@ -17,10 +17,12 @@ _BEST_EACH = 10
 _SAMPLE = 1500
 _FEWEST_MATCHED = 50
 _ROWS_AT_ONCE = 2000
-# A pair shares each contact at one of these rates. One person's records, and strangers, each have a mixture.
-_RATES = np.array([1e-6, 0.01, 0.04, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 0.95])
-_IN_ONE_PERSON = np.array([0.25, 0.05, 0.05, 0.05, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1])
-_IN_STRANGERS = np.array([0.97, 0.012, 0.008, 0.004, 0.002, 0.0015, 0.001, 0.0007, 0.0005, 0.0003])
+# Each contact of a pair is shared at one of these rates, and else is the larger side's at one of those leans.
+# One person's records, and strangers, each have a mixture of them. These are where learning starts.
+_RATES = np.array([1e-6, 0.005, 0.02, 0.05, 0.1, 0.17, 0.28, 0.42, 0.65, 0.92])
+_LEANS = np.array([0.5, 0.7, 0.85, 0.97])
+_IN_ONE_PERSON = np.repeat([0.25, 0.05, 0.05, 0.05, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1], 4) / 4
+_IN_STRANGERS = np.repeat([0.97, 0.012, 0.008, 0.004, 0.002, 0.0015, 0.001, 0.0007, 0.0005, 0.0003], 4) / 4
 
 
 def adjacency(records: Records) -> csr_array:
@@ -105,9 +107,8 @@ class Contacts:
                 yield across, at
 
     def _counts(self, pairs: np.ndarray, across: int) -> tuple[np.ndarray, np.ndarray]:
-        """How many contacts each pair shares, and how many it might."""
-        shared = self._held.overlap(pairs, self._worth).allocation
-        return shared, np.maximum(np.sqrt(self._totals[across][pairs].prod(axis=1)), shared)
+        """How many contacts each pair shares, and how many each side has that it might."""
+        return self._held.overlap(pairs, self._worth).allocation, self._totals[across][pairs]
 
     def _without_hubs(self, rows: csr_array) -> csr_array:
         return matrices.only(rows, self._held.holders[rows.indices] <= _HUB)
@@ -133,11 +134,15 @@ class Contacts:
         return _mixture(likelihoods, np.bincount(which, stand_for[is_kept]), _IN_STRANGERS, 1000)
 
 
-def _likelihoods(shared: np.ndarray, possible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(distinct counts, rates) in proportion, and the row of each pair."""
-    which, counts = pd.factorize(np.rint(shared * 4).astype(np.int64) << 32 | np.rint(possible * 4).astype(int))
-    hits, tries = (counts >> 32)[:, None] / 4, (counts & 0xFFFFFFFF)[:, None] / 4
-    logs = hits * np.log(_RATES) + (tries - hits) * np.log1p(-_RATES)
+def _likelihoods(shared: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(distinct counts, rates times leans) in proportion, and the row of each pair."""
+    steps = np.rint(np.clip([shared, *(np.sort(totals).T - shared)], 0, 100_000) * 4).astype(np.int64)
+    which, counts = pd.factorize(steps[0] << 40 | steps[1] << 20 | steps[2])
+    both, fewer, more = ((counts >> shift & 0xFFFFF)[:, None] / 4 for shift in (40, 20, 0))
+    sharing = both * np.log(_RATES) + (fewer + more) * np.log1p(-_RATES)
+    lean, against = np.log(_LEANS), np.log1p(-_LEANS)
+    leaning = np.logaddexp(more * lean + fewer * against, fewer * lean + more * against)
+    logs = (sharing[:, :, None] + leaning[:, None, :]).reshape(len(counts), len(_IN_STRANGERS))
     return np.exp(logs - logs.max(axis=1, keepdims=True)), which
 
 
