@@ -127,7 +127,9 @@ class Contacts:
         far = np.column_stack([random.choice(sample, 20_000), random.choice(members, 20_000)])
         far = far[~np.isin(matrices.pair_keys(far), matrices.pair_keys(near_pairs))]
         rest = len(sample) * len(members) - len(near_pairs)
-        stand_for = np.repeat([len(near_pairs) / max(len(close), 1), rest / max(len(far), 1)], [len(close), len(far)])
+        stand_for = np.repeat(
+            [len(near_pairs) / max(len(close), 1), rest / max(len(far), 1)], [len(close), len(far)]
+        )
         pairs = np.concatenate([close, far])
         is_kept = (self._is_across(pairs) == across) & np.not_equal(*self._cluster[pairs].T)
         likelihoods, which = _likelihoods(*self._counts(pairs[is_kept], across))

@@ -66,7 +66,9 @@ def read_fields(values: pd.DataFrame, names: pd.DataFrame) -> list[Field]:
         if len(rows) > 1:
             rows = rows[rows.groupby("entity").cumcount() < MOST_VALUES].reset_index(drop=True)
             fields.append(Field(sort, SORTS[sort].title or title_of(rows["heading"][0]), rows))
-    others = sorted(((_worth(each), at) for at, each in enumerate(fields) if each.sort == "other"), reverse=True)
+    others = sorted(
+        ((_worth(each), at) for at, each in enumerate(fields) if each.sort == "other"), reverse=True
+    )
     dropped = {at for rank, (worth, at) in enumerate(others) if not worth or rank >= MOST_OTHERS}
     return [each for at, each in enumerate(fields) if at not in dropped]
 
@@ -175,10 +177,9 @@ def _read_date(text: str, order: str) -> str:
         period = read_periods([text], ReadOptions(date_order=order))[0]
     except UnclearDateError:
         return ""
-    if period is None or period[0].year != period[1].year:
+    if period is None or (days := (period[1] - period[0]).days) > 366:
         return ""
-    known = 8 if period[0] == period[1] else 6 if period[0].month == period[1].month else 4
-    return period[0].isoformat().replace("-", "")[:known]
+    return period[0].isoformat().replace("-", "")[: 8 if days == 1 else 6 if days <= 31 else 4]
 
 
 def _worth(field: Field) -> float:

@@ -27,14 +27,17 @@ _NAMES = {
 }
 _NAMES_IN_ONE, _NAMES_IN_KIN = np.array([_NAMES[level] for level in Level]).T
 # How many pairs the usual shares stand for, beside those that the data gives.
-_IMAGINED = 20
+_IMAGINED, _IMAGINED_MERGES = 200, 8
 # A few records are a sample of a larger world, in which there are namesakes.
 _WIDER_WORLD = 1000
+# For each record: its other records, and its kin, within its source and across sources.
+_USUAL_RATES = np.array([[0.3, 1], [1, 1]])
 # Of a town, its postcode and a street in it, all but the most telling count for this much.
 _OVERLAP = 0.7
 # How often two records of one person are tied, to how often two people with like records are.
 _TIED = -6
-_G = 0.5
+# A cluster's chance of having one more record grows as this power of its size.
+_SIZE = 0.5
 _NEVER, _SURELY = -200, 200
 
 # The columns of `Weights.bits`, before one for each field.
@@ -74,8 +77,8 @@ class Weights:
         self._kin = np.array([sort.kin for sort in sorts], np.float32)
         self._sources = sources
         # Rates are for pairs within a source, and then across sources.
-        self._usual_rates = np.array([0.3, 1]) / (len(sources) + _WIDER_WORLD)
-        self._one_rates = self._kin_rates = self._usual_rates
+        self._usual_rates = _USUAL_RATES / (len(sources) + _WIDER_WORLD)
+        self._one_rates, self._kin_rates = self._usual_rates
 
     def bits(self, compared: Compared) -> np.ndarray:
         """(m, columns): each piece of evidence, or NaN."""
@@ -93,12 +96,16 @@ class Weights:
     def conflict_bits(self) -> np.ndarray:
         """From `CONTACTS` on, the bits of two records that have each thing, and nothing in common."""
         names = np.log2(self._names / [_NAMES_IN_ONE, _NAMES_IN_KIN])[:, Level.DIFFERENT]
-        in_fields = [one[0] / two[0] for one, two in zip(self._in_one, self._attributes.by_chance, strict=True)]
-        return np.array([0, names[0] + np.log2(_NAMES_IN_ONE[Level.DIFFERENT]), names[1], *np.log2(in_fields)])
+        in_fields = [
+            one[0] / two[0] for one, two in zip(self._in_one, self._attributes.by_chance, strict=True)
+        ]
+        return np.array(
+            [0, names[0] + np.log2(_NAMES_IN_ONE[Level.DIFFERENT]), names[1], *np.log2(in_fields)]
+        )
 
     def odds(self, bits: np.ndarray, is_across: np.ndarray, pairs: np.ndarray | int = 1) -> np.ndarray:
         """In bits, as everything here is. Sets of records with more `pairs` between them meet more often."""
-        one, kin = (case + _G * np.log2(pairs) for case in self._cases(bits, is_across))
+        one, kin = (case + _SIZE * np.log2(pairs) for case in self._cases(bits, is_across))
         return one - np.logaddexp2(0, kin)
 
     def objections(self, bits: np.ndarray) -> np.ndarray:
@@ -120,21 +127,14 @@ class Weights:
         np.bitwise_or.at(sources, label, self._sources)
         # Merges made, to those still possible: once most of two lists is paired off, the rest have few rivals.
         merges = scores * 2 / np.maximum(sizes[label[compared.pairs]].max(axis=1), 2)
-        self._one_rates = self._rates(is_across, merges, sources, sizes**_G)
-        self._kin_rates = self._rates(is_across, kin, self._sources, np.ones(len(label)))
-        self._in_one = [_shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)]
+        self._one_rates = _rates(is_across, merges, sources, sizes**_SIZE, self._usual_rates[0])
+        self._kin_rates = _rates(is_across, kin, self._sources, np.ones(len(label)), self._usual_rates[1])
+        self._in_one = [
+            _shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)
+        ]
         named = np.where(compared.name_levels == Level.MISSING, UNKNOWN, compared.name_levels)
         # Matches with unlike names are found last, so that none has been found yet says little.
-        self._names = np.fmax(np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1), _NAMES_IN_ONE / 2)
-
-    def _rates(self, is_across: np.ndarray, found: np.ndarray, sources: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """What was `found` among pairs, to all the pairs of things with these sources and weights."""
-        codes, kinds = pd.factorize(sources)
-        counts = np.bincount(codes, weights)
-        kinds, counts = (each[np.argsort(-counts)[:1000]] for each in (kinds, counts))
-        across = counts @ (kinds[:, None] & kinds == 0) @ counts / 2
-        pairs = np.array([weights.sum() ** 2 / 2 - across, across])
-        return (np.bincount(is_across, found, 2) + 2) / (pairs + 2 / self._usual_rates)
+        self._names = np.fmax(np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1), _NAMES_IN_ONE)
 
     def _cases(self, bits: np.ndarray, is_across: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The odds of one person, and of kin, to strangers."""
@@ -145,12 +145,26 @@ class Weights:
         both = known[:, NAME] - (1 - _OVERLAP) * (homely.sum(axis=1) - homely.max(axis=1, initial=0))
         one = np.fmax(np.log2(self._one_rates)[is_across] + known[:, CONTACTS], bits[:, SUCCESSION])
         one += both + in_fields.sum(axis=1) + known[:, [TIED, DIFFERENT, SAME]] @ [_TIED, _NEVER, _SURELY]
-        kin = np.log2(self._kin_rates)[is_across] + np.logaddexp2(known[:, CONTACTS] - 2, -0.4)
+        # A quarter of kin share contacts as one person would. The odds of a succession allow for those already.
+        in_circle = np.isnan(bits[:, SUCCESSION]) * np.log2(0.75 + 0.25 * np.exp2(known[:, CONTACTS]))
+        kin = np.log2(self._kin_rates)[is_across] + in_circle
         return one, kin + both + in_kin - known[:, NAME_BESIDE_KIN]
 
 
 def probability(odds: np.ndarray) -> np.ndarray:
     return np.exp2(odds - np.logaddexp2(0, odds))
+
+
+def _rates(
+    is_across: np.ndarray, found: np.ndarray, sources: np.ndarray, weights: np.ndarray, usual: np.ndarray
+) -> np.ndarray:
+    """What was `found` among pairs, to all the pairs of things with these sources and weights."""
+    codes, kinds = pd.factorize(sources)
+    counts = np.bincount(codes, weights)
+    kinds, counts = (each[np.argsort(-counts)[:1000]] for each in (kinds, counts))
+    across = counts @ (kinds[:, None] & kinds == 0) @ counts / 2
+    pairs = np.array([weights.sum() ** 2 / 2 - across, across])
+    return (np.bincount(is_across, found, 2) + _IMAGINED_MERGES) / (pairs + _IMAGINED_MERGES / usual)
 
 
 def _shares(levels: np.ndarray, scores: np.ndarray, usual: np.ndarray) -> np.ndarray:
