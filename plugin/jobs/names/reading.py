@@ -102,7 +102,7 @@ def _words(text: str) -> list[str]:
     text = _ABDUL.sub("abdul ", text)
     for pattern, latin in () if text.isascii() else _RESPELT:
         text = pattern.sub(latin, text)
-    words = []
+    words: list[str] = []
     for word in _WORD.findall(text):
         whole = word.isalpha() or _ORDINAL.fullmatch(word)
         words += [_ROMAN.get(word, word)] if whole else filter(None, _NUMBER.split(word))

@@ -105,7 +105,7 @@ class Vocabulary:
             feminine[at] = _FEMININE.fullmatch(f"{one} {other}") or _FEMININE.fullmatch(f"{other} {one}")
             slip[at] = _is_slip(one, other) if heard[at] == 1 else typed[at] == 1 and _is_slip(x[at], y[at])
         rivals = (self.known[a] & self.known[b]) | (self._unlike[a] & self._unlike[b] & (edits > 1))
-        cases = [
+        cases: list[tuple[np.ndarray, float | np.ndarray, Found]] = [
             (self._exact[a] | self._exact[b], np.inf, Found(0)),
             (syllables & (typed == 0), 5, Found.LOOSE),
             (syllables, np.inf, Found(0)),

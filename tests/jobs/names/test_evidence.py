@@ -83,26 +83,8 @@ def test_the_best_alias_counts_and_some_have_no_name():
     assert one_each([]).keys().empty and not len(one_each([]).weigh([], []))
 
 
-PIECES = [
-    "Orla",
-    "Quenel",
-    "Quennell",
-    "M.",
-    "Jr",
-    "(Fox)",
-    "2",
-    "van",
-    "Dr",
-    "alias",
-    ",",
-    "Ltd",
-    "林",
-    "علي",
-    "ь",
-    '"',
-    "3rd",
-]
-NAMES = st.lists(st.sampled_from(PIECES), max_size=15).map(" ".join) | st.text(max_size=12)
+PIECES = 'Orla Quenel Quennell M. Jr (Fox) 2 van Dr alias , Ltd 林 علي ь " 3rd'
+NAMES = st.lists(st.sampled_from(PIECES.split()), max_size=15).map(" ".join) | st.text(max_size=12)
 
 
 @settings(max_examples=60)
