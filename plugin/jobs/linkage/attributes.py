@@ -33,7 +33,9 @@ class Attributes:
             for n in held
         ]
         self._chances = [_chances(field) for field in fields]
-        self._schemes = {at: _schemes(each, count) for at, each in enumerate(fields) if each.sort == "identifier"}
+        self._schemes = {
+            at: _schemes(each, count) for at, each in enumerate(fields) if each.sort == "identifier"
+        }
         self.by_chance: list[np.ndarray] = []
         if fields:
             self._start_splink()
@@ -77,9 +79,13 @@ class Attributes:
         comparisons = [_comparison(f"f{at}", field.sort) for at, field in enumerate(self.fields)]
         settings = SettingsCreator("dedupe_only", comparisons)
         logging.getLogger("splink").setLevel(logging.ERROR)
-        self._linker = Linker(self._database.register(table), settings, log_level=None, validate_settings=False)
+        self._linker = Linker(
+            self._database.register(table), settings, log_level=None, validate_settings=False
+        )
         self._linker.training.estimate_u_using_random_sampling(_RANDOM_PAIRS, seed=1, num_chunks=1)
-        for field, found in zip(self.fields, self._linker.misc.save_model_to_json()["comparisons"], strict=True):
+        for field, found in zip(
+            self.fields, self._linker.misc.save_model_to_json()["comparisons"], strict=True
+        ):
             seen = np.array([level.get("u_probability", 0) for level in found["comparison_levels"][:0:-1]])
             usual = np.array([u for _, _, u in reversed(SORTS[field.sort].levels.values())])
             sampled = min(len(field.rows) ** 2 / 2, _RANDOM_PAIRS * (len(field.rows) / len(table)) ** 2)
@@ -118,7 +124,9 @@ def _comparison(column: str, sort: str) -> Any:
     if sort == "birth":
         swapped = where("{a} = {b}[:4] || {b}[7:] || {b}[5:6]")
         slip = level.And(where("least(length({a}), length({b})) = 8"), level.Or(swapped, slip))
-    has_words = where("least(length({a}), length({b})) > 4 AND {a} >= 'a'") if sort == "other" else where("true")
+    has_words = (
+        where("least(length({a}), length({b})) > 4 AND {a} >= 'a'") if sort == "other" else where("true")
+    )
     levels = {
         "same": level.ExactMatchLevel(column),
         "month": known_to(6),

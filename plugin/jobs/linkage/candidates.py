@@ -64,4 +64,6 @@ def _keys(names: Names, fields: list[Field], contacts: pd.DataFrame) -> Iterator
 
 def _both(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     joined = first.merge(second, on="entity")
-    return pd.DataFrame({"entity": joined["entity"], "key": joined["key_x"] * 1_000_000_007 + joined["key_y"]})
+    return pd.DataFrame(
+        {"entity": joined["entity"], "key": joined["key_x"] * 1_000_000_007 + joined["key_y"]}
+    )

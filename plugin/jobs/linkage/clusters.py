@@ -116,13 +116,19 @@ def _rivalry(sets: _Sets, best: np.ndarray) -> np.ndarray:
     is_other[best] = False
     own, rival = np.concatenate([ends[is_other], ends[is_other, ::-1]]).T
     has_partner = partner[own] >= 0
-    own, rival, chances = own[has_partner], rival[has_partner], np.tile(np.exp2(odds[is_other]), 2)[has_partner]
+    own, rival, chances = (
+        own[has_partner],
+        rival[has_partner],
+        np.tile(np.exp2(odds[is_other]), 2)[has_partner],
+    )
     third = np.column_stack([partner[own], rival])
     at = np.minimum(np.searchsorted(sets.keys, pair_keys(third)), len(ends) - 1)
     against = np.where(sets.keys[at] == pair_keys(third), weights.objections(sets.bits(at)), 0)
     is_crowded = ~_is_across(sources, third) & _is_across(sources, np.column_stack([own, rival]))
     together = chances * np.exp2(against + weights.crowding * is_crowded)
-    loss = np.log2((1 + np.bincount(own, together, len(sources))) / (1 + np.bincount(own, chances, len(sources))))
+    loss = np.log2(
+        (1 + np.bincount(own, together, len(sources))) / (1 + np.bincount(own, chances, len(sources)))
+    )
     return loss[ends[best]].min(axis=1)
 
 
@@ -141,7 +147,9 @@ def _member_pairs(
     return pair_keys(pairs), np.minimum(scores[both["merge"]], belonging[pairs].min(axis=1))
 
 
-def _left_over(pairs: np.ndarray, label: np.ndarray, sets: _Sets, belonging: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _left_over(
+    pairs: np.ndarray, label: np.ndarray, sets: _Sets, belonging: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The pairs whose clusters stayed apart. A cluster's candidates share one probability between them."""
     ends = keyed_pairs(sets.keys)
     chances = np.exp2(sets.odds)

@@ -126,7 +126,9 @@ class Contacts:
         far = np.column_stack([random.choice(sample, 20_000), random.choice(members, 20_000)])
         far = far[~np.isin(matrices.pair_keys(far), matrices.pair_keys(near_pairs))]
         rest = len(sample) * len(members) - len(near_pairs)
-        stand_for = np.repeat([len(near_pairs) / max(len(close), 1), rest / max(len(far), 1)], [len(close), len(far)])
+        stand_for = np.repeat(
+            [len(near_pairs) / max(len(close), 1), rest / max(len(far), 1)], [len(close), len(far)]
+        )
         pairs = np.concatenate([close, far])
         is_kept = (self._is_across(pairs) == across) & np.not_equal(*self._cluster[pairs].T)
         likelihoods, which = _likelihoods(*self._counts(pairs[is_kept], across))
@@ -135,7 +137,9 @@ class Contacts:
 
 def _likelihoods(shared: np.ndarray, possible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(distinct counts, rates) in proportion, and the row of each pair."""
-    which, counts = pd.factorize(np.rint(shared * 4).astype(np.int64) << 32 | np.rint(possible * 4).astype(int))
+    which, counts = pd.factorize(
+        np.rint(shared * 4).astype(np.int64) << 32 | np.rint(possible * 4).astype(int)
+    )
     hits, tries = (counts >> 32)[:, None] / 4, (counts & 0xFFFFFFFF)[:, None] / 4
     logs = hits * np.log(_RATES) + (tries - hits) * np.log1p(-_RATES)
     return np.exp(logs - logs.max(axis=1, keepdims=True)), which

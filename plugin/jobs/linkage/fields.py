@@ -66,7 +66,9 @@ def read_fields(values: pd.DataFrame, names: pd.DataFrame) -> list[Field]:
         if len(rows) > 1:
             rows = rows[rows.groupby("entity").cumcount() < MOST_VALUES].reset_index(drop=True)
             fields.append(Field(sort, SORTS[sort].title or title_of(rows["heading"][0]), rows))
-    others = sorted(((_worth(each), at) for at, each in enumerate(fields) if each.sort == "other"), reverse=True)
+    others = sorted(
+        ((_worth(each), at) for at, each in enumerate(fields) if each.sort == "other"), reverse=True
+    )
     dropped = {at for rank, (worth, at) in enumerate(others) if not worth or rank >= MOST_OTHERS}
     return [each for at, each in enumerate(fields) if at not in dropped]
 

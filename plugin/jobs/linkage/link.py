@@ -35,7 +35,12 @@ def link(
     changes = successions(records)
     known = pd.DataFrame([*same, *different], columns=["a", "b"], dtype=int)
     is_same = np.arange(len(known)) < len(same)
-    told = pd.concat([changes.assign(succession=changes["log_odds"] / np.log(2)), known.assign(same=is_same, different=~is_same)])
+    told = pd.concat(
+        [
+            changes.assign(succession=changes["log_odds"] / np.log(2)),
+            known.assign(same=is_same, different=~is_same),
+        ]
+    )
     sorts = [sort for sort in (Sort.PERSON, Sort.ORGANIZATION) if (records.sorts == sort).sum() > 1]
     matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in sorts]
     contacts, label = Contacts(ties, sources), np.arange(len(records))
@@ -48,7 +53,9 @@ def link(
     for matcher in matchers:
         pairs, scores = matrices.keyed_pairs(matcher.clusters.keys), matcher.clusters.scores
         ends = matcher.members[pairs]
-        is_wanted = (scores >= LEAST) & ~np.isin(matrices.pair_keys(ends), matrices.pair_keys(known.to_numpy()))
+        is_wanted = (scores >= LEAST) & ~np.isin(
+            matrices.pair_keys(ends), matrices.pair_keys(known.to_numpy())
+        )
         if listed is not None:
             is_wanted &= listed[ends].sum(axis=1) == 1
         found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))

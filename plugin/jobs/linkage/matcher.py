@@ -69,7 +69,9 @@ class Matcher:
         if contacts:
             others[:, CONTACTS] = contacts.weigh(self.members[pairs], self.members)
         is_across = self._sources[pairs[:, 0]] & self._sources[pairs[:, 1]] == 0
-        compared = Compared(pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across)
+        compared = Compared(
+            pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across
+        )
         self._allow_for_changes(compared)
         return compared
 
@@ -79,7 +81,9 @@ class Matcher:
             scores = self._scores(self._compared.pairs)
             self.weights.learn(self._compared, scores, self.clusters.label)
             contacts.learn(self.members[self._compared.pairs], scores, self.members)
-            self._compared.others[:, CONTACTS] = contacts.weigh(self.members[self._compared.pairs], self.members)
+            self._compared.others[:, CONTACTS] = contacts.weigh(
+                self.members[self._compared.pairs], self.members
+            )
         self._take_in(contacts)
         if len(self._compared.pairs):
             bits = self.weights.bits(self._compared)
@@ -113,5 +117,9 @@ class Matcher:
             unaided = replace(part, others=np.fmax(part.others, [np.nan, 0, 0, 0, 0]))
             odds = self.weights.odds(self.weights.bits(unaided), part.is_across)
             # Like names, and verdicts, are kept whatever the odds, as they hold clusters apart.
-            parts.append(part[(odds > _HOPELESS) | (part.name_levels <= Level.PARTIAL) | (part.others[:, DIFFERENT] > 0)])
+            parts.append(
+                part[
+                    (odds > _HOPELESS) | (part.name_levels <= Level.PARTIAL) | (part.others[:, DIFFERENT] > 0)
+                ]
+            )
         self._compared = Compared.joined(parts)

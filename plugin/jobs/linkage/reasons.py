@@ -77,10 +77,16 @@ def _of_field(field: Field, compared: Compared, column: int) -> Iterator[Remark]
     for at, level, heading, first, second in zip(known, levels, headings, *texts, strict=True):
         title = title_of(heading) if field.sort == "identifier" else field.title
         values = first if first == second else f"{first} and {second}"
-        yield at, bool(wordings[level]), f"{(wordings[level] or 'another {title}').format(title=title)} ({values})"
+        yield (
+            at,
+            bool(wordings[level]),
+            f"{(wordings[level] or 'another {title}').format(title=title)} ({values})",
+        )
 
 
-def _of_contacts(records: Records, contacts: Contacts, ends: np.ndarray, bits: np.ndarray) -> Iterator[Remark]:
+def _of_contacts(
+    records: Records, contacts: Contacts, ends: np.ndarray, bits: np.ndarray
+) -> Iterator[Remark]:
     for at in np.flatnonzero(~np.isnan(bits)):
         shared = contacts.shared(*ends[at])
         are_people = records.sorts[shared] == Sort.PERSON

@@ -93,8 +93,12 @@ class Weights:
     def conflict_bits(self) -> np.ndarray:
         """From `CONTACTS` on, the bits of two records that have each thing, and nothing in common."""
         names = np.log2(self._names / [_NAMES_IN_ONE, _NAMES_IN_KIN])[:, Level.DIFFERENT]
-        in_fields = [one[0] / two[0] for one, two in zip(self._in_one, self._attributes.by_chance, strict=True)]
-        return np.array([0, names[0] + np.log2(_NAMES_IN_ONE[Level.DIFFERENT]), names[1], *np.log2(in_fields)])
+        in_fields = [
+            one[0] / two[0] for one, two in zip(self._in_one, self._attributes.by_chance, strict=True)
+        ]
+        return np.array(
+            [0, names[0] + np.log2(_NAMES_IN_ONE[Level.DIFFERENT]), names[1], *np.log2(in_fields)]
+        )
 
     def odds(self, bits: np.ndarray, is_across: np.ndarray, pairs: np.ndarray | int = 1) -> np.ndarray:
         """In bits, as everything here is. Sets of records with more `pairs` between them meet more often."""
@@ -122,12 +126,16 @@ class Weights:
         merges = scores * 2 / np.maximum(sizes[label[compared.pairs]].max(axis=1), 2)
         self._one_rates = self._rates(is_across, merges, sources, sizes**_G)
         self._kin_rates = self._rates(is_across, kin, self._sources, np.ones(len(label)))
-        self._in_one = [_shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)]
+        self._in_one = [
+            _shares(compared.levels[:, at], scores, usual) for at, usual in enumerate(self._usual)
+        ]
         named = np.where(compared.name_levels == Level.MISSING, UNKNOWN, compared.name_levels)
         # Matches with unlike names are found last, so that none has been found yet says little.
         self._names = np.fmax(np.append(_shares(named, scores, _NAMES_IN_ONE[:-1]), 1), _NAMES_IN_ONE / 2)
 
-    def _rates(self, is_across: np.ndarray, found: np.ndarray, sources: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _rates(
+        self, is_across: np.ndarray, found: np.ndarray, sources: np.ndarray, weights: np.ndarray
+    ) -> np.ndarray:
         """What was `found` among pairs, to all the pairs of things with these sources and weights."""
         codes, kinds = pd.factorize(sources)
         counts = np.bincount(codes, weights)

@@ -79,7 +79,7 @@ def _sorts_of_labels(context: Context) -> dict[str, Sort] | None:
     """Of a user's own labels, by the words that `init` knows."""
     if (graph := context.settings.graph) is None:
         return None
-    things = (each.label for each in (*graph.memberships, *graph.links))
+    things = [each.label for each in graph.memberships] + [each.label for each in graph.links]
     known = {label: sort_of([label, type_of(label) or type_mentioned(label) or ""]) for label in things}
     # Only the mapped label holds people.
     return {label: sort for label, sort in known.items() if sort != Sort.PERSON} | {graph.label: Sort.PERSON}

@@ -38,6 +38,12 @@ def published_state(context: Context) -> State | None:
     return state
 
 
+def stale_state(context: Context) -> State | None:
+    """The published one, if `match` may now give another result. On a user's own graph it always may."""
+    published = published_state(context)
+    return published if published and published != present_state(context) else None
+
+
 def present_state(context: Context) -> State:
     judged = sorted((each.verdict, each.a_key, each.b_key) for each in stored_identities(context.store.read))
     return State(_data_digest(context), _digest(judged), sum(each[0] == "different" for each in judged))

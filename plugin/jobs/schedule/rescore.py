@@ -11,7 +11,7 @@ from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.results.run_leads import leads_are_whole
 from tiefinder.graph.results.runs import RunRecord, current_runs, new_run, prune_runs, save_run, stored_runs
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.match.state import present_state, published_state
+from tiefinder.jobs.match.state import stale_state
 from tiefinder.jobs.network.build import KeyedNetwork
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.targets import DEFAULT_JOB, kind_targets
@@ -60,8 +60,8 @@ def _rescore(
 
 
 def _renew_matches(context: Context, lock: Lock, seconds: Timings) -> None:
-    """Only where `match` has been run. A user's own graph must be read to know whether it has changed."""
-    if (published := published_state(context)) and published != present_state(context):
+    """Only where `match` has been run."""
+    if published := stale_state(context):
         from tiefinder.jobs.match.job import match_again
 
         with timed(seconds, "match"):

@@ -46,13 +46,16 @@ class Watch:
         register_names(context.store, context.layout)
         self._before = read_position(context.store)
 
-    def end(self, lock: Lock, runs: Sequence[RunRecord]) -> None:
+    def end(self, lock: Lock, runs: Sequence[RunRecord], is_all_done: bool = True) -> None:
+        """Unless `is_all_done`, a round has work left however untouched the database is."""
         position = None
         with suppress(StoreError):  # the leads are published all the same
             if self._before and read_position(self._context.store) == self._before.after(lock.commits):
                 position = self._before.after(lock.commits)
         recipe = recipe_now(self._context, self._options)
-        checkpoint = Checkpoint(datetime.now(UTC), recipe, [run.id for run in runs], position)
+        checkpoint = Checkpoint(
+            datetime.now(UTC), recipe, [run.id for run in runs], position if is_all_done else None
+        )
         write_note(_file(self._context, self._options), checkpoint)
 
 

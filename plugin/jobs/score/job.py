@@ -24,6 +24,7 @@ from tiefinder.graph.results.runs import (
     stored_runs,
 )
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.match.state import stale_state
 from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.fingerprint import fingerprint
@@ -68,7 +69,7 @@ def score(context: Context, options: ScoreOptions, write: bool = True) -> list[S
         seconds: Timings = {}
         scored = score_graph(context, lock, read_graph(context, lock, options, seconds), options, seconds)
     if watch and lock:
-        watch.end(lock, [each.run for each in scored])
+        watch.end(lock, [each.run for each in scored], is_all_done=stale_state(context) is None)
     return scored
 
 

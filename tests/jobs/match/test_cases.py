@@ -1,0 +1,49 @@
+"""Five small cases of one person under two records. All of it is invented."""
+
+from pathlib import Path
+
+INPUTS = Path(__file__).parent / "inputs"
+
+
+def likely(matches):
+    found = matches[matches["score"] >= 0.5]
+    return {frozenset(pair) for pair in zip(found["a_id"], found["b_id"], strict=True)}
+
+
+def test_a_watch_list_matches_but_for_a_namesake_whether_screened_or_loaded(workspace):
+    expected = {frozenset((f"R{number}", f"W{number}")) for number in range(1, 6)}
+    workspace.ingest(INPUTS / "watch-list" / "registry.csv")
+    screened = workspace.match(against=INPUTS / "watch-list" / "watchlist.csv")
+    assert likely(screened) == expected
+    assert screened.set_index("a_id").loc["W6", "why"] == "none"
+    workspace.ingest(INPUTS / "watch-list" / "watchlist.csv")
+    assert likely(workspace.match()) == expected
+
+
+def test_a_listed_alias_matches_and_finds_its_person(workspace):
+    workspace.ingest(INPUTS / "listed-alias" / "ties.csv")
+    screened = workspace.match(against=INPUTS / "listed-alias" / "sanctions.ftm.json")
+    workspace.ingest(INPUTS / "listed-alias" / "sanctions.ftm.json")
+    assert likely(workspace.match()) == likely(screened) == {frozenset(("NK-1", "Sergey Venmurov"))}
+    assert workspace.erase("Sergei Venmurov").subject.ids == ["NK-1"]
+
+
+def test_two_spellings_match_by_their_shared_boards(workspace):
+    workspace.ingest(INPUTS / "same-boards" / "boards.csv")
+    matches = workspace.match()
+    assert likely(matches) == {frozenset(("Orla Venmoor", "ORLA VENMOOR"))}
+    assert "A Ltd" in matches["why"][0] and "B Ltd" in matches["why"][0]
+
+
+def test_a_second_phone_is_a_match_and_no_lead(workspace):
+    workspace.ingest(INPUTS / "second-phone" / "calls.csv")
+    assert likely(workspace.match()) == {frozenset(("OLD", "NEW"))}
+    leads = workspace.score()
+    assert len(leads) and frozenset(("OLD", "NEW")) not in likely(leads.assign(score=1))
+
+
+def test_either_name_finds_a_merged_person_in_any_letter_case(workspace):
+    workspace.ingest(INPUTS / "merged-name" / "ties.csv", INPUTS / "merged-name" / "aliases.csv")
+    assert workspace.match().empty
+    for name in ("orla venmoor", "mr. orla venmoor"):
+        assert workspace.erase(name).subject.entity.id == "Mr. Orla VENMOOR"
