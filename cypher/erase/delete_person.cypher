@@ -1,1 +1,1 @@
-MATCH (n:TiefinderEntity {_key: $key}) DETACH DELETE n
+MATCH (n:TiefinderEntity) WHERE n._key IN $keys DETACH DELETE n

@@ -1,8 +1,10 @@
 """The constraints, and the version of the stored schema."""
 
+from contextlib import suppress
+
 from tiefinder.cypher import statement
 from tiefinder.errors import StoreError
-from tiefinder.graph.client.store import Store
+from tiefinder.graph.client.store import RefusedError, Store
 from tiefinder.graph.schema.version import SCHEMA_VERSION
 
 
@@ -23,11 +25,17 @@ def set_up(store: Store) -> None:
         if stored < SCHEMA_VERSION:
             from tiefinder.graph.migrations import migrate
 
+            with suppress(RefusedError):  # a user who may only write does without the newer ones
+                _constrain(store)
             store.transaction(migrate)
         return
+    _constrain(store)
+    store.write(statement("schema/record_version"), version=SCHEMA_VERSION)
+
+
+def _constrain(store: Store) -> None:
     constraints = statement("schema/constraints").split(";")
     store.transaction(lambda run: [run(constraint) for constraint in constraints])
-    store.write(statement("schema/record_version"), version=SCHEMA_VERSION)
 
 
 def is_untouched(store: Store) -> bool:

@@ -10,7 +10,7 @@ from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.verdicts import Pair, Verdict, stored_verdicts
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.graph.setup import set_up
-from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.sources import Source, stored_sources
 from tiefinder.jobs.home import Home
 from tiefinder.settings import SETTINGS_FILE, Settings
@@ -43,9 +43,9 @@ class Context:
         self.home.raise_schema()
 
     @contextmanager
-    def locked(self, doing: str) -> Iterator[Lock]:
+    def locked(self, doing: str, patience: float | None = None) -> Iterator[Lock]:
         self.prepare_to_write()
-        with Lock(self.store, doing) as lock:
+        with Lock(self.store, doing, patience) as lock:
             yield lock
 
     def require_own_graph(self, command: str) -> None:
@@ -59,7 +59,7 @@ class Context:
         return stored_sources(self.store.read) if self.layout.own else {}
 
     def aliases(self) -> dict[str, str]:
-        return alias_homes(self.sources().values())
+        return stored_homes(self.store.read) if self.layout.own else {}
 
     def verdicts(self) -> dict[Pair, Verdict]:
         return stored_verdicts(self.store.read, self.aliases())

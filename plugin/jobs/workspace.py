@@ -33,6 +33,7 @@ from tiefinder.progress import notice
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
+    from tiefinder.graph.results.identities import Identity
     from tiefinder.graph.results.runs import RunRecord
     from tiefinder.graph.results.verdicts import Verdict
     from tiefinder.jobs.demo.job import Demo
@@ -317,18 +318,25 @@ class Workspace:
 
     @checked
     def review(
-        self, action: Text, a: Text, b: Text, *, note: Text = "", by: Text | None = None
-    ) -> Verdict | None:
-        """`action` is confirm, reject, unsure or undo."""
-        from tiefinder.jobs.leads.review import review
+        self,
+        action: Text,
+        a: Text | None = None,
+        b: Text | None = None,
+        *,
+        note: Text = "",
+        by: Text | None = None,
+        step: Text | None = None,
+    ) -> Verdict | Identity | None:
+        """`action` is confirm, reject or unsure of a tie, same or different of two records, or undo."""
+        from tiefinder.jobs.leads.judging import judge
 
-        return review(self.context(), action, a, b, note, by)
+        return judge(self.context(), action, a, b, note, by, step)
 
     @checked
     def verdicts(self) -> pd.DataFrame:
-        from tiefinder.jobs.leads.review import list_verdicts
+        from tiefinder.jobs.leads.judging import all_verdicts
 
-        return list_verdicts(self.context())
+        return all_verdicts(self.context())
 
     @checked
     def query(

@@ -71,7 +71,7 @@ def _what_goes(erasure: Erasure) -> list[str]:
         return ["This person has left the database already. What goes now:", *_indented(lines)]
     ids = [each for each in erasure.ids if each not in erasure.names]
     who = " / ".join(erasure.names) + (f" (id {', '.join(ids)})" if ids else "")
-    always = "their leads in every run, their aliases, and the leads that rest on them"
+    always = "their leads in every run, their aliases and possible matches, and the leads that rest on them"
     return [f"This erases {who.strip()}. What goes:", *_indented([always, *lines])]
 
 

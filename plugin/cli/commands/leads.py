@@ -1,10 +1,11 @@
-"""`leads`, `explain`, `review` and `query`."""
+"""`leads`, `explain` and `query`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tiefinder.cli.commands.review import reviews
 from tiefinder.cli.common import (
     DEFAULT_FOLDER,
     Among,
@@ -24,7 +25,6 @@ from tiefinder.errors import InputError
 from tiefinder.progress import notice
 
 commands = group()
-reviews = group("Record your verdict on a pair.")
 commands.add_typer(reviews, name="review")
 
 LEADS_SHOWN = 20
@@ -107,41 +107,6 @@ def explain(
     show_table(facts.rename(columns={"a_name": "from", "b_name": "to"}), "None joins them.")
     if found.shared_attributes:
         show(f"\nShared attributes: {'; '.join(found.shared_attributes[:12])}")
-
-
-def _add_review(action: str, help_: str) -> None:
-    @reviews.command(action, help=help_)
-    def command(
-        a: Person,
-        b: Person,
-        note: Annotated[str, typer.Option(metavar="TEXT", help="Why.")] = "",
-        by: Annotated[str | None, typer.Option(metavar="NAME", help="Who, if not your login name.")] = None,
-        workspace: Folder = DEFAULT_FOLDER,
-        as_json: AsJson = False,
-    ) -> None:
-        verdict = open_loaded(workspace).review(action, a, b, note=note, by=by)
-        if as_json:
-            return show_json(verdict or {"verdict": None})
-        show(
-            f"{verdict.a_name} — {verdict.b_name}: {verdict.verdict}."
-            if verdict
-            else "The verdict is undone."
-        )
-
-
-_add_review("confirm", "The tie or membership is real. It becomes a known one, marked as yours.")
-_add_review("reject", "There is no such tie or membership. It does not come back as a lead.")
-_add_review("unsure", "Set the pair aside. This does not inform the model.")
-_add_review("undo", "Take back the verdict on a pair.")
-
-
-@reviews.command("list")
-def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
-    """List the verdicts."""
-    verdicts = open_loaded(workspace).verdicts()
-    show_json(verdicts) if as_json else show_table(
-        verdicts.drop(columns=["a_key", "b_key"]), "No verdicts yet."
-    )
 
 
 @commands.command()

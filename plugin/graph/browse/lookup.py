@@ -10,8 +10,7 @@ from tiefinder.graph.browse.directory import Directory, Entity, choices, the_one
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.schema.keys import internal_key
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.graph.stored.aliases import alias_homes
-from tiefinder.graph.stored.sources import stored_sources
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import PLAIN_LETTERS, searchable, typed_words
@@ -53,19 +52,23 @@ def entities_like(store: Store, layout: Layout, text: str) -> list[Entity]:
 
 def candidates(store: Store, layout: Layout, text: str) -> Directory:
     """All whom the text may mean. An id or key that the index knows spares the scan."""
-    if layout.own and (people := by_id(store, text)):
+    found = by_id(store, text) if layout.own else []
+    # A node that a merge has left bare is no person, and its id now means another node.
+    if people := [each for each in found if each.is_person or each.key not in _homes(store, layout)]:
         return Directory(people)
     if text.startswith("["):
         key = _homes(store, layout).get(text, text)
-        if found := entities_by_key(store, layout, [key]):
-            return Directory([found[key]], {key: [text]})
+        if keyed := entities_by_key(store, layout, [key]):
+            return Directory([keyed[key]], {key: [text]})
     return _scanned(store, layout, text, whole=True)
 
 
 def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
     """For many texts at once. It has all the aliases, even where it does not list `everyone`."""
     (columns,) = store.read(statement("browse/lookup/named", **identity(layout)), everyone=everyone)
-    return _directory(list(zip(*columns, strict=True)), _merged_ids(store, layout))
+    homes = _homes(store, layout)
+    rows = [row for row in zip(*columns, strict=True) if row[1] not in homes]
+    return _directory(rows, _merged_ids(layout, homes))
 
 
 def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
@@ -83,7 +86,8 @@ def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
         plain={each: each for each in (*letters, *ascii_lowercase, *digits)} | PLAIN_LETTERS,
         most=MOST_CANDIDATES,
     )
-    merged = _merged_ids(store, layout)
+    aliases = _homes(store, layout)
+    merged, rows = _merged_ids(layout, aliases), [row for row in rows if row["key"] not in aliases]
     homes = [key for key, ids in merged.items() if text.lower() in map(str.lower, ids)]
     found = entities_by_key(store, layout, homes).values() if homes else []
     return _directory([*((*each, []) for each in found), *rows], merged)
@@ -95,15 +99,15 @@ def _directory(rows: list[tuple], merged: dict[str, list[str]]) -> Directory:
     return Directory(list(dict.fromkeys(Entity(*row[:5]) for row in rows)), merged | names)
 
 
-def _merged_ids(store: Store, layout: Layout) -> dict[str, list[str]]:
+def _merged_ids(layout: Layout, homes: dict[str, str]) -> dict[str, list[str]]:
     merged: dict[str, list[str]] = {}
-    for alias, home in _homes(store, layout).items():
+    for alias, home in homes.items():
         merged.setdefault(home, []).append(layout.id_in(alias))
     return merged
 
 
 def _homes(store: Store, layout: Layout) -> dict[str, str]:
-    return alias_homes(stored_sources(store.read).values() if layout.own else [])
+    return stored_homes(store.read) if layout.own else {}
 
 
 def by_id(store: Store, *ids: str) -> list[Entity]:

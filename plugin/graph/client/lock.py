@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 import neo4j
 
 from tiefinder.cypher import statement
-from tiefinder.errors import StoreError
+from tiefinder.errors import InputError, StoreError
 from tiefinder.graph.client.holders import has_ended, this_process, work_done
 from tiefinder.graph.client.store import RefusedError, Run, Store, Write
 from tiefinder.progress import notice
@@ -40,8 +40,10 @@ _LOST = (
 class Lock:
     """Held within a `with` block. A holder that stops renewing its lease loses it, and can write no more."""
 
-    def __init__(self, store: Store, doing: str) -> None:
+    def __init__(self, store: Store, doing: str, patience: float | None = None) -> None:
+        """With `patience`, it gives up after waiting that many seconds for another holder."""
         self.store = store
+        self._gives_up = None if patience is None else time.monotonic() + patience
         # Its transactions that certainly changed something, and so took a transaction id.
         self.commits = 0
         self._doing = doing
@@ -138,6 +140,8 @@ class Lock:
             if has_ended(holder["process"]) or (holder["expired"] and now - since >= STILL_SECONDS):
                 self._cut_off(holder["token"])
                 return str(holder["token"])
+            if self._gives_up is not None and now >= self._gives_up:
+                raise InputError(f"The graph is busy with {holder['holder']}. Try again when that has ended.")
             if holder["token"] != token:
                 token = holder["token"]
                 notice(f"Waiting for {holder['holder']}.")

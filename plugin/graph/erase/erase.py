@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 from msgspec.structs import replace
@@ -15,7 +15,15 @@ from tiefinder.graph.client.store import Run
 from tiefinder.graph.erase.masking import Mask
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdraw
+from tiefinder.graph.results.identities import (
+    Identity,
+    move_identities,
+    named_records,
+    rewrite_identities,
+    stored_identities,
+)
 from tiefinder.graph.results.runs import leads_of_run, packed_leads, save_run, stored_runs
+from tiefinder.graph.results.set_aside import Match, delete_matches
 from tiefinder.graph.results.verdicts import (
     Verdict,
     judged_names,
@@ -25,13 +33,16 @@ from tiefinder.graph.results.verdicts import (
 )
 from tiefinder.graph.schema.keys import is_bare_number
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.claims import save_claims, stored_claims
 from tiefinder.graph.stored.descriptions import ENTITY_LABEL, Description, merged
 from tiefinder.graph.stored.entities import Stored, write_entities
 from tiefinder.graph.stored.erasures import Erased, is_distinctive, save_erasures
 from tiefinder.graph.stored.sources import save_sources, stored_sources
+from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import Phrases, words_in
+
+Judged = TypeVar("Judged", Verdict, Identity)
 
 # These tie a fact to its source and to its ends' keys, and are not the source's text.
 _BOOKKEEPING = ("source", "_from", "_to")
@@ -127,21 +138,18 @@ def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
 def erase_subject(run: Run, layout: Layout, subject: Subject, erased: Erased) -> int:
     """Returns how many leads were withdrawn."""
     around, mentions = neighbours(run, layout, subject), find_mentions(run, subject, erased)
-    rekeyed = {
-        key: said[0].key
-        for key, (stored, said) in mentions.entities.items()
-        if said[0].key != stored.descriptions[0].key
-    }
+    rekeyed = _rekeyed(mentions, Mask([erased]))
     save_erasures(run, [erased])
     withdrawn = withdraw(
         run, _losses(subject, around, mentions), layout.prediction_type, layout.key("a"), layout.key("b")
     )
-    _clean_verdicts(run, subject, erased, rekeyed)
+    _clean_verdicts(run, subject, erased, mentions, rekeyed)
+    _clean_matches(run, layout, subject, rekeyed)
     _clean_runs(run, subject, erased)
     if layout.own:
         run(statement("erase/mask_facts"), facts=mentions.facts)
         if subject.entity:
-            run(statement("erase/delete_person"), key=subject.entity.key)
+            run(statement("erase/delete_person"), keys=subject.keys)
         _mask_entities(run, mentions, rekeyed)
         _clean_sources(run, subject, Counter(each.source for each in around))
     return withdrawn
@@ -174,6 +182,17 @@ def _masked(mask: Mask, properties: dict[str, Any], skipped: Collection[str] = (
     }
 
 
+def _rekeyed(mentions: Mentions, mask: Mask) -> dict[str, str]:
+    """The new keys of the groups whose ids hold the name, and of the records merged into them."""
+    return {
+        key: mask.key(key)
+        for home, (stored, _) in mentions.entities.items()
+        if not any(PERSON in each.labels for each in stored.descriptions)
+        for key in (home, *(each.key for each in stored.descriptions))
+        if mask.key(key) != key
+    }
+
+
 def _losses(subject: Subject, around: Iterable[Neighbour], mentions: Mentions) -> Losses:
     losses = Losses({*subject.keys, *(each.key for each in around if each.key)})
     losses.names = {name: name for name in subject.names or subject.ids}
@@ -184,20 +203,43 @@ def _losses(subject: Subject, around: Iterable[Neighbour], mentions: Mentions) -
     return losses
 
 
-def _clean_verdicts(run: Run, subject: Subject, erased: Erased, rekeyed: dict[str, str]) -> None:
+def _clean_verdicts(
+    run: Run, subject: Subject, erased: Erased, mentions: Mentions, rekeyed: dict[str, str]
+) -> None:
     in_notes, mask = subject.in_notes(), Mask([erased])
+    renamed = {
+        old.key
+        for stored, masked in mentions.entities.values()
+        for old, new in zip(stored.descriptions, masked, strict=True)
+        if old.name != new.name
+    }
 
-    def cleaned(each: Verdict) -> Verdict | None:
+    def cleaned(each: Judged) -> Judged | None:
         if {each.a_key, each.b_key} & {*subject.keys}:
             return None
         note, by = (in_notes.replaced(text, erased.mark) for text in (each.note, each.by))
         return replace(each, note=note, by=by)
 
     rewrite_verdicts(run, cleaned)
-    names = {new: mask.value(name) for key, name in judged_names(run).items() if (new := rekeyed.get(key))}
+    rewrite_identities(run, cleaned)
+    judged = named_records(stored_identities(run)) | judged_names(run)
+    names = {rekeyed.get(key, key): mask.value(judged[key]) for key in judged.keys() & {*rekeyed, *renamed}}
     move_verdicts(run, rekeyed, names)
-    claims = stored_claims(run).values()
-    save_claims(run, [each for each in claims if each.key not in subject.keys and each.key not in rekeyed])
+    move_identities(run, rekeyed, names)
+    unclaimed = {*subject.keys, *rekeyed, *renamed}
+    save_claims(run, [each for each in stored_claims(run).values() if each.key not in unclaimed])
+
+
+def _clean_matches(run: Run, layout: Layout, subject: Subject, rekeyed: dict[str, str]) -> None:
+    """Their own, and those of others whose evidence names them."""
+    keys, named = {*subject.keys, *rekeyed}, subject.in_notes()
+
+    def is_about_them(match: Match) -> bool:
+        said = match.properties
+        texts = [said.get("why", ""), *said.get("agreements", []), *said.get("conflicts", [])]
+        return not keys.isdisjoint(match.records) or any(map(named.occur_in, texts))
+
+    delete_matches(run, layout, is_about_them)
 
 
 def _clean_runs(run: Run, subject: Subject, erased: Erased) -> None:
@@ -211,7 +253,7 @@ def _clean_runs(run: Run, subject: Subject, erased: Erased) -> None:
 
 
 def _mask_entities(run: Run, mentions: Mentions, rekeyed: dict[str, str]) -> None:
-    run(statement("erase/rekey"), moves=list(map(list, rekeyed.items())))
+    run(statement("erase/rekey"), nodes=list(mentions.entities), moves=rekeyed)
     found = {rekeyed.get(key, key): each for key, each in mentions.entities.items()}
     write_entities(
         lambda writes: [run(query, **given) for query, given in writes],
@@ -231,4 +273,4 @@ def _clean_sources(run: Run, subject: Subject, facts: Counter[str | None]) -> No
         for name, source in stored_sources(run).items()
     ]
     save_sources(run, sources)
-    mirror_verdicts(run, alias_homes(sources))
+    mirror_verdicts(run, stored_homes(run))

@@ -29,6 +29,8 @@ class Mask:
         values = [(name, self.value(value), *rest) for name, value, *rest in said.values]
         if PERSON in said.labels:
             return replace(said, values=values)
-        scope, id_, *owner = key_parts(said.key)
-        key = msgspec.json.encode([scope, self.value(id_), *owner]).decode()
-        return replace(said, key=key, name=self.value(said.name), values=values)
+        return replace(said, key=self.key(said.key), name=self.value(said.name), values=values)
+
+    def key(self, key: str) -> str:
+        scope, id_, *owner = key_parts(key)
+        return msgspec.json.encode([scope, self.value(id_), *owner]).decode()

@@ -27,14 +27,19 @@ def remove_results(lock: Lock, verdicts: bool) -> dict[str, int]:
     marks = _remove_relationships(lock, ["predicted", "derived", *(["verdict"] if verdicts else [])])
     _remove_stamps(lock)
     records = lock.write(statement("results/clean/records"), verdicts=verdicts)[0].data()
-    return {"leads": marks["predicted"], "derived_ties": marks["derived"], **records}
+    return {
+        "leads": marks["predicted"],
+        "matches": marks["match"],
+        "derived_ties": marks["derived"],
+        **records,
+    }
 
 
 def leave(lock: Lock, keep_verdicts: bool) -> None:
     """Remove the constraints, the schema's node and the lock itself."""
     names = re.findall(r"CREATE CONSTRAINT (\w+)", statement("schema/constraints"))
     for name in names:
-        if not (keep_verdicts and name == "tiefinder_verdict"):
+        if not (keep_verdicts and name in ("tiefinder_verdict", "tiefinder_identity")):
             lock.store.write(statement("results/clean/drop_constraint", name=quoted(name)))
     lock.remove(statement("results/clean/leave"))
 

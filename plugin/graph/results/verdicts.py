@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -54,14 +54,15 @@ def rewrite_verdicts(run: Run, change: Callable[[Verdict], Verdict | None]) -> N
 
 def move_verdicts(run: Run, moves: Mapping[str, str], names: Mapping[str, str]) -> None:
     """Give verdicts the new keys of their people, and the names that go with those."""
-
-    def moved(each: Verdict) -> Verdict:
-        a, b = (moves.get(key, key) for key in (each.a_key, each.b_key))
-        a_name, b_name = names.get(a, each.a_name), names.get(b, each.b_name)
-        return msgspec.structs.replace(each, a_key=a, b_key=b, a_name=a_name, b_name=b_name)
-
     if moves or names:
-        rewrite_verdicts(run, moved)
+        rewrite_verdicts(run, lambda each: followed(each, moves, names))
+
+
+def followed(verdict: Any, moves: Mapping[str, str], names: Mapping[str, str]) -> Any:
+    """A verdict of either sort, with its people's new keys and names."""
+    a, b = (moves.get(key, key) for key in (verdict.a_key, verdict.b_key))
+    a_name, b_name = names.get(a, verdict.a_name), names.get(b, verdict.b_name)
+    return msgspec.structs.replace(verdict, a_key=a, b_key=b, a_name=a_name, b_name=b_name)
 
 
 def mirror_verdicts(run: Run, aliases: Mapping[str, str]) -> None:

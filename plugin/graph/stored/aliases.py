@@ -1,16 +1,28 @@
 """Merging the people whom the user says are one, and parting them again."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from tiefinder.cypher import statement
 from tiefinder.graph.client.store import Run
-from tiefinder.graph.stored.descriptions import Description
-from tiefinder.graph.stored.entities import delete_entities, find_entities, write_entities
-from tiefinder.graph.stored.sources import Source
+from tiefinder.graph.stored.descriptions import Description, name_of
+from tiefinder.graph.stored.entities import delete_entities, find_entities, with_additions, write_entities
+from tiefinder.graph.stored.sources import Source, stored_sources
+from tiefinder.phrases import listing
+from tiefinder.progress import notice
 
 
-def alias_homes(sources: Iterable[Source]) -> dict[str, str]:
-    """For each key that gives way, the key of the node that holds it. Chains and circles end in one key."""
+def stored_homes(run: Run) -> dict[str, str]:
+    """`alias_homes` of all the alias tables and all the verdicts of `same`."""
+    merges = zip(*run(statement("load/merges"))[0], strict=True)
+    return alias_homes(stored_sources(run).values(), merges)
+
+
+def alias_homes(sources: Iterable[Source], merges: Iterable[tuple[str, str]] = ()) -> dict[str, str]:
+    """For each key that gives way, the key of the node that holds it. Chains and circles end in one key.
+
+    `merges` are further pairs, which take effect in their order after the sources' own.
+    """
     parents: dict[str, str] = {}
 
     def home(key: str) -> str:
@@ -18,21 +30,26 @@ def alias_homes(sources: Iterable[Source]) -> dict[str, str]:
             key = parents[key]
         return key
 
-    for alias, same_as in sorted(pair for source in sources for pair in source.aliases):
-        if home(alias) != home(same_as):
-            parents[home(alias)] = home(same_as)
+    for alias, same_as in chain(sorted(pair for source in sources for pair in source.aliases), merges):
+        if (old := home(alias)) != (new := home(same_as)):
+            parents[old] = new
     return {key: home(key) for key in parents}
 
 
 def rehome(run: Run, old: Mapping[str, str], new: Mapping[str, str]) -> None:
     """Move descriptions and facts from where the `old` aliases put them to where the `new` ones do."""
-    moving = {key for key in old.keys() | new.keys() if old.get(key) != new.get(key)}
+    moving = {key for key, _ in old.items() ^ new.items()}
     homes = sorted({aliases.get(key, key) for key in moving for aliases in (old, new)})
     stored = find_entities(run, homes, readers=1)
     wanted: dict[str, list[Description]] = {key: [] for key in homes}
     for entity in stored.values():
         for description in entity.descriptions:
             wanted[new.get(description.key, description.key)].append(description)
+    emptied = {key: entity for key, entity in stored.items() if not wanted[key]}
+    # What a user added to a node is not ours to move or delete, and an undo must find it there.
+    spared = with_additions(run, emptied, readers=1)
+    leaving = emptied.keys() - spared
+    wanted = {key: descriptions for key, descriptions in wanted.items() if key not in leaving}
     write_entities(lambda writes: [run(query, **given) for query, given in writes], wanted, stored)
     moves = [
         {
@@ -46,4 +63,7 @@ def rehome(run: Run, old: Mapping[str, str], new: Mapping[str, str]) -> None:
         if start in moving or end in moving
     ]
     run(statement("load/move_facts"), moves=moves)
-    delete_entities(run, [key for key in stored if not wanted[key]])
+    delete_entities(run, sorted(leaving))
+    if names := [name_of(key, stored[key].descriptions) for key in spared if stored[key].stated]:
+        run(statement("load/strip_entities"), keys=spared)
+        notice(f"What you added in Neo4j to {listing(names, 5)} stays on a bare node, and is not merged.")

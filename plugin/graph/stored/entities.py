@@ -41,11 +41,11 @@ def entities_of_source(run: Run, source: str) -> dict[str, Stored]:
     return _read(run, statement("load/entities_at"), nodes, READERS)
 
 
-def with_additions(run: Run, stored: Mapping[str, Stored]) -> list[str]:
+def with_additions(run: Run, stored: Mapping[str, Stored], readers: int = READERS) -> list[str]:
     """The keys of the nodes to which a user has added a label, property or relationship."""
     own = ((key, merged(key, entity.descriptions)) for key, entity in stored.items())
     rows = [{"key": key, "labels": list(node.labels), "names": list(node.properties)} for key, node in own]
-    return read_columns(run, "Looking for additions", statement("load/with_additions"), rows, 1)[0]
+    return read_columns(run, "Looking for additions", statement("load/with_additions"), rows, 1, readers)[0]
 
 
 def write_entities(

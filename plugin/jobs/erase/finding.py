@@ -7,6 +7,7 @@ from tiefinder.graph.browse.directory import Directory, Entity, the_one
 from tiefinder.graph.browse.lookup import NobodyError, candidates, entities_by_key, find_entity
 from tiefinder.graph.erase.erase import Subject
 from tiefinder.graph.pull.pull import read_people
+from tiefinder.graph.results.identities import named_records, stored_identities
 from tiefinder.graph.results.runs import leads_of_run, stored_runs
 from tiefinder.graph.results.verdicts import judged_names
 from tiefinder.graph.schema.keys import is_bare_number
@@ -38,7 +39,7 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
     keys = sorted({*filter(None, [key, home]), *(alias for alias in aliases if aliases[alias] == home)})
     said = [each for node in find_entities(read, keys if own else []).values() for each in node.descriptions]
     values = [(name, value) for each in said for name, value, _, _ in each.values if isinstance(value, str)]
-    claims, judged = stored_claims(read), judged_names(read)
+    claims, judged = stored_claims(read), named_records(stored_identities(read)) | judged_names(read)
     names = [
         *names,
         *(each.name for each in said if each.name),
@@ -92,7 +93,7 @@ def _remembered(context: Context) -> set[tuple[str, str]]:
             known.update((key, "") for key in keys.read_all()["key"].to_pylist())
     known.update((key, "") for pair in context.aliases().items() for key in pair)
     known.update((key, name) for key, claim in stored_claims(read).items() for name in claim.names)
-    known.update(judged_names(read).items())
+    known.update(judged_names(read).items(), named_records(stored_identities(read)).items())
     for leads in (leads_of_run(read, record.id) for record in stored_runs(read)):
         for end in "ab":
             known.update(zip(leads[f"{end}_key"].tolist(), leads[f"{end}_name"].tolist(), strict=True))

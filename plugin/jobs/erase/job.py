@@ -8,7 +8,10 @@ from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import NobodyError
 from tiefinder.graph.erase.erase import Subject, erase_subject, find_mentions, neighbours
 from tiefinder.graph.local.copies.rewrite import rewrite
+from tiefinder.graph.publish.matches import read_matches
+from tiefinder.graph.results.identities import Identity, stored_identities
 from tiefinder.graph.results.last_commit import read_position
+from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.graph.stored.erasures import Erased, delete_erasures, new_erasure, stored_erasures
 from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
@@ -118,8 +121,9 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     if subject is None:
         return erasure
     erasure.names, erasure.ids = subject.names, subject.ids
-    verdicts, in_notes, in_part = context.verdicts(), subject.in_notes(), Phrases.of(subject.shared_words)
-    others = [each for pair, each in verdicts.items() if pair.isdisjoint(subject.keys)]
+    in_notes, in_part = subject.in_notes(), Phrases.of(subject.shared_words)
+    verdicts: list[Verdict | Identity] = [*context.verdicts().values(), *stored_identities(read)]
+    others = [each for each in verdicts if {each.a_key, each.b_key}.isdisjoint(subject.keys)]
     erasure.verdicts = len(verdicts) - len(others)
     erasure.mentions = sum(in_notes.occur_in(f"{each.note}\n{each.by}") for each in others)
     erasure.staying += [
@@ -128,6 +132,7 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
         if in_part.occur_in(in_notes.replaced(each.note, ""))
     ]
     erasure.staying += [f"a namesake, {each.name} (id {each.id})" for each in subject.namesakes]
+    erasure.staying += _possibly_theirs(context, subject)
     if not own:
         erasure.staying += ["their node in your own graph, which tiefinder will pass over"] * bool(
             subject.entity
@@ -142,6 +147,19 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     erasure.staying += [*dict.fromkeys(mentions.staying)]
     erasure.staying += [f"{name}, to which nobody else is linked" for name in sorted(map(str, alone))]
     return erasure
+
+
+def _possibly_theirs(context: Context, subject: Subject) -> list[str]:
+    """Nobody is erased by guess, so these are only named."""
+    if not subject.entity:
+        return []
+    return [
+        f"a record that may be theirs, {match[f'{end}_name']} (id {match[f'{end}_id']}, scored "
+        f"{match['score']:.2f}); if it is, erase it too"
+        for match in read_matches(context.store, context.layout, node=subject.entity.node).to_dict("records")
+        for end in "ab"
+        if match[f"{end}_key"] != subject.entity.key
+    ]
 
 
 def _rewrite_database(context: Context) -> None:

@@ -39,7 +39,7 @@ def import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Join
             shutil.rmtree(staging, ignore_errors=True)
         with context.locked("a load") as lock:
             control.close()
-            write_loads(lock, plan, imported)
+            write_loads(lock, context.layout, plan, imported)
     return [load.source.name for load in plan.loads]
 
 

@@ -1,5 +1,6 @@
 """Verdicts and aliases belong to people. Where keys change hands they follow, or the load stops."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,9 +9,10 @@ from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import Run
+from tiefinder.graph.results.identities import named_records, stored_identities
 from tiefinder.graph.results.verdicts import judged_names
 from tiefinder.graph.schema.keys import is_bare_number, key_parts
-from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.claims import Claim, stored_claims
 from tiefinder.graph.stored.descriptions import Description
 from tiefinder.graph.stored.entities import find_entities
@@ -21,6 +23,9 @@ from tiefinder.jobs.ingest.strangers import advice, join_option
 from tiefinder.jobs.names.spellings import likely_corrected, likely_same_person
 from tiefinder.phrases import listing, phrase_of, words_in
 from tiefinder.progress import notice
+
+# Looking for one record's new spelling reads the whole load, so it is not done for a bulk merge's thousands.
+MOST_RESPELLED = 500
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,14 @@ class Handover:
 
 
 def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], join: bool) -> Handover:
-    judged = judged_names(run)
+    identified = named_records(stored_identities(run))
+    judged = identified | judged_names(run)
     keys = {*judged, *(key for source in stored.values() for pair in source.aliases for key in pair)}
     if not keys:
         return Handover([])
     stakes = _Stakes(run, stored, loads, keys)
     same_ids = {key: new for key in keys if (new := stakes.rekeyed(key))}
-    moves = {key: new for key in judged.keys() - same_ids.keys() if (new := stakes.successor(key))} | same_ids
+    moves = stakes.successors(judged.keys() - same_ids.keys(), identified) | same_ids
     replaced = {load.source.name: set(load.source.aliases) for load in loads}
     tables = {
         key: name
@@ -79,7 +85,7 @@ class _Stakes:
 
     def __init__(self, run: Run, stored: Mapping[str, Source], loads: Sequence[Load], keys: set[str]) -> None:
         self._run, self._loads, self._stored = run, {load.source.name: load for load in loads}, stored
-        self._aliases = alias_homes(stored.values())
+        self._aliases = stored_homes(run)
         self._now = self._described(keys)
         # A stored claim comes first, as the nodes of a load that was killed are partly old and partly new.
         claims = {key: _claim(key, each, stored) for key, each in self._now.items()} | stored_claims(run)
@@ -90,7 +96,23 @@ class _Stakes:
         left = [load for load in self._loads.values() if key in load.departures and not self._after(key)]
         return next(filter(None, (rekeyed(load, key) for load in left)), None)
 
-    def successor(self, key: str) -> str | None:
+    def successors(self, keys: set[str], identified: Collection[str]) -> dict[str, str]:
+        """A merge never passes to a namesake who was there all along, nor two keys to one record."""
+        departing = sum(key in load.departures for load in self._loads.values() for key in keys)
+        found = {
+            key: new
+            for key in keys
+            if (new := self._successor(key, key not in identified or departing <= MOST_RESPELLED))
+        }
+        heirs = Counter(found.values())
+        return {
+            key: new
+            for key, new in found.items()
+            if key not in identified
+            or (heirs[new] == 1 and any(new in load.arrivals for load in self._loads.values()))
+        }
+
+    def _successor(self, key: str, may_respell: bool) -> str | None:
         """The one other key that the person is given, if they lose this one."""
         if key not in self.claims:
             return None
@@ -105,7 +127,8 @@ class _Stakes:
         for new in found:
             if strangers or any(new in load.renumbered or load.is_renamespaced for load in left):
                 return new
-        return next(filter(None, (respelled_key(self._run, load, key, self._aliases) for load in left)), None)
+        respelled = (respelled_key(self._run, load, key, self._aliases) for load in left if may_respell)
+        return next(filter(None, respelled), None)
 
     def names_after(self, keys: Iterable[str], moves: Mapping[str, str]) -> dict[str, str]:
         """By their new keys, the names of those who get another key or another name."""
@@ -185,11 +208,20 @@ class _Stakes:
         return {each.key for each in found if each.key != key and key_parts(each.key)[0] == scope}
 
     def _had_namesake(self, load: Load, key: str) -> bool:
-        names = _phrases(self.claims[key])
-        return any(other != key and called(each) in names for other, each in load.departures.items())
+        departed = self._departed[load.source.name]
+        return any(other != key for name in _phrases(self.claims[key]) for other in departed.get(name, []))
 
     def _is_shared(self, load: Load, each: Description) -> bool:
         return bool(self._namesakes(each.key)) or self._had_namesake(load, each.key)
+
+    @cached_property
+    def _departed(self) -> dict[str, dict[str, list[str]]]:
+        """For each load, the keys of its departures by their names."""
+        found: dict[str, dict[str, list[str]]] = {name: {} for name in self._loads}
+        for name, load in self._loads.items():
+            for key, each in load.departures.items():
+                found[name].setdefault(called(each), []).append(key)
+        return found
 
     @cached_property
     def _by_name(self) -> dict[str, list[Description]]:

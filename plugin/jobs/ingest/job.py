@@ -30,7 +30,7 @@ def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> 
         return names
     with context.locked("a load") as lock:
         plan = plan_loads(context, context.sources(), incoming, joining)
-        write_loads(lock, plan)
+        write_loads(lock, context.layout, plan)
     return [load.source.name for load in plan.loads]
 
 
@@ -42,7 +42,7 @@ def reload(context: Context, lock: Lock, incoming: Sequence[Incoming], vet: Call
     for load in plan.loads:
         if not load.incoming.is_follower:
             vet(load.source)
-    write_loads(lock, plan)
+    write_loads(lock, context.layout, plan)
 
 
 def remove(context: Context, name: str) -> str:
@@ -50,7 +50,8 @@ def remove(context: Context, name: str) -> str:
     with context.locked("a removal") as lock:
         sources = context.sources()
         source, handover = find_source(name, sources), hand_over(context.store.read, sources, [], join=False)
-        record_sources(lock, [replace(source, complete=False, digest="", aliases=[])], handover)
+        leaving = replace(source, complete=False, digest="", aliases=[])
+        record_sources(lock, context.layout, [leaving], handover)
         unload_source(lock, source.name)
         delete_source(lock.write, source.name)
     return source.name

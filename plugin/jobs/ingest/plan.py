@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from tiefinder.graph.stored.aliases import alias_homes
 from tiefinder.graph.stored.descriptions import describe
 from tiefinder.graph.stored.entities import entities_of_source
 from tiefinder.graph.stored.erasures import Erased, stored_erasures
 from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.alias_keys import alias_keys
+from tiefinder.jobs.ingest.apart import refuse_merging_different
 from tiefinder.jobs.ingest.erased import leave_out_erased
 from tiefinder.jobs.ingest.following import Handover, hand_over
 from tiefinder.jobs.ingest.loads import Joining, Load
@@ -52,13 +52,15 @@ def plan_loads(
     _checked(context, stored, loads, joining)
     if not context.has_database:
         return LoadPlan(loads, Handover(), [])
-    return LoadPlan(loads, hand_over(read, stored, loads, joining.join), erasures)
+    handover = hand_over(read, stored, loads, joining.join)
+    refuse_merging_different(context, stored, [load.source for load in loads], handover)
+    return LoadPlan(loads, handover, erasures)
 
 
 def _checked(
     context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining
 ) -> list[Load]:
-    read, aliases = context.store.read, alias_homes(stored.values())
+    read, aliases = context.store.read, context.aliases() if context.has_database else {}
     names = {load.source.name for load in loads}
     others = [source for source in stored.values() if source.name not in names]
     for load in loads:

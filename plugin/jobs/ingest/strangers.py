@@ -37,7 +37,7 @@ def refuse_renumbering(run: Run, load: Load, loads: Sequence[Load], aliases: Map
     changing = {each.source.name for each in loads if not each.is_unchanged}
     nodes = {key: load.earlier[aliases.get(key, key)] for key in sorted(load.renumbered)}
     for key, entity in nodes.items():
-        for other in entity.descriptions:
+        for other in (each for each in entity.descriptions if each.key == key):
             if other.source not in changing and called(other) != called(load.arrivals[key]):
                 raise InputError(
                     f"{_passing(load, key)}, who would get what {other.source} says of that key. Nothing was "
@@ -77,7 +77,11 @@ def join_option(load: Load) -> str:
 
 
 def _shared(load: Load) -> Iterator[list[Description]]:
-    return (entity.descriptions for entity in load.earlier.values() if len(entity.stated) > 1)
+    """What is said of each of its keys that another source has too. A merge makes no source a partner."""
+    for said in (entity.descriptions for entity in load.earlier.values() if len(entity.stated) > 1):
+        own = {each.key for each in said if each.source == load.source.name}
+        if any(each.key in own and each.source != load.source.name for each in said):
+            yield [each for each in said if each.key in own]
 
 
 def _other_descriptions(

@@ -13,7 +13,6 @@ from tiefinder.graph.browse.directory import Directory, Entity, choices
 from tiefinder.graph.browse.lookup import read_directory
 from tiefinder.graph.load.fact_rows import type_name
 from tiefinder.graph.schema.keys import internal_key, is_bare_number, key_parts
-from tiefinder.graph.stored.aliases import alias_homes
 from tiefinder.graph.stored.descriptions import Description
 from tiefinder.graph.stored.erasures import Erased
 from tiefinder.graph.stored.sources import Source
@@ -66,7 +65,7 @@ class _Everyone:
 
     def __init__(self, context: Context, stored: Mapping[str, Source], loads: Sequence[Load]) -> None:
         self._context, self._stored, self._loads = context, stored, loads
-        self.homes = alias_homes(stored.values())
+        self.homes = context.aliases() if stored else {}
 
     @cached_property
     def directory(self) -> Directory:

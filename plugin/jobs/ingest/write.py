@@ -8,13 +8,16 @@ from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.load.bulk_import import ImportFiles
 from tiefinder.graph.load.load import fill_in_values, load_source
+from tiefinder.graph.load.regrouping import regrouping
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import has_leads, withdraw_leads
+from tiefinder.graph.results.identities import move_identities
+from tiefinder.graph.results.set_aside import clear_set_aside
 from tiefinder.graph.results.verdicts import mirror_verdicts, move_verdicts
-from tiefinder.graph.stored.aliases import alias_homes, rehome
+from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.claims import save_claims
-from tiefinder.graph.stored.descriptions import name_of
-from tiefinder.graph.stored.entities import entities_of_source, find_entities
+from tiefinder.graph.stored.entities import entities_of_source
 from tiefinder.graph.stored.erasures import save_erasures
 from tiefinder.graph.stored.sources import Source, save_sources, stored_sources
 from tiefinder.jobs.ingest.following import Handover
@@ -23,7 +26,7 @@ from tiefinder.jobs.ingest.plan import LoadPlan
 from tiefinder.jobs.names.spellings import likely_corrected
 
 
-def write_loads(lock: Lock, plan: LoadPlan, imported: ImportFiles | None = None) -> None:
+def write_loads(lock: Lock, layout: Layout, plan: LoadPlan, imported: ImportFiles | None = None) -> None:
     read, loads = lock.store.read, plan.loads
     if plan.erasures:
         save_erasures(lock.write, plan.erasures)
@@ -31,8 +34,8 @@ def write_loads(lock: Lock, plan: LoadPlan, imported: ImportFiles | None = None)
         withdraw_leads(
             lock, Losses.of({key: name for load in loads for key, name in _replaced(load).items()})
         )
-    before = alias_homes(stored_sources(read).values())
-    aliases = record_sources(lock, [load.source for load in loads], plan.handover)
+    before = stored_homes(read)
+    aliases = record_sources(lock, layout, [load.source for load in loads], plan.handover)
     if imported:
         fill_in_values(lock, imported.unfinished)
     for load in loads:
@@ -42,28 +45,34 @@ def write_loads(lock: Lock, plan: LoadPlan, imported: ImportFiles | None = None)
         stale = load.old and (load is not loads[0] or aliases != before)
         earlier = entities_of_source(read, load.source.name) if stale else load.earlier
         load_source(lock, load.source.name, load.descriptions, load.facts(aliases), aliases, earlier)
-    record_sources(lock, [replace(load.source, complete=True) for load in loads], Handover())
+    record_sources(lock, layout, [replace(load.source, complete=True) for load in loads], Handover())
 
 
-def record_sources(lock: Lock, sources: Sequence[Source], handover: Handover) -> dict[str, str]:
+def record_sources(
+    lock: Lock, layout: Layout, sources: Sequence[Source], handover: Handover
+) -> dict[str, str]:
     """Record the sources, and move aliases and verdicts, in one transaction, so that all always agree."""
-    stored, sources = stored_sources(lock.store.read), [*sources, *handover.tables]
-    old = alias_homes(stored.values())
-    new = alias_homes((stored | {source.name: source for source in sources}).values())
-    parting = find_entities(lock.store.read, sorted({old[key] for key in old if key not in new}))
-    withdraw_leads(lock, Losses.of({key: name_of(key, each.descriptions) for key, each in parting.items()}))
+    stored = stored_sources(lock.store.read)
+    is_changing = handover.moves or any(
+        not source.digest or source.digest != stored[source.name].digest
+        for source in sources
+        if source.name in stored
+    )
 
-    def save(run: Run) -> None:
-        save_sources(run, sources)
-        if new != old:
-            rehome(run, old, new)
-        if handover.claims is not None:
-            move_verdicts(run, handover.moves, handover.names)
-            save_claims(run, handover.claims)
-        mirror_verdicts(run, new)
+    def save(run: Run) -> dict[str, str]:
+        with regrouping(run, layout):
+            save_sources(run, [*sources, *handover.tables])
+            if handover.claims is not None:
+                move_verdicts(run, handover.moves, handover.names)
+                move_identities(run, handover.moves, handover.names)
+                save_claims(run, handover.claims)
+        if is_changing and handover.claims is not None:
+            # They quote what a source no longer says, and their keys may be other people's now.
+            clear_set_aside(run)
+        mirror_verdicts(run, new := stored_homes(run))
+        return new
 
-    lock.transaction(save)
-    return new
+    return lock.transaction(save)
 
 
 def _replaced(load: Load) -> dict[str, str]:

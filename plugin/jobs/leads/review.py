@@ -19,6 +19,7 @@ from tiefinder.graph.publish.leads import read_leads
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.identity.records import several_verdicts
 from tiefinder.jobs.leads.guesses import fold_guesses, typical_of
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.loaders.vocabulary import KNOWS, kind_name
@@ -173,9 +174,7 @@ def _undo_as_listed(context: Context, a: str, b: str) -> bool:
     meant = product(listed.fitting(a), listed.fitting(b))
     pairs = {frozenset((first.key, second.key)) for first, second in meant} & verdicts.keys()
     if len(pairs) > 1:
-        raise InputError(
-            f"{a!r} and {b!r} fit several verdicts. Give keys from `tiefinder review list --json`."
-        )
+        raise several_verdicts(a, b)
     if pairs:
         keep_verdicts(context, dict.fromkeys(pairs))
     return bool(pairs)

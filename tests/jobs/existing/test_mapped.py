@@ -127,6 +127,7 @@ def test_clean_leaves_a_loaded_graph_as_it_was_loaded(workspace, tmp_path):
     loaded, first = contents(workspace), workspace.score(limit=10)
     assert workspace.clean() == {
         "leads": 10,
+        "matches": 0,
         "derived_ties": 80,
         "runs": 1,
         "verdicts": 0,

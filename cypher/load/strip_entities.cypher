@@ -1,0 +1,3 @@
+UNWIND $keys AS key
+MATCH (:TiefinderEntity {_key: key})-[ours]-() WHERE ours._tiefinder IS NOT NULL
+DELETE ours

@@ -1,0 +1,1 @@
+MATCH (p:TiefinderSetAside) DELETE p

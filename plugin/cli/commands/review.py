@@ -1,0 +1,76 @@
+"""`review`."""
+
+from typing import Annotated
+
+import typer
+
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.output import show, show_json, show_table
+
+reviews = group("Record your verdict on a pair: whether they are tied, or whether they are one.")
+
+_NAMING = "An id or name, in quotes if it has spaces."
+Named = Annotated[str, typer.Argument(help=_NAMING)]
+MaybeNamed = Annotated[str | None, typer.Argument(help=_NAMING, show_default=False)]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Why.")]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who, if not your login name.")]
+
+
+def _add_review(action: str, help_: str) -> None:
+    @reviews.command(action, help=help_)
+    def command(
+        a: Named,
+        b: Named,
+        note: Note = "",
+        by: By = None,
+        workspace: Folder = DEFAULT_FOLDER,
+        as_json: AsJson = False,
+    ) -> None:
+        verdict = open_loaded(workspace).review(action, a, b, note=note, by=by)
+        assert verdict
+        if as_json:
+            return show_json(verdict)
+        show(f"{verdict.a_name} — {verdict.b_name}: {verdict.verdict}.")
+        if action == "same":
+            show("They are now one record, which either name or id finds. `review undo` parts them again.")
+
+
+_add_review("confirm", "The tie or membership is real. It becomes a known one, marked as yours.")
+_add_review("reject", "There is no such tie or membership. It does not come back as a lead.")
+_add_review("unsure", "Set the pair aside. This does not inform the model.")
+_add_review("same", "Merge two records of one person or organization. The fuller one keeps its id and name.")
+_add_review("different", "These are two people, or two organizations. They are never proposed or merged.")
+
+
+@reviews.command()
+def undo(
+    a: MaybeNamed = None,
+    b: MaybeNamed = None,
+    step: Annotated[
+        str | None, typer.Option(metavar="ID", help="Instead, all the merges of one `match --merge-above`.")
+    ] = None,
+    # Accepted as by the other verdicts, so that one script can give any of them.
+    note: Annotated[str, typer.Option(hidden=True)] = "",
+    by: Annotated[str | None, typer.Option(hidden=True)] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Take back the latest verdict on a pair. Two records that it merged are parted."""
+    open_loaded(workspace).review("undo", a, b, note=note, by=by, step=step)
+    show_json({"verdict": None}) if as_json else show(f"The {'step' if step else 'verdict'} is undone.")
+
+
+@reviews.command("list")
+def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """List the verdicts, on ties and on who is who."""
+    verdicts = open_loaded(workspace).verdicts()
+    if as_json:
+        return show_json(verdicts)
+    in_bulk = verdicts["step"] != ""
+    if verdicts.empty or not in_bulk.all():
+        show_table(verdicts[~in_bulk].drop(columns=["a_key", "b_key", "step"]), "No verdicts yet.")
+    for step, merges in verdicts[in_bulk].groupby("step"):
+        show(
+            f"Merged by {merges['by'].iloc[0]} with `match --merge-above`: {len(merges):,}. "
+            f"--json lists them, and `tiefinder review undo --step {step}` parts them."
+        )
