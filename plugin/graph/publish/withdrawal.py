@@ -38,13 +38,18 @@ def has_leads(run: Run) -> bool:
 
 
 def withdraw_leads(lock: Lock, losses: Losses) -> None:
+    """For a load or a removal, which takes matches too."""
+
+    def both(run: Run) -> None:
+        withdraw(run, losses, OwnLayout.prediction_type, "a._key", "b._key")
+        _withdraw_matches(run, losses)
+
     if losses:
-        lock.transaction(lambda run: withdraw(run, losses, OwnLayout.prediction_type, "a._key", "b._key"))
+        lock.transaction(both)
 
 
 def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> int:
     """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends."""
-    _withdraw_matches(run, losses, a_key, b_key)
     query = statement("publish/reasons", predicted=quoted(type_), a_key=a_key, b_key=b_key)
     leads = pd.DataFrame(dict(zip(_COLUMNS, run(query)[0], strict=True)))
     leads = leads[losses.undermine(leads)]
@@ -66,9 +71,9 @@ def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> in
     return len(leads)
 
 
-def _withdraw_matches(run: Run, losses: Losses, a_key: str, b_key: str) -> None:
+def _withdraw_matches(run: Run, losses: Losses) -> None:
     """Those of a record that has lost something, and those whose reason names what is gone."""
-    columns = run(statement("publish/matches/reasons", a_key=a_key, b_key=b_key))[0]
+    columns = run(statement("publish/matches/reasons"))[0]
     named, hit = Phrases.of(losses.names.values()), losses.keys | losses.fields.keys()
     ids = [
         id_ for id_, a, b, why in zip(*columns, strict=True) if a in hit or b in hit or named.occur_in(why)
