@@ -147,7 +147,7 @@ def _chances(field: Field) -> np.ndarray:
     codes = pd.factorize(values)[0]
     usual = np.full(len(values), SORTS[field.sort].usual)
     if field.sort == "birth":
-        usual *= np.select([values.str.len() == 4, values.str.len() == 6], [365, 30], 1)
+        usual *= np.select([values.str.len().to_numpy(int) == length for length in (4, 6)], [365, 30], 1)
     imagined = np.minimum(0.5 / usual, _MOST_IMAGINED)
     others = np.maximum(np.bincount(codes)[codes] - 2, 0)
     return ((others + usual * imagined) / (len(values) + imagined)).astype(np.float32)

@@ -1,6 +1,5 @@
 """Recognising what each attribute is, and bringing those of one sort together in one form."""
 
-import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from anyascii import anyascii
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.dates import UnclearDateError, read_periods
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.records.placeholders import is_placeholder
+from tiefinder.loaders.records.placeholders import NOBODY
 from tiefinder.phrases import words_in
 
 # Of one field on one record.
@@ -24,8 +23,9 @@ MOST_OTHERS = 6
 LONGEST_VALUE = 120
 _SAMPLE = 200
 _MOST_NEW_YEARS = 0.02
-_STREET_WORDS = re.compile(r"\b(street|st|road|rd|avenue|ave|lane|ln|drive|dr|place|pl|flat|apt|no)\b")
-_PLAIN_DATE = re.compile(r"(\d{4})(?:-?(\d\d)(?:-?(\d\d))?)?(?:\.0|[T ]\d\d:.*)?")
+_STREET_WORDS = r"\b(street|st|road|rd|avenue|ave|lane|ln|drive|dr|place|pl|flat|apt|no)\b"
+_PLAIN_DATE = r"^(\d{4})(?:-?(\d\d)(?:-?(\d\d))?)?(?:[t ]\d\d:.*)?$"
+TEXT = "string[pyarrow]"
 
 
 class FieldSort(msgspec.Struct):
@@ -91,7 +91,7 @@ def _columns(values: pd.DataFrame, names: pd.DataFrame) -> Iterator[tuple[str, s
 
 def _sort_of(heading: str, sample: pd.DataFrame, names: pd.DataFrame) -> str | None:
     """None for prose, and for a part of the name, which has been counted with the name."""
-    texts = sample["value"].astype("str")
+    texts = sample["value"].astype(TEXT)
     lengths, has_digits = texts.str.len(), texts.str.contains(r"\d").mean() > 0.5
     if lengths.median() > LONGEST_VALUE or (not has_digits and _repeats_name(sample, names)):
         return None
@@ -128,48 +128,42 @@ def _pool_of(sort: str, heading: str) -> str:
 
 def _plain(sort: str, rows: pd.DataFrame) -> pd.DataFrame:
     codes, distinct = pd.factorize(rows["value"])
-    texts = [text[:LONGEST_VALUE].strip() for text in distinct.tolist()]
-    plain = _plain_dates(texts) if sort == "birth" else map(_PLAIN.get(sort, _squeezed), texts)
-    kept = [None if is_placeholder(text) else form or None for text, form in zip(texts, plain, strict=True)]
-    columns = {"value": pd.array(kept, "str")[codes], "text": pd.array(texts, "str")[codes]}
-    found = pd.DataFrame({"entity": rows["entity"].to_numpy(), **columns}).dropna()
+    texts = pd.Series(distinct, dtype=TEXT).str[:LONGEST_VALUE].str.strip()
+    plain = texts.str.lower().str.removesuffix(".0")
+    is_foreign = plain.str.contains(r"[^ -~]")
+    plain[is_foreign] = [anyascii(text).lower() for text in plain[is_foreign]]
+    plain = _PLAIN.get(sort, _squeezed)(plain)
+    plain = plain.mask((plain == "") | texts.str.contains(NOBODY))
+    found = pd.DataFrame(
+        {"entity": rows["entity"].to_numpy(), "value": plain.array[codes], "text": texts.array[codes]}
+    )
+    found = found.dropna()
     if sort == "birth":
         # Many registers write the first of January where they know only the year.
         is_new_year = found["value"].str[4:] == "0101"
-        if is_new_year.mean() > _MOST_NEW_YEARS:
+        if is_new_year.sum() > max(_MOST_NEW_YEARS * len(found), 2):
             found.loc[is_new_year, "value"] = found["value"].str[:4]
     return found
 
 
-def _squeezed(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
+def _squeezed(texts: pd.Series) -> pd.Series:
+    return texts.str.replace(r"[^a-z0-9]", "", regex=True)
 
 
-def _code(text: str) -> str:
-    """Not `0000` or `none given`."""
-    code = _squeezed(text.removesuffix(".0")).lstrip("0")
-    return code if len(code) > 2 and not code.isalpha() and (len(code) < 5 or len(set(code)) > 1) else ""
+def _codes(texts: pd.Series) -> pd.Series:
+    """Not `0000`, `99999999` or `none given`."""
+    codes = _squeezed(texts).str.lstrip("0")
+    return codes.mask(codes.str.fullmatch(r".?.?|[a-z]*|1{5,}|9{5,}"))
 
 
-_PLAIN: dict[str, Callable[[str], str]] = {
-    "mail": lambda text: text.lower().removeprefix("mailto:") if "@" in text else "",
-    # The last digits are the same with a country's code or without.
-    "phone": lambda text: _code(re.sub(r"\D", "", text.removesuffix(".0"))[-9:]),
-    "identifier": _code,
-    "postcode": lambda text: _squeezed(text.removesuffix(".0")).lstrip("0"),
-    "address": lambda text: _squeezed(_STREET_WORDS.sub("", text.lower())),
-}
-
-
-def _plain_dates(texts: list[str]) -> list[str]:
+def _dates(texts: pd.Series) -> pd.Series:
     """Digits, from the year to as much as is known. An impossible date is kept, as it may be one slip off."""
-    written = [text for text in texts if not _PLAIN_DATE.fullmatch(text)]
+    dates, is_written = texts.str.replace(_PLAIN_DATE, r"\1\2\3", regex=True), ~texts.str.match(_PLAIN_DATE)
     # An order that stays unclear does little harm, as a swapped day and month count as a slip.
-    by_order = [[_read_date(text, order) for text in written] for order in ("dmy", "mdy")]
-    usual, other = sorted(by_order, key=lambda dates: dates.count(""))
-    read = {text: first or second for text, first, second in zip(written, usual, other, strict=True)}
-    plain = ["".join(m.groups("")) if (m := _PLAIN_DATE.fullmatch(text)) else read[text] for text in texts]
-    return ["" if date.startswith(("0000", "9999", "19000101")) else date for date in plain]
+    by_order = [[_read_date(text, order) for text in texts[is_written]] for order in ("dmy", "mdy")]
+    usual, other = sorted(by_order, key=lambda read: read.count(""))
+    dates[is_written] = [first or second for first, second in zip(usual, other, strict=True)]
+    return dates.mask(dates.str.match("0000|9999|19000101"))
 
 
 def _read_date(text: str, order: str) -> str:
@@ -180,6 +174,17 @@ def _read_date(text: str, order: str) -> str:
     if period is None or (days := (period[1] - period[0]).days) > 366:
         return ""
     return period[0].isoformat().replace("-", "")[: 8 if days == 1 else 6 if days <= 31 else 4]
+
+
+_PLAIN: dict[str, Callable[[pd.Series], pd.Series]] = {
+    "birth": _dates,
+    "mail": lambda texts: texts.str.removeprefix("mailto:").where(texts.str.contains("@")),
+    # The last digits are the same with a country's code or without.
+    "phone": lambda texts: _codes(texts.str.replace(r"\D", "", regex=True).str[-9:]),
+    "identifier": _codes,
+    "postcode": lambda texts: _squeezed(texts).str.lstrip("0"),
+    "address": lambda texts: _squeezed(texts.str.replace(_STREET_WORDS, "", regex=True)),
+}
 
 
 def _worth(field: Field) -> float:

@@ -36,6 +36,8 @@ _USUAL_RATES = np.array([[0.3, 1], [1, 1]])
 _OVERLAP = 0.7
 # How often two records of one person are tied, to how often two people with like records are.
 _TIED = -6
+# The bits that `Names` holds back for relatives, who are a case of their own here.
+_NAME_CAUTION = 1
 # A cluster's chance of having one more record grows as this power of its size.
 _SIZE = 0.5
 _NEVER, _SURELY = -200, 200
@@ -83,7 +85,7 @@ class Weights:
     def bits(self, compared: Compared) -> np.ndarray:
         """(m, columns): each piece of evidence, or NaN."""
         levels = compared.name_levels
-        name = compared.name_bits + np.log2(self._names / _NAMES_IN_ONE)[levels]
+        name = compared.name_bits + _NAME_CAUTION + np.log2(self._names / _NAMES_IN_ONE)[levels]
         names = np.column_stack([name, np.log2(self._names / _NAMES_IN_KIN)[levels]])
         columns = [compared.others, np.where(levels[:, None] == Level.MISSING, np.nan, names)]
         for at, (one, two) in enumerate(zip(self._in_one, self._attributes.by_chance, strict=True)):

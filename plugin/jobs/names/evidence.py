@@ -60,18 +60,21 @@ class Names:
         """For pairs of entities, the `Level` of the two names that fit best."""
         return self.compare(a, b)[1]
 
-    def why(self, a: int, b: int) -> str:
-        """A phrase for a reason, such as "Tom is short for Thomas"."""
+    def reasons(self, a: np.ndarray, b: np.ndarray) -> list[str]:
+        """For pairs of entities, a phrase such as "Tom is short for Thomas"."""
         table, words = self._table, self._table.vocabulary
-        pair, x, y, bits, found = self._best(np.array([a]), np.array([b]))
-        if not len(pair) or has(found, Found.MISSING)[0]:
-            return reason(Found.MISSING, 0, [], words.of_people)
+        phrases = [reason(Found.MISSING, 0, [], words.of_people)] * len(a)
+        pair, x, y, bits, found = self._best(a, b)
         paired = self._aligner.align(x, y)[0]
-        short = paired.take(np.flatnonzero(has(paired.found, Found.NICKNAME | Found.SHORTENED))[:1])
-        shortened = words.latin[table.word[[*short.one, *short.other]]].tolist()
-        phrase = reason(Found(int(found[0])), bits[0], shortened, words.of_people)
-        aliases = [row for row, own in ((x[0], a), (y[0], b)) if row != self._row[self._starts[own]]]
-        return f"{phrase} (as {self._written(aliases[0])})" if aliases and bits[0] > 0 else phrase
+        short = paired.take(np.flatnonzero(has(paired.found, Found.NICKNAME | Found.SHORTENED)))
+        spelled = words.latin[table.word[np.column_stack([short.one, short.other])]].tolist()
+        shortened = dict(zip(short.pair.tolist(), spelled, strict=True))
+        own_a, own_b = (self._row[self._starts[ends[pair]]] for ends in (a, b))
+        aliases = np.where(bits > 0, np.select([x != own_a, y != own_b], [x, y], -1), -1)
+        for at, (place, alias) in enumerate(zip(pair.tolist(), aliases.tolist(), strict=True)):
+            phrase = reason(Found(int(found[at])), bits[at], shortened.get(at, []), words.of_people)
+            phrases[place] = phrase if alias < 0 else f"{phrase} (as {self._written(alias)})"
+        return phrases
 
     def keys(self) -> pd.DataFrame:
         """`entity`, `key`: entities whose names may be one person's share a key."""
@@ -102,22 +105,6 @@ class Names:
         if table.rows[name] == row:
             return str(self._names[name])
         return " ".join(table.vocabulary.written[table.word[table.tokens[row] :][: table.size[row]]]).title()
-
-    def reasons(self, a: np.ndarray, b: np.ndarray) -> list[str]:
-        """For pairs of entities, a phrase such as "Tom is short for Thomas"."""
-        table, words = self._table, self._table.vocabulary
-        phrases = [reason(Found.MISSING, 0, [], words.of_people)] * len(a)
-        pair, x, y, bits, found = self._best(a, b)
-        paired = self._aligner.align(x, y)[0]
-        short = paired.take(np.flatnonzero(has(paired.found, Found.NICKNAME | Found.SHORTENED)))
-        spelled = words.latin[table.word[np.column_stack([short.one, short.other])]].tolist()
-        shortened = dict(zip(short.pair.tolist(), spelled, strict=True))
-        own_a, own_b = (self._row[self._starts[ends[pair]]] for ends in (a, b))
-        aliases = np.where(bits > 0, np.select([x != own_a, y != own_b], [x, y], -1), -1)
-        for at, (place, alias) in enumerate(zip(pair.tolist(), aliases.tolist(), strict=True)):
-            phrase = reason(Found(int(found[at])), bits[at], shortened.get(at, []), words.of_people)
-            phrases[place] = phrase if alias < 0 else f"{phrase} (as {self._written(alias)})"
-        return phrases
 
     def _by_entity(self, keys: Iterable[Keys]) -> pd.DataFrame:
         rows, key = (np.concatenate(each) for each in zip(*keys, strict=True))

@@ -47,6 +47,10 @@ COMPANIES = [
 ]
 
 
+def why(names, a, b):
+    return names.reasons(np.array([a]), np.array([b]))[0]
+
+
 def one_each(names, of_people=True):
     return Names(np.arange(len(names)), names, len(names), of_people=of_people)
 
@@ -57,7 +61,7 @@ def test_levels_weights_reasons_and_keys(cases, of_people):
         names = one_each([one, other], of_people)
         (bits,), (found,) = names.compare([0], [1])
         assert (one, found) == (one, level)
-        assert phrase in names.why(0, 1)
+        assert phrase in why(names, 0, 1)
         if level <= Level.PARTIAL:
             assert bits > 6 and names.keys()["key"].duplicated().any(), one
         else:
@@ -69,7 +73,7 @@ def test_a_name_counts_by_its_rarity():
     crowd = one_each(["John Smith"] * 300 + ["Orla Venmoor"] * 2 + [f"p{n}" for n in range(9_698)])
     common, rare = crowd.weigh([0, 300], [1, 301])
     assert common == pytest.approx(np.log2(10_000 / 300), abs=1) and rare > 17
-    assert crowd.why(0, 1) == "the same common name"
+    assert why(crowd, 0, 1) == "the same common name"
 
 
 def test_the_best_alias_counts_and_some_have_no_name():
@@ -78,7 +82,7 @@ def test_the_best_alias_counts_and_some_have_no_name():
     bits, levels = names.compare([0, 0, 0], [3, 1, 2])
     assert levels.tolist() == [Level.SAME, Level.MISSING, Level.DIFFERENT]
     assert np.sign(bits).tolist() == [1, 0, -1]
-    assert names.why(3, 0).endswith("(as Orla Venmoor)")
+    assert why(names, 3, 0).endswith("(as Orla Venmoor)")
     assert names.words()["entity"].value_counts().to_dict() == {0: 5, 2: 2, 3: 2}
     assert one_each([]).keys().empty and not len(one_each([]).weigh([], []))
 
@@ -94,4 +98,4 @@ def test_any_text_is_weighed_the_same_either_way_round(texts, of_people):
     a, b = np.indices((len(texts), len(texts))).reshape(2, -1)
     bits = names.weigh(a, b)
     assert np.isfinite(bits).all() and np.allclose(bits, names.weigh(b, a))
-    assert names.why(0, len(texts) - 1) and not names.keys().duplicated().any()
+    assert why(names, 0, len(texts) - 1) and not names.keys().duplicated().any()
