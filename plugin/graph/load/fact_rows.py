@@ -10,7 +10,7 @@ from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.stored.descriptions import as_property, property_name, token_name
 
 # Types that mean "tiefinder made this" to anyone who queries them.
-RESERVED_TYPES = ("PREDICTED", "CONFIRMED")
+RESERVED_TYPES = ("PREDICTED", "CONFIRMED", "POSSIBLY_SAME")
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 

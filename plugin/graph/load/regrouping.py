@@ -84,6 +84,12 @@ def regrouping(run: Run, layout: Layout) -> Iterator[dict[str, str]]:
         if changed:
             rehome(run, old, new)
             mirror_verdicts(run, new)
+            run(statement("load/note_regrouping"))
+
+
+def last_regrouping(run: Run) -> str:
+    """A mark that changes whenever records are merged or parted."""
+    return str(run(statement("load/last_regrouping"))[0]["regrouped"])
 
 
 def _withdraw(run: Run, layout: Layout, changed: set[str], parting: set[str]) -> None:

@@ -46,6 +46,8 @@ class RunRecord(msgspec.Struct):
     # How each source was read, and how many people and relationships the graph had. Empty in schema 1.
     readings: dict[str, str] = {}
     counts: list[int] = []
+    # The mark of the last merging or parting of records before it.
+    regrouped: str = ""
     seconds: dict[str, float] = {}
     quality: dict[str, Any] = {}
 
