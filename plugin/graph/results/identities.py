@@ -41,7 +41,7 @@ def stored_identities(
     run: Run, *, among: Sequence[str] | None = None, verdict: str | None = None, step: str | None = None
 ) -> list[Identity]:
     """Oldest first, with the keys of the records that were judged. `among` keeps to those first keys."""
-    columns = run(statement("results/identities/all"), among=among, verdict=verdict, step=step)[0].data()
+    columns = dict(run(statement("results/identities/all"), among=among, verdict=verdict, step=step)[0])
     columns["at"] = [_EPOCH + timedelta(microseconds=each) for each in columns["at"]]
     return list(map(Identity, *columns.values()))
 

@@ -43,4 +43,5 @@ def all_verdicts(context: Context) -> pd.DataFrame:
     """Those on ties, then those on who is who, which have no `kind`."""
     ties, identities = list_verdicts(context).assign(step=""), list_identities(context).assign(kind="")
     found = [each for each in (ties, identities[ties.columns]) if len(each)]
-    return pd.concat(found, ignore_index=True) if found else ties
+    verdicts = pd.concat(found, ignore_index=True) if found else ties
+    return verdicts.assign(at=pd.to_datetime(verdicts["at"], utc=True))
