@@ -69,13 +69,13 @@ def _replace(run: Run, leaving: Sequence[Match], hiding: list[dict[str, Any]]) -
 
 
 def _show(run: Run, layout: Layout, matches: Iterable[Match], aliases: Mapping[str, str]) -> None:
-    placed = [(each, *_homes(each, aliases)) for each in matches]
+    placed = [(each, _homes(each, aliases)) for each in matches]
     if not placed:
         return
     query = statement("results/set_aside/nodes", entity=layout.entity, key=layout.key("n"))
-    nodes = dict(zip(*run(query, keys=[key for _, *ends in placed for key in ends])[0], strict=True))
+    nodes = dict(zip(*run(query, keys=[key for _, ends in placed for key in ends])[0], strict=True))
     rows = []
-    for each, start, end in placed:
+    for each, (start, end) in placed:
         moved = (key if key in aliases else None for key in each.records)
         properties = each.properties | dict(zip(("_from", "_to"), moved, strict=True))
         if start in nodes and end in nodes:
