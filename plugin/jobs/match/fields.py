@@ -5,17 +5,10 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from tiefinder.loaders.lexicon import squeezed
+from tiefinder.graph.schema.other_names import holds_names
 from tiefinder.model.attributes.column import Column
 from tiefinder.model.attributes.fairness import IGNORED, REASONS, Rule, is_sensitive_value
 
-# Squeezed, and without a number or an `s` at the end.
-_OTHER_NAMES = {
-    *("name", "fullname", "alia", "aliase", "weakalia", "aka", "fka", "alsoknowna", "knowna", "nick"),
-    *("nickname", "previousname", "formername", "othername", "alternatename", "alternativename", "altname"),
-    *("aliasname", "altlabel", "birthname", "tradingname", "tradinga", "legalname", "acronym"),
-    *("organizationknowna", "hasabbreviation"),
-}
 _WITHHELD = (REASONS["sensitive"], REASONS["political"], IGNORED)
 # A field is judged by this many of its entities.
 SAMPLE = 5_000
@@ -32,7 +25,7 @@ def names_and_values(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """As `Records` has them. `titles` is the `entity` and `name` of each person and organization."""
     fields = values["field"].unique().tolist()
-    is_name = values["field"].isin([field for field in fields if _holds_names(field)])
+    is_name = values["field"].isin([field for field in fields if holds_names(field)])
     others = values.loc[is_name, ["entity", "value"]].set_axis(["entity", "name"], axis=1)
     if len(others):
         others = others.assign(name=others["name"].str.split(r"\s*[;|]\s*", regex=True)).explode("name")
@@ -46,10 +39,6 @@ def names_and_values(
     # A record with no name is called by its id, and two sources' running numbers mean nothing to each other.
     names = names[~names["name"].str.fullmatch(r"[\d\s()+./:_-]*|n\d+")]
     return names.sort_values("entity", kind="stable", ignore_index=True), values
-
-
-def _holds_names(field: str) -> bool:
-    return squeezed(field).rstrip("0123456789").removesuffix("s") in _OTHER_NAMES
 
 
 def _without_sensitive(values: pd.DataFrame, ignored: Collection[str]) -> pd.DataFrame:

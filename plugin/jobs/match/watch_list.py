@@ -16,6 +16,7 @@ from tiefinder.loaders.tables import FACT_COLUMNS, Tables
 from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
 from tiefinder.loaders.tabular.files.detect import PARQUET, ZIP
 from tiefinder.loaders.tabular.words import is_key_name
+from tiefinder.loaders.typed_values import one_line
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.progress import notice
 
@@ -46,7 +47,7 @@ def _bare_names(path: Path) -> list[str]:
     if read_head(path).startswith((ZIP, PARQUET)):
         return []
     lines = (line.strip().strip(",;") for line in read_text(path).splitlines())
-    names = [_unquoted(line) for line in lines if line and not line.startswith("#")]
+    names = [_unquoted(line) for line in lines if line and not line.startswith(("#", "```"))]
     head = [[cell.strip(' "') for cell in re.split(_SEPARATOR, name)] for name in names[:HEADING_ROWS]]
     if (at := next((at for at, row in enumerate(head) if any(map(_is_heading, row))), None)) is not None:
         return (
@@ -67,7 +68,7 @@ def _is_heading(cell: str) -> bool:
 
 def _unquoted(line: str) -> str:
     cells = next(csv.reader([line])) if line.startswith('"') else []
-    return unescaped(cells[0] if len(cells) == 1 else line)
+    return one_line(unescaped(cells[0] if len(cells) == 1 else line))
 
 
 def _as_tables(names: list[str]) -> Tables:

@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+from tiefinder.graph.browse.lookup import find_entity
+
 INPUTS = Path(__file__).parent / "inputs"
 
 
+def found(workspace, name):
+    return find_entity(workspace.store, workspace.context().layout, name).id
+
+
 def likely(matches):
-    found = matches[matches["score"] >= 0.5]
-    return {frozenset(pair) for pair in zip(found["a_id"], found["b_id"], strict=True)}
+    return set(map(frozenset, matches.loc[matches["score"] >= 0.5, ["a_id", "b_id"]].to_numpy()))
 
 
 def test_a_watch_list_matches_but_for_a_namesake_whether_screened_or_loaded(workspace):
@@ -25,7 +30,7 @@ def test_a_listed_alias_matches_and_finds_its_person(workspace):
     screened = workspace.match(against=INPUTS / "listed-alias" / "sanctions.ftm.json")
     workspace.ingest(INPUTS / "listed-alias" / "sanctions.ftm.json")
     assert likely(workspace.match()) == likely(screened) == {frozenset(("NK-1", "Sergey Venmurov"))}
-    assert workspace.erase("Sergei Venmurov").subject.ids == ["NK-1"]
+    assert found(workspace, "Sergei Venmurov") == "NK-1"
 
 
 def test_two_spellings_match_by_their_shared_boards(workspace):
@@ -46,4 +51,4 @@ def test_either_name_finds_a_merged_person_in_any_letter_case(workspace):
     workspace.ingest(INPUTS / "merged-name" / "ties.csv", INPUTS / "merged-name" / "aliases.csv")
     assert workspace.match().empty
     for name in ("orla venmoor", "mr. orla venmoor"):
-        assert workspace.erase(name).subject.entity.id == "Mr. Orla VENMOOR"
+        assert found(workspace, name) == "Mr. Orla VENMOOR"

@@ -43,7 +43,7 @@ def scores(monkeypatch):
 
 
 def twinned(folder, more=()):
-    """One person's ties are stated twice, which makes the two records the best lead."""
+    """One person's ties are stated twice, which makes the two records a lead."""
     ties = [(a, twin if b == "p000" else b) for a, b in circles() for twin in TWINS]
     return table(folder, "ties.csv", [*dict.fromkeys(ties), *more])
 
@@ -125,25 +125,22 @@ def test_screening_writes_nothing_and_goes_by_no_id(workspace, cli, tmp_path):
 
 def test_one_person_is_no_lead_and_a_proposal_is_no_tie(workspace, cli, tmp_path, scores):
     workspace.ingest(twinned(tmp_path))
-    assert "names may be one person's: 1. Run `tiefinder match`" in cli("score", "--limit", 5).stderr
+    assert "names may be one person's: 1. Run `tiefinder match`" in cli("score").stderr
     by_name = listed(workspace.leads())
-    assert len(by_name) == 5 and TWINS not in by_name
+    assert TWINS not in by_name
     # What `match` finds leaves the leads, or marks them, at once.
-    scores |= {by_name[0]: 0.8, by_name[1]: 0.3}
+    scores |= dict.fromkeys(by_name[:5], 0.8) | {by_name[5]: 0.3}
     workspace.match()
     leads = workspace.leads()
-    assert (listed(leads), leads["same_person"].tolist()) == (by_name[1:], [True, False, False, False])
+    assert (listed(leads), listed(leads[leads["same_person"]])) == (by_name[5:], [by_name[5]])
     assert leads.attrs["out_of_date"] == []
-    assert workspace.score(pairs=pd.DataFrame(by_name[:3], columns=["a", "b"]))["same_person"].tolist() == [
-        True,
-        True,
-        False,
-    ]
-    # Once it has seen the data, a name alone bars nobody.
-    assert "one person's" not in cli("score", "--limit", 5).stderr
-    leads = workspace.leads().set_index(pd.Index(listed(workspace.leads()), tupleize_cols=False))
-    assert set(leads.index) == {TWINS, *by_name[1:]}
-    assert leads["why"][[by_name[1]]].item().startswith("These may be two records of one person")
+    asked = workspace.score(pairs=pd.DataFrame(by_name[4:7], columns=["a", "b"]))
+    assert asked["same_person"].tolist() == [True, True, False]
+    assert workspace.explain(*by_name[0]).why.startswith("These may be two records of one person")
+    # Others take the place of those left out. Once `match` has seen the data, a name alone bars nobody.
+    assert len(workspace.score(limit=2)) == 2
+    leads = workspace.score()
+    assert (set(listed(leads)), leads["same_person"].sum()) == ({TWINS, *by_name[5:]}, 1)
     # Erasing someone whom the reasons name takes those proposals away.
     workspace.erase("p001", agree=True)
     assert pairs(workspace, "POSSIBLY_SAME") == []
