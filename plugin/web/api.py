@@ -1,13 +1,14 @@
 """What the page asks for: each route parses its request and calls one function."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, request
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
-from tiefinder.jobs.desk import entities, pairs, runs
+from tiefinder.jobs.desk import entities, matches, pairs, runs
 from tiefinder.jobs.desk.queue import Filters
+from tiefinder.jobs.desk.saving import Seen
 from tiefinder.jobs.desk.session import Session
 
 T = TypeVar("T")
@@ -20,41 +21,46 @@ class Paging(Struct):
     listing: str = ""
 
 
-class Review(Struct):
-    action: str
+class Given(Struct, kw_only=True):
     a: str
     b: str
+    note: Annotated[str, Meta(max_length=LONGEST_NOTE)] = ""
+    seen: Seen = UNSET
+
+
+class Review(Given):
+    action: str
     kind: str = ""
     job: str = ""
-    note: Annotated[str, Meta(max_length=LONGEST_NOTE)] = ""
+
+
+class Decision(Given):
+    action: Literal["same", "different", "undo"]
 
 
 def api(session: Session) -> Blueprint:
     routes, context = Blueprint("api", __name__, url_prefix="/api"), session.workspace.context
 
-    def person() -> dict[str, Any]:
-        now, (key,) = context(), _given("key")
-        return entities.describe_entity(now, key) | {"leads": session.leads_of(now, key)}
-
-    def review() -> dict[str, Any]:
-        asked = msgspec.json.decode(request.get_data(), type=Review)
-        return {"verdict": pairs.judge(context(), **msgspec.structs.asdict(asked))}
-
     views = {
         "overview": session.overview,
         "watch": session.watch,
         "queue": lambda: session.queue(_parsed(Filters), **msgspec.structs.asdict(_parsed(Paging))),
+        "matches": lambda: session.matches(_parsed(Filters), **msgspec.structs.asdict(_parsed(Paging))),
+        "match": lambda: session.match(*_given("a", "b")),
         "pair": lambda: pairs.describe_pair(context(), *_given("a", "b", "job")),
         "terms": lambda: pairs.score_terms(context(), *_given("a", "b", "job")),
         "people": lambda: entities.search_entities(context(), *_given("search")),
-        "person": person,
+        "person": lambda: session.person(*_given("key")),
         "runs": lambda: runs.describe_runs(context()),
         "changes": lambda: runs.latest_changes(context(), *_given("job")),
         "audit": lambda: runs.audit_findings(context()),
-        "review": review,
     }
-    for name, view in views.items():
-        methods = ["POST" if view is review else "GET"]
+    changes = {
+        "review": lambda: pairs.judge(context(), **_posted(Review)),
+        "decide": lambda: matches.judge_match(context(), **_posted(Decision)),
+    }
+    for name, view in (views | changes).items():
+        methods = ["POST" if name in changes else "GET"]
         routes.add_url_rule(f"/{name}", name, lambda view=view: as_json(view()), methods=methods)
     return routes
 
@@ -65,6 +71,10 @@ def as_json(document: Any, status: int = 200) -> Response:
 
 def _given(*names: str) -> list[str]:
     return [request.args[name] for name in names]
+
+
+def _posted(shape: type[Given]) -> dict[str, Any]:
+    return msgspec.structs.asdict(msgspec.json.decode(request.get_data(), type=shape))
 
 
 def _parsed(shape: type[T]) -> T:

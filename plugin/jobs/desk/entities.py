@@ -14,10 +14,14 @@ MOST_OF_A_KIND = 500
 MOST_FOUND = 20
 
 
-def describe_entity(context: Context, key: str) -> dict[str, Any]:
+def entity_of(context: Context, key: str) -> Entity:
     entity = entities_by_key(context.store, context.layout, [key]).get(key)
     if entity is None:
         raise InputError("This person or group is no longer in the graph. Search for them by name.")
+    return entity
+
+
+def describe_entity(context: Context, entity: Entity) -> dict[str, Any]:
     labels, properties = labels_and_properties(context.store, entity)
     own = properties if context.layout.own else {}
     (marked,) = _with_watched(context, [entity])
@@ -25,6 +29,14 @@ def describe_entity(context: Context, key: str) -> dict[str, Any]:
         "watched_in": own.get("_watched", []),
         "watched_means": MEANING,
         "labels": sorted(label for label in labels if not label.startswith("Tiefinder")),
+        **stated_of(context, properties),
+        "ties": _confirmed(context, entity) + _recorded(context, entity),
+    }
+
+
+def stated_of(context: Context, properties: dict[str, Any]) -> dict[str, Any]:
+    own = properties if context.layout.own else {}
+    return {
         "aliases": _texts(own.get("aliases", [])),
         "sources": own.get("_sources", []),
         "attributes": [
@@ -32,7 +44,6 @@ def describe_entity(context: Context, key: str) -> dict[str, Any]:
             for name in sorted(properties)
             if context.layout.is_attribute(name)
         ],
-        "ties": _confirmed(context, entity) + _recorded(context, entity),
     }
 
 

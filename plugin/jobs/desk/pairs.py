@@ -4,6 +4,7 @@ import threading
 from itertools import pairwise
 from typing import Any
 
+from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.browse.neighbours import Chains, chains_between
 from tiefinder.graph.publish.leads import facts_between
@@ -13,8 +14,9 @@ from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import recorded_types, shown
+from tiefinder.jobs.desk.saving import Seen, save_unless_changed
 from tiefinder.jobs.leads.guesses import shared_verdict, typical_of
-from tiefinder.jobs.leads.review import guess_of_pair, keep_verdicts, leads_of_pair, review
+from tiefinder.jobs.leads.review import ACTIONS, guess_of_pair, keep_verdicts, leads_of_pair, review
 from tiefinder.jobs.leads.track_record import band_of, band_sentence, chance_sentence
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.model.attributes.fairness import is_sensitive_group
@@ -27,8 +29,7 @@ _explaining = threading.Lock()
 
 def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
     """From the graph alone, with no model. `lead` is None once the job proposes it no more."""
-    verdicts = context.verdicts()
-    verdict = verdicts.get(frozenset((a, b)))
+    verdict = _verdict_on(context, a, b, job)
     entities = entities_by_key(context.store, context.layout, [a, b])
     if len(entities) < 2:
         return {"ends": None, "lead": None, "other_leads": [], "verdict": verdict}
@@ -44,10 +45,8 @@ def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
         evidenced = entities_by_key(context.store, context.layout, [typical["key"]]).get(
             typical["key"], second
         )
-        why = typical["why"]
+        why, verdicts = typical["why"], context.verdicts()
         lead["ties"] = [tie | {"verdict": verdicts.get(frozenset((a, tie["key"])))} for tie in ties]
-        if not lead["is_proposed"]:
-            verdict = verdict or shared_verdict(a, (tie["key"] for tie in ties), verdicts)
     return {
         "ends": [shown(first), shown(second)],
         "evidenced": [shown(first), shown(evidenced)],
@@ -66,14 +65,34 @@ def score_terms(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
     return {"terms": found.terms, "log_odds": found.log_odds, "shared_attributes": found.shared_attributes}
 
 
-def judge(context: Context, action: str, a: str, b: str, kind: str, job: str, note: str) -> Verdict | None:
+def judge(
+    context: Context, action: str, a: str, b: str, kind: str, job: str, note: str, seen: Seen
+) -> dict[str, Any]:
     pair = frozenset((a, b))
-    if action != "undo" or (job and pair not in context.verdicts()):
-        return review(context, action, a, b, note, kind=kind, job=job or None)
-    # By keys alone, as the source that named these people may be gone.
-    context.prepare_to_write()
-    keep_verdicts(context, {pair: None})
-    return None
+    if action not in ACTIONS:
+        raise InputError(f"A review is one of {', '.join(ACTIONS)}, not {action!r}.")
+
+    def write() -> None:
+        if action != "undo" or (job and pair not in context.verdicts()):
+            review(context, action, a, b, note, kind=kind, job=job or None)
+        else:
+            # By keys alone, as the source that named these people may be gone.
+            context.prepare_to_write()
+            keep_verdicts(context, {pair: None})
+
+    return save_unless_changed(lambda: _verdict_on(context, a, b, job), write, ACTIONS[action], note, seen)
+
+
+def _verdict_on(context: Context, a: str, b: str, job: str) -> Verdict | None:
+    """Their own, or that of the pairs which their guess stands for."""
+    verdicts, homes = context.verdicts(), context.aliases()
+    if own := verdicts.get(frozenset(homes.get(key, key) for key in (a, b))):
+        return own
+    ends = entities_by_key(context.store, context.layout, [a, b])
+    guess = guess_of_pair(context, ends[a], ends[b], job) if job and len(ends) == 2 else None
+    if guess is None or guess["is_proposed"]:
+        return None
+    return shared_verdict(a, (tie["key"] for tie in guess["ties"]), verdicts)
 
 
 def _track_record(run: RunRecord | None, score: float) -> dict[str, Any]:

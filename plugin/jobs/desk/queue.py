@@ -30,7 +30,7 @@ class Filters(msgspec.Struct, frozen=True):
     person: str = ""
     score: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
     new: bool = False
-    verdict: Literal["none", "confirmed", "rejected", "unsure", "all"] = "none"
+    verdict: Literal["none", "confirmed", "rejected", "unsure", "same", "different", "all"] = "none"
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Listing:
     # Each row's two people as numbers, where they are to be spread over the pages.
     people: np.ndarray | None
 
-    def page(self, number: int, verdicts: Mapping[Pair, Verdict]) -> dict[str, Any]:
-        """With the verdicts as they are now."""
+    def cut(self, number: int) -> tuple[pd.DataFrame, dict[str, Any]]:
+        """The rows of one page, and where it stands."""
         pages = max(1, -(-len(self.rows) // PAGE))
         number = min(number, pages)
         order = (
@@ -52,11 +52,16 @@ class Listing:
             else spread(zip(*self.people.tolist(), strict=True), number)
         )
         places = sorted(order[(number - 1) * PAGE : number * PAGE])
-        leads = self.table.iloc[self.rows[places]][[*_SHOWN, *_OF_GUESSES]].to_dict("records")
+        return self.table.iloc[self.rows[places]], {"page": number, "pages": pages, "total": len(self.rows)}
+
+    def page(self, number: int, verdicts: Mapping[Pair, Verdict]) -> dict[str, Any]:
+        """Of leads, with the verdicts as they are now."""
+        rows, paging = self.cut(number)
+        leads = rows[[*_SHOWN, *_OF_GUESSES]].to_dict("records")
         for lead in leads:
             lead["verdict"] = _verdict_of(lead, verdicts)
             lead["ties"] = len(lead.pop("fellows") or ())
-        return {"leads": leads, "page": number, "pages": pages, "total": len(self.rows)}
+        return {"leads": leads, **paging}
 
 
 def with_guess_rows(layout: Layout, leads: pd.DataFrame) -> pd.DataFrame:
@@ -71,7 +76,7 @@ def with_guess_rows(layout: Layout, leads: pd.DataFrame) -> pd.DataFrame:
         tie_kind=[ties[0]["kind"] for ties in guesses["ties"]],
         within=None,
     )
-    within = pd.Series([pair and _pair_name(pair) for pair in guessed_pairs(leads)], dtype=object)
+    within = pd.Series([pair and pair_name(pair) for pair in guessed_pairs(leads)], dtype=object)
     both = pd.concat([guesses, leads.assign(fellows=None, tie_kind=None, within=within)])
     return both.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
@@ -84,7 +89,7 @@ def as_table(leads: pd.DataFrame, aliases: Mapping[str, Sequence[str]] | None = 
         return searchable(_IRI_BASE.sub("", " ".join([name, id_, *(aliases or {}).get(key, ())])))
 
     ends = [map(words, *(leads[f"{end}_{part}"].tolist() for part in ("key", "id", "name"))) for end in "ab"]
-    pairs = map(_pair_name, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
+    pairs = map(pair_name, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
     absent = {name: None for name in _OF_GUESSES if name not in leads}
     return leads.assign(**absent)[[*_SHOWN, *_OF_GUESSES]].assign(
         pair=pd.array(list(pairs), dtype="string[pyarrow]"),
@@ -98,7 +103,7 @@ def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: F
     A guess stands for its pairs. They are listed if they have a verdict, or if they match and it does not.
     """
     table, listed = _as_judged(table, {} if filters.verdict == "none" else verdicts)
-    matching, words = _matching(table, filters), _verdict_words(table, verdicts)
+    matching, words = fitting(table, filters), _verdict_words(table, verdicts)
     is_guess = table["fellows"].notna().to_numpy()
     standing_in = table["pair"][is_guess & (matching | words.isin(["confirmed", "rejected"]).to_numpy())]
     listed &= ~(table["within"].isin(set(standing_in)) & words.isna()).to_numpy()
@@ -120,7 +125,7 @@ def _verdict_of(lead: Mapping[Any, Any], verdicts: Mapping[Pair, Verdict]) -> Ve
 
 
 def _verdict_words(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> pd.Series:
-    words: dict[str, str] = {_pair_name(pair): each.verdict for pair, each in verdicts.items()}
+    words: dict[str, str] = {pair_name(pair): each.verdict for pair, each in verdicts.items()}
     guesses = table[
         table["fellows"].notna() & table["a_key"].isin({key for pair in verdicts for key in pair})
     ]
@@ -130,7 +135,7 @@ def _verdict_words(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> pd.
     return table["pair"].map(words).astype(object)
 
 
-def _matching(table: pd.DataFrame, filters: Filters) -> np.ndarray:
+def fitting(table: pd.DataFrame, filters: Filters) -> np.ndarray:
     words = typed_words(_IRI_BASE.sub("", filters.search))
     tests = [table["words"].str.contains(word, regex=False) for word in words]
     if filters.kind:
@@ -150,16 +155,16 @@ def _as_judged(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> tuple[p
 
     A pair with a verdict is listed as the kind that was judged, and as no other.
     """
-    kinds = {_pair_name(pair): each.kind for pair, each in verdicts.items()}
+    kinds = {pair_name(pair): each.kind for pair, each in verdicts.items()}
     judged = table[table["pair"].isin(list(kinds))]
     same_kind = judged["kind"].to_numpy(object) == judged["pair"].map(kinds).to_numpy(object)
     current = set(judged["pair"][same_kind])
-    if former := [each for pair, each in verdicts.items() if _pair_name(pair) not in current]:
+    if former := [each for pair, each in verdicts.items() if pair_name(pair) not in current]:
         leads = pd.DataFrame(map(msgspec.structs.asdict, reversed(former)))
         leads = leads.assign(a_id="", b_id="", score=np.nan, job="", new=False, same_person=False)
         table = pd.concat([table, as_table(leads)], ignore_index=True)
     return table, ~table.index.isin(judged.index[~same_kind])
 
 
-def _pair_name(keys: Pair | tuple[str, str]) -> str:
+def pair_name(keys: Pair | tuple[str, str]) -> str:
     return "\0".join(sorted(keys))

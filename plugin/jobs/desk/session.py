@@ -1,22 +1,32 @@
 """What is kept between the page's requests."""
 
+import hashlib
 import secrets
 import threading
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from tiefinder.errors import StoreError
 from tiefinder.graph.browse.lookup import entities_by_key, read_directory
+from tiefinder.graph.publish.matches import matched_state, read_matches
 from tiefinder.graph.results.runs import current_runs, stored_runs
+from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.desk.entities import describe_entity, entity_of
+from tiefinder.jobs.desk.matches import Decided, list_matches, match_rows, match_table, open_matches, proposal
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads, with_guess_rows
+from tiefinder.jobs.desk.records import compare_records, merged_records
+from tiefinder.jobs.home import DEFAULT_WORKSPACE
 from tiefinder.jobs.leads.leads import find_leads
 from tiefinder.jobs.leads.track_record import expectation
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.workspace import Workspace
+from tiefinder.shell import command_line
 
 LISTINGS_KEPT = 12
 
@@ -37,14 +47,14 @@ class Session:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._published: _Published | None = None
+        self._matches: tuple[str, pd.DataFrame] | None = None
         self._listings: dict[tuple[str, Filters], tuple[str, Listing]] = {}
-        self._reading, self._listing = threading.Lock(), threading.Lock()
+        self._reading, self._matching, self._listing = (threading.Lock() for _ in range(3))
 
     def overview(self) -> dict[str, Any]:
         context = self.workspace.context()
         published, verdicts = self._current(context), context.verdicts().values()
-        return {
-            "workspace": context.home.folder.name,
+        return _standing(context) | {
             "edition": published.edition,
             "leads": int(published.table["fellows"].isna().sum()),
             "scored": bool(published.basis[0]),
@@ -52,7 +62,7 @@ class Session:
             "kinds": sorted({*published.kinds, *(each.kind for each in verdicts)}),
             "verdicts": Counter(each.verdict for each in verdicts),
             "out_of_date": published.out_of_date,
-            "writable": context.writable,
+            "has_data": bool(published.basis[1]) or not context.layout.own,
         }
 
     def watch(self) -> dict[str, Any]:
@@ -65,15 +75,14 @@ class Session:
     def queue(self, filters: Filters, page: int = 1, listing: str = "") -> dict[str, Any]:
         """A page of an earlier `listing`, or of a new one if that is not known."""
         context = self.workspace.context()
-        verdicts, kept = context.verdicts(), self._listings.get((listing, filters))
-        was_kept = kept is not None
-        if kept is None:
-            published, listing = self._current(context), secrets.token_hex(8)
-            kept = published.edition, list_leads(published.table, verdicts, filters)
-        with self._listing:
-            self._listings.pop((listing, filters), None)
-            self._listings = dict([*self._listings.items(), ((listing, filters), kept)][-LISTINGS_KEPT:])
-        shown = kept[1].page(page, verdicts)
+        verdicts, was_kept = context.verdicts(), (listing, filters) in self._listings
+
+        def anew() -> tuple[str, Listing]:
+            published = self._current(context)
+            return published.edition, list_leads(published.table, verdicts, filters)
+
+        listing, edition, listed = self._kept(listing, filters, anew)
+        shown = listed.page(page, verdicts)
         if was_kept:  # someone may have been removed or erased since
             keys = {lead[end] for lead in shown["leads"] for end in ("a_key", "b_key")}
             gone = keys - entities_by_key(context.store, context.layout, keys).keys()
@@ -84,14 +93,70 @@ class Session:
             ]
         return shown | {
             "listing": listing,
-            "edition": kept[0],
+            "edition": edition,
             "expected": _expected(context, shown["leads"]),
         }
 
-    def leads_of(self, context: Context, key: str) -> dict[str, Any]:
-        """The first page of one person's leads that await a verdict."""
-        verdicts = context.verdicts()
-        return list_leads(self._current(context).table, verdicts, Filters(person=key)).page(1, verdicts)
+    def matches(self, filters: Filters, page: int = 1, listing: str = "") -> dict[str, Any]:
+        """As `queue`. It brings what it needs of the overview, so that a merge never waits for the leads."""
+        context = self.workspace.context()
+        decided, standing = Decided(context), _standing(context)
+        table = self._proposed(context, standing["match_edition"])
+        listing, edition, listed = self._kept(
+            listing, filters, lambda: (standing["match_edition"], list_matches(table, decided, filters))
+        )
+        cut, paging = listed.cut(page)
+        rows = match_rows(cut, decided)
+        keys = {decided.home(row[end]) for row in rows for end in ("a_key", "b_key")}
+        gone = keys - entities_by_key(context.store, context.layout, keys).keys()
+        return paging | {
+            "matches": [
+                row
+                for row in rows
+                if row["verdict"] or not gone & {decided.home(row["a_key"]), decided.home(row["b_key"])}
+            ],
+            "listing": listing,
+            "edition": edition,
+            "proposed": len(table),
+            "counts": decided.counts(),
+            "overview": standing,
+        }
+
+    def match(self, a: str, b: str) -> dict[str, Any]:
+        context = self.workspace.context()
+        found = compare_records(context, Decided(context), a, b)
+        table = self._proposed(context, _standing(context)["match_edition"])
+        return found | {"match": proposal(table, a, b) if found["sides"] else None}
+
+    def person(self, key: str) -> dict[str, Any]:
+        """With the first page of their leads that await a verdict."""
+        context = self.workspace.context()
+        decided, verdicts = Decided(context), context.verdicts()
+        entity = entity_of(context, decided.home(key))
+        leads = list_leads(self._current(context).table, verdicts, Filters(person=entity.key))
+        return describe_entity(context, entity) | {
+            "leads": leads.page(1, verdicts),
+            "matches": open_matches(context, entity, decided),
+            "merged": merged_records(context, entity, decided),
+        }
+
+    def _kept(
+        self, name: str, filters: Filters, anew: Callable[[], tuple[str, Listing]]
+    ) -> tuple[str, str, Listing]:
+        """The name, edition and rows of an earlier listing, or of a new one if that is not known."""
+        if (kept := self._listings.get((name, filters))) is None:
+            name, kept = secrets.token_hex(8), anew()
+        with self._listing:
+            self._listings.pop((name, filters), None)
+            self._listings = dict([*self._listings.items(), ((name, filters), kept)][-LISTINGS_KEPT:])
+        return name, *kept
+
+    def _proposed(self, context: Context, edition: str) -> pd.DataFrame:
+        with self._matching:
+            if self._matches is None or self._matches[0] != edition:
+                aliases = read_directory(context.store, context.layout, everyone=False).aliases
+                self._matches = edition, match_table(read_matches(context.store, context.layout), aliases)
+            return self._matches[1]
 
     def _current(self, context: Context) -> _Published:
         with self._reading:
@@ -111,6 +176,22 @@ class Session:
                 edition = self._published.edition if self._published and same else secrets.token_hex(8)
                 self._published = _Published(basis, edition, table, list(table["kind"].unique()), stale)
             return self._published
+
+
+def _standing(context: Context) -> dict[str, Any]:
+    """What is cheap to say of the workspace."""
+    folder, matched = context.home.folder, matched_state(context.store)
+    # Verdicts are no part of it: they are laid over the matches, which are not read again for each.
+    sources = {name: source.digest for name, source in context.sources().items()}
+    basis = (matched, sources, len(stored_erasures(context.store.read)), context.settings)
+    return {
+        "workspace": folder.name,
+        "where": "" if folder == Path(DEFAULT_WORKSPACE).absolute() else f" {command_line('-w', folder)}",
+        "writable": context.writable,
+        "merges": context.layout.own,
+        "matched": matched is not None,
+        "match_edition": hashlib.blake2b(repr(basis).encode(), digest_size=8).hexdigest(),
+    }
 
 
 def _expected(context: Context, page: list[dict[str, Any]]) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 // The form above the queue.
 
 import { byId, debounced, fill, h } from "./dom.js";
-import { overview } from "./overview.js";
+import { subject } from "./subjects.js";
 import { capital, kindWords, number } from "./words.js";
 
 const form = byId("filters");
@@ -13,10 +13,9 @@ let changed;
 
 export function onFiltersChanged(action) {
   changed = action;
-  form.addEventListener(
-    "input",
-    debounced(() => form.reportValidity() && action()),
-  );
+  const now = () => form.reportValidity() && action();
+  const soon = debounced(now);
+  form.addEventListener("input", ({ target }) => (target.matches("select") ? now() : soon()));
 }
 
 /** What `restoreFilters` takes. */
@@ -27,7 +26,10 @@ export function filterState() {
 
 export function restoreFilters(state) {
   const filters = { ...UNFILTERED, ...state.filters };
+  fields.search.ariaLabel = `Search ${subject().many}`;
+  fields.new.parentElement.hidden = !subject().fields.includes("new");
   offerKinds(filters.kind);
+  offerVerdicts({});
   for (const name of ["search", "score", "verdict"]) fields[name].value = filters[name];
   fields.new.checked = filters.new;
   keepTo(state.only ?? null);
@@ -54,29 +56,34 @@ function keepTo(person) {
     keepTo(null);
     changed();
   };
-  const title = "Show everyone’s leads";
+  const title = `Show everyone’s ${subject().many}`;
   fill(
     byId("only"),
     only && h("button", { type: "button", onclick, title }, "Only ", h("bdi", only.name), " ✕"),
   );
 }
 
-function offerKinds(chosen) {
-  const kinds = [...new Set(["", ...overview.kinds, chosen])];
-  // Rebuilding the list would close it under the analyst's hand.
-  if (String(kinds) !== String([...fields.kind.options].map((option) => option.value))) {
-    fill(
-      fields.kind,
-      kinds.map((value) => h("option", { value }, capital(kindWords(value)) || "Any kind")),
-    );
-  }
-  if (fields.kind.value !== chosen) fields.kind.value = chosen;
+/** With how many pairs have each verdict. */
+export function offerChoices(counts) {
+  offerKinds(fields.kind.value);
+  offerVerdicts(counts);
 }
 
-addEventListener("overview", () => {
-  offerKinds(fields.kind.value);
-  for (const option of fields.verdict.querySelectorAll("[data-name]")) {
-    const text = `${option.dataset.name} (${number(overview.verdicts[option.value] ?? 0)})`;
-    if (option.text !== text) option.text = text;
-  }
-});
+function offerKinds(chosen) {
+  const kinds = [...new Set(["", ...subject().kinds(), chosen])];
+  offer(fields.kind, kinds, (kind) => capital(kindWords(kind)) || "Any kind", chosen);
+}
+
+function offerVerdicts(counts) {
+  const verdicts = Object.values(subject().buttons).flatMap(({ verdict }) => verdict ?? []);
+  const name = (value) => ({ none: "To review", all: "All" })[value] ?? `${capital(value)} (${number(counts[value] ?? 0)})`;
+  offer(fields.verdict, ["none", ...verdicts, "all"], name, fields.verdict.value);
+}
+
+function offer(select, values, name, chosen) {
+  // Rebuilding the list would close it under the analyst's hand.
+  if (String(values) !== String([...select.options].map((option) => option.value)))
+    fill(select, values.map((value) => h("option", { value })));
+  for (const option of select.options) if (option.text !== name(option.value)) option.text = name(option.value);
+  if (select.value !== chosen) select.value = chosen;
+}

@@ -1,37 +1,23 @@
 // One lead: its reason, track record, picture, terms and facts.
 
 import { get } from "./api.js";
-import { byId, card, empty, h, later, load, meter, table } from "./dom.js";
+import { byId, card, h, later, meter, table } from "./dom.js";
 import { pairPicture, termChart } from "./pictures.js";
-import { endOf, entityLink, link, openLeadsOf } from "./places.js";
+import { endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
 import { VERDICTS, capital, kindWords, number, scoreText, when } from "./words.js";
 
-// Long enough that holding a key down does not ask for every lead that it passes.
-const PAUSE_MILLISECONDS = 50;
+export const leadPage = (row, found) => [
+  heading(row, found),
+  found.lead?.ties && following(found),
+  found.ends && evidence(found, row.job),
+];
 
-/** Tells listeners which pair is on screen, or null. A verdict is only ever on the pair on screen. */
-const announce = (detail) => dispatchEvent(new CustomEvent("pair", { detail }));
-
-export function showLead(row, waiting = false) {
-  announce(null);
-  load(byId("lead"), async (isLatest) => {
-    if (!row) return waiting ? null : empty("No lead is chosen");
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-    const asked = { a: row.a_key, b: row.b_key, job: row.job };
-    const found = isLatest() && (await get("pair", asked));
-    if (!isLatest()) return null;
-    announce({ ...row, kind: found.lead?.kind ?? row.kind, verdict: found.verdict });
-    byId("lead").scrollTop = 0;
-    return [heading(row, found), found.lead?.ties && following(found), found.ends && evidence(found, row.job)];
-  });
-}
-
-/** Between the top of the lead and its facts, which lie below the fold on a laptop. */
+/** Between the top of a lead or match and its facts, which lie below the fold on a laptop. */
 export function toggleFacts() {
   const article = byId("lead");
   article.focus();
   if (article.scrollTop) article.scrollTop = 0;
-  else article.querySelector(".table")?.parentElement.scrollIntoView();
+  else article.querySelector(".table, .sides")?.parentElement.scrollIntoView();
 }
 
 function heading(row, { ends, lead, other_leads: others }) {
@@ -54,7 +40,8 @@ function heading(row, { ends, lead, other_leads: others }) {
       lead?.guess &&
         !lead.ties &&
         h("p.hint", "It stands or falls with a wider guess: ", h("bdi", lead.guess), "."),
-      lead?.same_person && h("p.notice", SAME_PERSON),
+      lead?.same_person &&
+        h("p.notice", SAME_PERSON, link(() => openMatch(row), "Compare the two records")),
       others.length > 0 &&
         h("p.hint", "Also a lead as ", others.map(otherLead), ". One verdict covers the pair."),
     ),
@@ -62,9 +49,7 @@ function heading(row, { ends, lead, other_leads: others }) {
   );
 }
 
-const SAME_PERSON =
-  "The names are nearly the same. If this is one person, load a table of aliases to merge " +
-  "the two records; confirming would record a tie between two people.";
+const SAME_PERSON = "These may be two records of one person. Confirming would record a tie between two people. ";
 
 function otherLead(lead, at) {
   const onclick = () => dispatchEvent(new CustomEvent("choose", { detail: lead }));

@@ -5,27 +5,34 @@ import { toggleFacts } from "./lead.js";
 import { watch } from "./overview.js";
 import { showPerson } from "./people.js";
 import { openEntity, place, switchTo } from "./places.js";
-import { choose, move, setOpen, showQueue, turnPage } from "./queue.js";
+import { choose, setOpen, showQueue, turnPage } from "./queue.js";
 import { showRuns } from "./runs.js";
-import { give } from "./verdict.js";
+import { subject } from "./subjects.js";
+import { answer, give, isAsking, step } from "./verdict.js";
 
-const VIEWS = { leads: showQueue, people: showPerson, runs: showRuns };
+const VIEWS = { leads: showQueue, matches: showQueue, people: showPerson, runs: showRuns };
 const tabs = document.querySelectorAll("[data-view]");
 const help = byId("help");
 
+const panel = () => byId(subject() ? "queues" : place().view);
+
 function show() {
   const { view } = place();
-  for (const tab of tabs) {
-    tab.setAttribute("aria-current", tab.dataset.view === view && "page");
-    byId(tab.dataset.view).hidden = tab.dataset.view !== view;
-  }
+  for (const tab of tabs) tab.setAttribute("aria-current", tab.dataset.view === view && "page");
+  for (const each of document.querySelectorAll(".view")) each.hidden = each !== panel();
   VIEWS[view](place());
+  dispatchEvent(new Event("sight"));
 }
 
 function focusSearch() {
   if (place().view === "runs") switchTo("leads");
-  byId(place().view).classList.remove("open");
-  byId(place().view).querySelector("[name=search]").select();
+  panel().classList.remove("open");
+  panel().querySelector("[name=search]").select();
+}
+
+function writeNote() {
+  setOpen(true);
+  byId("note").focus();
 }
 
 const openEnd = (end) => place().chosen && openEntity(place().chosen[`${end}_key`]);
@@ -34,33 +41,35 @@ const ANYWHERE = {
   1: () => switchTo("leads"),
   2: () => switchTo("people"),
   3: () => switchTo("runs"),
+  m: () => switchTo("matches"),
   "/": focusSearch,
   "?": () => help.showModal(),
 };
 const IN_QUEUE = {
-  j: () => move(1),
-  k: () => move(-1),
+  j: () => step(1),
+  k: () => step(-1),
   "]": () => turnPage(1),
   "[": () => turnPage(-1),
   c: () => give("confirm"),
   r: () => give("reject"),
   u: () => give("unsure"),
   z: () => give("undo"),
-  n: () => byId("note").focus(),
+  y: () => answer(true),
+  n: writeNote,
   f: toggleFacts,
   a: () => openEnd("a"),
   b: () => openEnd("b"),
-  Escape: () => setOpen(false),
+  Escape: () => (isAsking() ? answer(false) : setOpen(false)),
 };
 const ON_A_ROW = { ArrowDown: IN_QUEUE.j, ArrowUp: IN_QUEUE.k };
 const MOVES = ["j", "k", "ArrowDown", "ArrowUp"];
-const NEED_THE_LEAD_IN_SIGHT = ["c", "r", "u", "z", "n"];
+const NEED_THE_PAIR_IN_SIGHT = ["c", "r", "u", "z", "y"];
 
 function actionFor({ key, target }) {
-  if (target.matches("input:not([type=checkbox]), select")) return key === "Escape" && (() => target.blur());
+  if (target.matches("input:not([type=checkbox])")) return key === "Escape" && (() => target.blur());
   if (help.open || !byId("keys-on").checked) return null;
-  if (place().view !== "leads") return ANYWHERE[key];
-  if (NEED_THE_LEAD_IN_SIGHT.includes(key) && !byId("lead").offsetParent) return () => setOpen(true);
+  if (!subject()) return ANYWHERE[key];
+  if (NEED_THE_PAIR_IN_SIGHT.includes(key) && !byId("lead").offsetParent) return () => setOpen(true);
   return ANYWHERE[key] ?? IN_QUEUE[key] ?? (target.matches(".row") && ON_A_ROW[key]);
 }
 
@@ -69,7 +78,7 @@ addEventListener("keydown", (event) => {
   const action = !modified && actionFor(event);
   if (!action) return;
   event.preventDefault();
-  // A key that is held down must not judge one lead after another.
+  // A key that is held down must not judge one pair after another.
   if (!event.repeat || MOVES.includes(event.key)) action();
 });
 

@@ -6,7 +6,7 @@ import { byId, fill, h, withCode } from "./dom.js";
 const SECONDS_BETWEEN_LOOKS = 5;
 
 export const overview = { kinds: [], verdicts: {}, out_of_date: [] };
-let shown = { edition: null, renew: null };
+let shown = null;
 let told = "";
 
 function tell(text, ...more) {
@@ -16,22 +16,22 @@ function tell(text, ...more) {
 
 export async function refreshOverview(route = "overview") {
   Object.assign(overview, await get(route));
-  byId("workspace").textContent = overview.workspace;
-  dispatchEvent(new Event("overview"));
   announceEdition();
 }
 
-/** Say which edition of the leads the queue holds, and how to bring it up to date. */
-export function showing(edition, renew) {
-  shown = { edition, renew };
+/** Say which edition of its subject the queue holds, and how to bring it up to date. */
+export function showing(subject, edition, renew) {
+  shown = { subject, edition, renew };
   announceEdition();
 }
 
 function announceEdition() {
+  byId("workspace").textContent = overview.workspace;
   const stale = overview.out_of_date.join(" ");
-  if (!shown.edition || shown.edition === overview.edition) return tell(stale);
-  const renew = h("button", { onclick: () => shown.renew() }, "Show the latest leads");
-  tell(`A new run or load has changed the leads. ${stale}`.trim(), renew);
+  if (!shown || shown.edition === shown.subject.edition()) return tell(stale);
+  const { many } = shown.subject;
+  const renew = h("button", { onclick: () => shown.renew() }, `Show the latest ${many}`);
+  tell(`A new run or load has changed the ${many}. ${stale}`.trim(), renew);
 }
 
 export function watch() {

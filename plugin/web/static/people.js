@@ -3,8 +3,8 @@
 import { get } from "./api.js";
 import { byId, card, debounced, empty, h, load } from "./dom.js";
 import { neighbourhoodPicture } from "./pictures.js";
-import { entityLink, go, link, openEntity, openLeadsOf } from "./places.js";
-import { capital, counted, kindWords, number } from "./words.js";
+import { entityLink, go, link, openEntity, openLeadsOf, openMatch } from "./places.js";
+import { capital, counted, kindWords, number, scoreText, when } from "./words.js";
 
 const AT_FIRST = 12;
 const MOST_LISTED = 20;
@@ -42,6 +42,8 @@ function page(person) {
         ),
       ),
     ),
+    otherRecords(person),
+    mergedRecords(person),
     completeness(person),
     card(
       "Recorded ties and best leads",
@@ -55,6 +57,30 @@ function page(person) {
     ),
   ];
 }
+
+function otherRecords({ key, matches }) {
+  const line = (match) => {
+    const end = match.a_key === key ? "b" : "a";
+    const name = link(() => openMatch(match), h("bdi", match[`${end}_name`]));
+    return h("li", h("p", name, ` ${scoreText(match.score)}`, from(match[`${end}_sources`])), h("p.hint", match.why));
+  };
+  const hint = "Proposed, and not decided. Choose one to compare the two.";
+  return matches.length > 0 && card("Possible other records", hint, h("ul.records", matches.map(line)));
+}
+
+function mergedRecords({ merged }) {
+  const line = ({ name, id, sources, verdict }) =>
+    h(
+      "li",
+      h("p", h("bdi", name), id !== name && [" (", h("bdi", id), ")"], from(sources)),
+      verdict
+        ? h("p.hint", "By ", h("bdi", verdict.by), `, ${when(verdict.at)}. `, link(() => openMatch(verdict), "Compare or undo"))
+        : h("p.hint", "By a table of aliases."),
+    );
+  return merged.length > 0 && card("Merged into this record", null, h("ul.records", merged.map(line)));
+}
+
+const from = (sources) => sources.length > 0 && h("span.hint", " · ", h("bdi", sources.join(", ")));
 
 function completeness({ watched, watched_in: sources, watched_means: meaning }) {
   const jobs = (stated) => watched.filter((each) => each.stated === stated).map((each) => each.job);

@@ -31,3 +31,9 @@ export const endOf = (row, end) => ({ key: row[`${end}_key`], name: row[`${end}_
 export function openLeadsOf({ key, name }, chosen) {
   go({ view: "leads", only: { key, name }, chosen, open: Boolean(chosen) });
 }
+
+/** Among the other matches of the pair's first record. */
+export function openMatch({ a_key, a_name, b_key, b_name }) {
+  const chosen = { a_key, a_name, b_key, b_name };
+  go({ view: "matches", only: endOf(chosen, "a"), filters: { verdict: "all" }, chosen, open: true });
+}

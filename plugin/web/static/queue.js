@@ -1,116 +1,135 @@
-// The queue: a page of leads, one of which is chosen.
+// The queue: a page of leads or matches, one of which is chosen.
 
-import { get } from "./api.js";
-import { byId, empty, fill, h, load, meter, withCode } from "./dom.js";
+import { byId, empty, fill, h, load, meter } from "./dom.js";
 import {
   clearFilters,
   filterParameters,
   filterState,
   isFiltered,
+  offerChoices,
   onFiltersChanged,
   restoreFilters,
 } from "./filters.js";
-import { showLead } from "./lead.js";
-import { overview, refreshOverview, showing } from "./overview.js";
+import { hasDraft, keyOf } from "./notes.js";
+import { showing } from "./overview.js";
 import { go, place, remember } from "./places.js";
-import { VERDICTS, capital, counted, kindWords, number, scoreText } from "./words.js";
+import { subject } from "./subjects.js";
+import { capital, number, scoreText, verdictTag } from "./words.js";
 
-let listed = { leads: [], page: 1, pages: 1, listing: "" };
+// Long enough that holding a key down does not ask for every item that it passes.
+const PAUSE_MILLISECONDS = 50;
+
+let listed = { rows: [], page: 1, pages: 1, listing: "" };
 let chosen = null;
+// While a page is on its way: the moves that were asked for meanwhile.
+let held = null;
 
-export const samePair = (x, y) => x?.a_key === y?.a_key && x?.b_key === y?.b_key;
-const chosenAt = () => listed.leads.findIndex((lead) => samePair(lead, chosen));
-const first = (leads) => leads[0];
+const chosenAt = () => listed.rows.findIndex((row) => keyOf(row) === keyOf(chosen));
+const first = (rows) => rows[0];
+const isWaiting = (row) => !row.verdict && !row.settled;
+
+/** Tells the verdict bar what is chosen, and whether its evidence is on screen. */
+const announce = (item, shown) =>
+  dispatchEvent(new CustomEvent("pair", { detail: { item, shown, isEmpty: !item && !held } }));
 
 export function showQueue(state) {
+  const { one, many } = subject();
+  byId("queue").parentElement.ariaLabel = `Queue of ${many}`;
+  byId("lead").parentElement.ariaLabel = `The chosen ${one}`;
+  if (listed.view !== state.view) {
+    listed = { rows: [], page: 1, pages: 1, listing: "", view: state.view };
+    for (const id of ["queue", "expected", "count"]) fill(byId(id));
+  }
+  held = null;
   restoreFilters(state);
   setOpen(state.open);
-  list(state.page ?? 1, state.listing ?? "", (leads) => state.chosen ?? leads[0]);
+  list(state.page ?? 1, state.listing ?? "", (rows) => state.chosen ?? rows[0]);
+}
+
+async function fetchPage(page, listing) {
+  const [{ view }, { many }] = [place(), subject()];
+  const found = await subject().page({ ...filterParameters(), page, listing });
+  return { ...found, view, rows: found[many].map((row) => ({ ...row, view })) };
 }
 
 function list(page, listing, pick) {
-  showLead(null, true);
-  load(
-    byId("queue"),
-    async (isLatest) => {
-      const [found] = await Promise.all([
-        get("queue", { ...filterParameters(), page, listing }),
-        refreshOverview(),
-      ]);
-      if (!isLatest()) return null;
-      listed = found;
-      remember("leads", { ...filterState(), page: found.page, listing: found.listing });
-      showing(found.edition, () => go({ view: "leads", ...filterState() }));
-      showPager();
-      choose(pick(found.leads) ?? null);
-      return found.leads.length ? h("ol.rows", found.leads.map(row)) : nothingListed();
-    },
-    markChosen,
-  );
+  held ??= [];
+  announce(null, false);
+  load(byId("lead"), () => null);
+  const make = async (isLatest) => {
+    held ??= [];
+    const found = await fetchPage(page, listing);
+    if (!isLatest() || found.view !== place().view) return null;
+    const { view, edition, rows } = (listed = found);
+    const filters = filterState();
+    remember(view, { ...filters, page: found.page, listing: found.listing });
+    showing(subject(), edition, () => go({ view, ...filters }));
+    showFigures();
+    const moves = held;
+    held = null;
+    choose(pick(rows) ?? null);
+    for (const again of moves) again();
+    return rows.length ? h("ol.rows", rows.map(row)) : nothingListed();
+  };
+  load(byId("queue"), make, () => {
+    held = null; // what was held for a page that failed is dropped
+    markChosen();
+  });
 }
 
 function nothingListed() {
-  if (isFiltered())
-    return empty("No leads match", h("button", { onclick: clearFilters }, "Clear the filters"));
-  if (overview.leads)
-    return empty("Every lead has a verdict", withCode("Run `tiefinder score` to learn from them."));
-  if (overview.out_of_date.length)
-    return empty("No leads", withCode("The data has changed. Run `tiefinder score` to look again."));
-  if (overview.scored)
-    return empty(
-      "Nothing found",
-      "No unrecorded tie has enough evidence to be a lead. That does not show that none is missing.",
-    );
-  return empty(
-    "No leads yet",
-    withCode("Load data with `tiefinder loaders ingest FILE`, then run `tiefinder score`."),
-  );
+  if (!isFiltered()) return subject().nothing(listed);
+  return empty(`No ${subject().many} fit`, h("button", { onclick: clearFilters }, "Clear the filters"));
 }
 
-function showPager() {
+function showFigures() {
   const { page, pages, total } = listed;
-  byId("count").textContent = `${counted(total, "lead")} · page ${number(page)} of ${number(pages)}`;
-  showExpected(listed);
+  const things = total === 1 ? subject().one : subject().many;
+  byId("count").textContent = `${number(total)} ${things} · page ${number(page)} of ${number(pages)}`;
+  byId("expected").textContent = subject().above(listed) || "";
   byId("previous").disabled = page === 1;
   byId("next").disabled = page === pages;
+  offerChoices(subject().counts(listed));
 }
 
-function showExpected({ expected }) {
-  byId("expected").textContent = expected ? `On this page: ${expected.sentence}` : "";
-}
-
-function row(lead) {
+function row(item) {
   const onclick = () => {
-    choose(lead);
+    choose(item);
     setOpen(true);
   };
-  return h("li", h("button.row", { onclick }, rowContent(lead)));
+  return h("li", h("button.row", { onclick }, rowContent(item)));
 }
 
-function rowContent(lead) {
+function rowContent(item) {
+  const { kind, tags } = subject().marks(item);
+  const words = [...(item.verdict ? [] : tags), hasDraft(item) && "✎ Note"];
   return [
-    h("span.score", scoreText(lead.score), meter(lead.score ?? 0)),
-    h("span.names", h("bdi", lead.a_name), " ", h("bdi", lead.b_name)),
+    h("span.score", scoreText(item.score), meter(item.score ?? 0)),
+    h("span.names", h("bdi", item.a_name), " ", h("bdi", item.b_name)),
     h(
       "span.marks",
-      h("span.kind", capital(kindWords((lead.verdict ?? lead).kind))),
-      lead.verdict
-        ? h(`span.tag.${lead.verdict.verdict}`, VERDICTS[lead.verdict.verdict])
-        : h(
-            "span",
-            lead.ties > 0 && h("span.tag", `${number(lead.ties)} ties`),
-            lead.same_person && h("span.tag", "One person?"),
-            lead.new && !overview.all_new && h("span.tag", "New"),
-          ),
+      h("span.kind", capital(kind)),
+      item.verdict && verdictTag(item.verdict),
+      words.map((word) => word && h("span.tag", word)),
     ),
   ];
 }
 
-export function choose(lead) {
-  chosen = lead;
-  remember("leads", { chosen });
+export function choose(item) {
+  const picked = (chosen = item && { ...item, view: place().view });
+  const { one, open } = subject();
+  remember(place().view, { chosen });
   markChosen();
-  showLead(lead);
+  announce(picked, false);
+  load(byId("lead"), async (isLatest) => {
+    if (!picked) return empty(`No ${one} is chosen`);
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+    const opened = isLatest() && (await open(picked));
+    if (!isLatest()) return null;
+    announce(opened.item, true);
+    byId("lead").scrollTop = 0;
+    return opened.content;
+  });
 }
 
 function markChosen() {
@@ -125,45 +144,61 @@ function markChosen() {
   current?.scrollIntoView({ block: "nearest" });
 }
 
-/** A narrow window shows either the queue or the lead. */
+/** A narrow window shows either the queue or the chosen item. */
 export function setOpen(open) {
-  byId("leads").classList.toggle("open", Boolean(open));
-  remember("leads", { open });
+  const wasInSight = Boolean(byId("lead").offsetParent);
+  byId("queues").classList.toggle("open", Boolean(open));
+  remember(place().view, { open });
   if (open && !byId("queue").offsetParent) byId("lead").focus();
   markChosen();
+  if (wasInSight !== Boolean(byId("lead").offsetParent)) dispatchEvent(new Event("sight"));
 }
 
+/** Returns whether there is such a page. */
 export function turnPage(step, pick = first) {
+  if (held) return held.push(() => turnPage(step, pick));
   const page = listed.page + step;
-  if (page >= 1 && page <= listed.pages) list(page, listed.listing, pick);
+  const exists = page >= 1 && page <= listed.pages;
+  if (exists) list(page, listed.listing, pick);
+  return exists;
 }
 
+/** Returns whether there is anywhere to go. */
 export function move(step) {
-  const lead = listed.leads[chosenAt() + step];
-  if (lead) choose(lead);
-  else turnPage(step, step > 0 ? first : (leads) => leads.at(-1));
+  if (held) return held.push(() => move(step));
+  const item = listed.rows[chosenAt() + step];
+  if (!item) return turnPage(step, step > 0 ? first : (rows) => rows.at(-1));
+  choose(item);
+  return true;
 }
 
-/** Go on to the next lead without a verdict. */
+/** Go on to the next item without a verdict. Returns whether there may be one. */
 export function advance() {
-  const waiting = (leads) => leads.find((lead) => !lead.verdict);
-  const next = waiting(listed.leads.slice(chosenAt() + 1));
-  if (next) choose(next);
-  else turnPage(1, (leads) => waiting(leads) ?? leads[0]);
+  const next = listed.rows.slice(chosenAt() + 1).find(isWaiting);
+  if (!next) return turnPage(1, (rows) => rows.find(isWaiting) ?? rows[0]);
+  choose(next);
+  return true;
 }
 
 /** The row stays where it is, so that a slip can be seen and undone. */
-export function markVerdict(pair, verdict) {
-  const at = listed.leads.findIndex((lead) => samePair(lead, pair));
-  const shown = byId("queue").querySelectorAll(".row")[at];
-  if (shown) fill(shown, rowContent(Object.assign(listed.leads[at], pair, { verdict })));
-  const { listing, page } = listed;
-  get("queue", { ...filterParameters(), page, listing })
-    .then((found) => found.listing === listed.listing && page === listed.page && showExpected(found))
-    .catch(() => {}); // the next look reports a lost connection
+export function markRow({ verdict, settled, ...item }) {
+  const at = listed.rows.findIndex((row) => keyOf(row) === keyOf(item));
+  const shown = !held && item.view === place().view && byId("queue").querySelectorAll(".row")[at];
+  if (shown) fill(shown, rowContent(Object.assign(listed.rows[at], { verdict, settled })));
 }
 
-onFiltersChanged(() => place().view === "leads" && list(1, "", first));
+/** One verdict can settle other rows, and changes the counts. */
+export async function refreshRows() {
+  const before = listed;
+  if (before.view !== place().view) return;
+  const found = await fetchPage(before.page, before.listing).catch(() => null); // the next look reports it
+  if (listed !== before || before.view !== place().view || found?.listing !== before.listing) return;
+  listed = Object.assign(before, found, { rows: before.rows });
+  found.rows.forEach(markRow);
+  showFigures();
+}
+
+onFiltersChanged(() => subject() && list(1, "", first));
 byId("previous").addEventListener("click", () => turnPage(-1));
 byId("next").addEventListener("click", () => turnPage(1));
 byId("back").addEventListener("click", () => setOpen(false));

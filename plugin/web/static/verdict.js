@@ -1,108 +1,256 @@
-// The bar in which a verdict is given.
+// The bar in which a verdict is given. It is only ever on a pair that the analyst has had time to see.
 
-import { post } from "./api.js";
 import { byId, fill, h, withCode } from "./dom.js";
-import { overview, refreshOverview } from "./overview.js";
-import { advance, choose, markVerdict, samePair } from "./queue.js";
-import { VERDICTS, kindWords, when } from "./words.js";
+import { hasDraft, joinNotes, keepNote, keyOf, noteOf } from "./notes.js";
+import { go, link, place } from "./places.js";
+import { advance, choose, markRow, move, refreshRows } from "./queue.js";
+import { fail, failures, running, send } from "./saving.js";
+import { SUBJECTS, subject } from "./subjects.js";
+import { verdictTag, when } from "./words.js";
 
-const ACTIONS = { confirmed: "confirm", rejected: "reject", unsure: "unsure" };
-const READ_ONLY =
-  "Writing to this graph is off. To give verdicts, set `write = true` under `[graph]` in tiefinder.toml.";
+// A key that comes sooner after a pair appears was not an answer to it.
+const GLANCE_MILLISECONDS = 400;
 
 const bar = byId("verdict");
 const note = byId("note");
-// Notes that are typed but not yet part of a verdict.
-const drafts = new Map();
-const draftKey = (pair) => JSON.stringify([pair.a_key, pair.b_key]);
 
-let shown = null;
-let last = null;
-let saving = false;
+let item = null;
+let shown = false;
+let glancing = null;
+// What was typed while no item was chosen yet.
+let early = "";
+// An action that would replace a verdict, and waits for a yes.
+let question = null;
+let remark = null;
+// The latest verdict in each queue.
+const last = {};
 
-const noteIsEdited = () => Boolean(shown?.verdict) && note.value.trim() !== shown.verdict.note;
+const isChosen = (other) => keyOf(other) === keyOf(item) && other.view === place().view;
+const isSeen = () => shown && !glancing;
+const nameOf = ({ view }, action) => SUBJECTS[view].buttons[action]?.name ?? "Undo";
+const namesOf = (pair) => [h("bdi", pair.a_name), " and ", h("bdi", pair.b_name)];
+const warning = (...text) => h("strong.failed", text);
+
+function actionOf({ view, verdict }) {
+  const { buttons } = SUBJECTS[view];
+  return verdict && Object.keys(buttons).find((action) => buttons[action].verdict === verdict.verdict);
+}
+
+function glance() {
+  clearTimeout(glancing);
+  glancing = setTimeout(() => {
+    glancing = null;
+    draw();
+  }, GLANCE_MILLISECONDS);
+}
+
+function say(...text) {
+  remark = text;
+  draw();
+}
+
+export function give(action) {
+  const save = running.get(keyOf(item));
+  remark = question = null;
+  if (action === "undo") return undo(save);
+  if (!isSeen()) {
+    // A run of keys ends before any of them counts.
+    glance();
+    return say(warning(`That key was not used: it came before you could see this ${subject().one}.`));
+  }
+  if (!subject().buttons[action].verdict) return step(1);
+  if (subject().barred(item, action)) return say(warning(`“${nameOf(item, action)}” cannot be used here.`));
+  if (save) return hold(save, action);
+  if (item.verdict && actionOf(item) !== action) return ask(action);
+  store(item, action);
+}
+
+function undo(save) {
+  const own = isSeen() && item.verdict && item;
+  const latest = save ?? (!own && [...running.values()].findLast((each) => each.view === place().view));
+  const pair = own || last[place().view];
+  if (latest) hold(latest, "undo");
+  else if (!pair) say(warning("There is nothing to undo."));
+  else if (subject().barred(pair, "undo")) say(warning("“Undo” cannot be used here."));
+  else store(pair, "undo");
+}
+
+function hold(save, action) {
+  const isRepeat = action === save.action;
+  save.held = isRepeat ? null : action;
+  say(isRepeat && warning("A repeated key was not used."));
+}
+
+function ask(action, isNews = false) {
+  question = { key: keyOf(item), action, isNews };
+  draw();
+}
+
+export const isAsking = () => Boolean(question);
+
+export function answer(yes) {
+  if (!question || (yes && !isSeen())) return;
+  const { action } = question;
+  question = null;
+  const isMoot = action === "undo" ? !item.verdict : subject().barred(item, action);
+  if (yes && !isMoot) store(item, action);
+  else draw();
+}
+
+/** `j` and `k`. */
+export function step(by) {
+  if (!move(by) && by > 0) sayEnd();
+}
+
+function sayEnd() {
+  const { view } = place();
+  say(h("strong", "That is the end of this list. "), link(() => go({ view }), "See what is left to review"));
+}
+
+async function store(pair, action) {
+  const saved = await send(pair, action, refreshRows);
+  if (!saved) return draw();
+  const { verdict, conflict, held } = saved;
+  const now = { ...pair, verdict };
+  // An undone verdict's note, and what was added during the save, stay as a draft.
+  if (conflict) joinNotes(now);
+  else keepNote(now, noteOf(pair));
+  if (!conflict) last[pair.view] = verdict && now;
+  markRow(now);
+  if (keyOf(now) === keyOf(item)) item = { ...item, verdict };
+  draw();
+  if (conflict) return contest(now, held ?? action);
+  if (!verdict) return now.view === place().view && showUndone(now, held);
+  if (held === "undo") return store(now, held);
+  if (held && held !== actionOf(now)) return contest(now, held, false);
+  const isWriting = isChosen(now) && document.activeElement === note;
+  if (hasDraft(now) && !isWriting) store(now, actionOf(now));
+  if (!isChosen(now) || isWriting || actionOf(pair) === action) return;
+  if (!pair.verdict && advance()) return;
+  choose(now);
+  if (!pair.verdict) sayEnd();
+}
+
+function showUndone(pair, held) {
+  // Nobody is taken away from a note that they are writing.
+  if (isChosen(pair) || document.activeElement !== note) choose(pair);
+  if (held && held !== "undo") say(warning(`“${nameOf(pair, held)}” was not used: it came during the undo.`));
+}
+
+/** The pair has a verdict that `action` was not meant to replace. */
+function contest(pair, action, isNews = true) {
+  if (!isChosen(pair)) return fail(pair, action, "The pair has been given another verdict meanwhile.");
+  if (isNews) choose(pair);
+  ask(action, isNews);
+}
 
 function draw() {
-  for (const button of bar.querySelectorAll("button")) {
+  drawFailures();
+  if (!subject()) return;
+  const { buttons, barred } = subject();
+  for (const button of bar.querySelectorAll("[data-action]")) {
     const { action } = button.dataset;
-    const usable = shown && overview.writable && (action !== "undo" || shown.verdict || last);
-    // Not `disabled`, which would drop the focus between one lead and the next.
-    button.setAttribute("aria-disabled", !usable);
-    if (action !== "undo") button.setAttribute("aria-pressed", action === ACTIONS[shown?.verdict?.verdict]);
+    const skips = buttons[action] && !buttons[action].verdict;
+    const has = action !== "undo" || item?.verdict || last[place().view];
+    // Not `disabled`, which would drop the focus between one pair and the next.
+    button.setAttribute("aria-disabled", !(isSeen() && has && (skips || !barred(item, action))));
+    if (action === "undo") continue;
+    button.firstChild.data = `${buttons[action].name} `;
+    button.setAttribute("aria-pressed", Boolean(item) && action === actionOf(item));
   }
-  note.readOnly = !shown || !overview.writable;
-  note.value = shown ? (drafts.get(draftKey(shown)) ?? shown.verdict?.note ?? "") : "";
-  if (!shown) return;
-  bar.hidden = false;
-  fill(byId("said"), overview.writable ? standing() : withCode(READ_ONLY));
+  const text = early || (item ? noteOf(item) : "");
+  if (note.value !== text) note.value = text;
+  fill(byId("said"), shown && standing(), remark && [" ", remark]);
 }
 
 function standing() {
-  const tag = ({ verdict }) => h(`span.tag.${verdict}`, VERDICTS[verdict]);
-  if (shown.verdict) {
-    const { kind, by, at } = shown.verdict;
-    const unsaved = noteIsEdited() && h("strong.failed", " Press Enter in the note to save it.");
-    return [
-      tag(shown.verdict),
-      ` Reviewed as “${kindWords(kind)}” by `,
-      h("bdi", by),
-      `, ${when(at)}.`,
-      unsaved,
-    ];
+  const [save, failure] = [running.get(keyOf(item)), failures.get(keyOf(item))];
+  if (save) {
+    const slow = " This is slow. If the database was stopped, it is starting again.";
+    return ["Saving…", save.slow && slow, save.held && ` “${nameOf(item, save.held)}” is held until then.`];
   }
-  if (!last) return "No verdict yet. Check other sources before you confirm.";
-  return [
-    "Your last verdict: ",
-    tag(last.verdict),
-    " ",
-    h("bdi", last.a_name),
-    " and ",
-    h("bdi", last.b_name),
-  ];
+  if (question) return asked();
+  if (failure) return warning("Not saved. ", withCode(failure.message), hasDraft(item) && " Your note is kept.");
+  const barred = subject().barred(item, "confirm");
+  if (item.verdict) {
+    const unsaved = hasDraft(item) && warning(" Press Enter in the note to save it.");
+    return [given(item.verdict), unsaved, barred && [" ", withCode(barred)]];
+  }
+  const kept = hasDraft(item) && "Your note is kept in this tab until you give a verdict.";
+  if (barred) return [withCode(barred), " ", kept];
+  const latest = last[item.view];
+  return kept || (latest ? ["Your last verdict: ", verdictTag(latest.verdict), " ", namesOf(latest)] : subject().advice());
 }
 
-export async function give(action, kind = shown?.kind) {
-  const pair = action === "undo" && shown && !shown.verdict ? last : shown;
-  if (!pair || saving || !overview.writable) return;
-  saving = true;
-  fill(byId("said"), "Saving…");
-  try {
-    const asked = { action, a: pair.a_key, b: pair.b_key, kind, job: pair.job, note: note.value.trim() };
-    settle(pair, (await post("review", asked)).verdict);
-  } catch (error) {
-    fill(byId("said"), h("strong.failed", "Not saved. ", withCode(error.message)));
-  }
-  saving = false;
+function given(verdict) {
+  return [verdictTag(verdict), ` ${subject().judged(verdict)} by `, h("bdi", verdict.by), `, ${when(verdict.at)}.`];
 }
 
-function settle(pair, verdict) {
-  const earlier = pair.verdict;
-  if (verdict) drafts.delete(draftKey(pair));
-  else drafts.set(draftKey(pair), earlier.note);
-  last = verdict && { ...pair, verdict };
-  markVerdict(pair, verdict);
-  refreshOverview().catch(() => {}); // the next look reports a lost connection
-  const onScreen = samePair(pair, shown);
-  if (onScreen) shown.verdict = verdict;
-  draw();
-  if (!verdict) choose({ ...pair, verdict });
-  else if (onScreen && !earlier) advance();
+function asked() {
+  const { verdict } = item;
+  const choice = (yes, text, key) => h("button", { onclick: () => answer(yes) }, text, " ", h("kbd", key));
+  const name = nameOf(item, question.action);
+  return h(
+    "span.question",
+    question.isNews && warning("Not saved: this pair was changed elsewhere. "),
+    verdict ? given(verdict) : "It has no verdict now.",
+    verdict?.note && [" Note: “", h("bdi", verdict.note), "”"],
+    h("strong", question.action === "undo" ? " Undo it?" : verdict ? ` Replace it with “${name}”?` : ` Give it “${name}”?`),
+    choice(true, "Yes", "y"),
+    choice(false, "No", "Esc"),
+  );
+}
+
+/** Those that the bar does not tell of, wherever the analyst has gone since. */
+function drawFailures() {
+  const elsewhere = [...failures].filter(([, each]) => !(isChosen(each.item) && shown && bar.offsetParent));
+  const told = elsewhere.map(([key, { item: pair, action, message }]) =>
+    h(
+      "p",
+      warning(`Not saved: “${nameOf(pair, action)}” on `, namesOf(pair), ". "),
+      withCode(message),
+      h("button", { onclick: () => go({ view: pair.view, chosen: pair, open: true }) }, "Open it"),
+      h("button", { onclick: () => failures.delete(key) && draw() }, "Dismiss"),
+    ),
+  );
+  fill(byId("unsaved"), told);
+}
+
+function saveNote() {
+  const isDue = shown && item.verdict && hasDraft(item) && !running.has(keyOf(item)) && !question;
+  if (isDue && !SUBJECTS[item.view].barred(item, actionOf(item))) store(item, actionOf(item));
 }
 
 addEventListener("pair", ({ detail }) => {
-  shown = detail;
+  if (keyOf(detail.item) !== keyOf(item)) remark = null;
+  ({ item, shown } = detail);
+  if (question?.key !== keyOf(item)) question = null;
+  if (shown) {
+    joinNotes(item);
+    if (early) keepNote(item, `${noteOf(item)} ${early}`.trimStart());
+    early = "";
+    markRow(item);
+    glance();
+  }
+  // With nothing to judge it goes, unless it holds words.
+  bar.hidden = detail.isEmpty && !early;
   draw();
 });
+addEventListener("sight", () => {
+  glance();
+  draw();
+});
+addEventListener("saving", draw);
 bar.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
+  const button = target.closest("[data-action]");
   if (button) give(button.dataset.action);
 });
 note.addEventListener("input", () => {
-  drafts.set(draftKey(shown), note.value);
-  if (shown.verdict) fill(byId("said"), standing());
+  if (item && !early) {
+    keepNote(item, note.value);
+    markRow(item);
+  } else early = note.value;
+  draw();
 });
-note.addEventListener("keydown", ({ key, isComposing }) => {
-  if (key !== "Enter" || isComposing) return;
-  note.blur();
-  if (noteIsEdited()) give(ACTIONS[shown.verdict.verdict], shown.verdict.kind);
-});
+note.addEventListener("blur", saveNote);
+note.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && note.blur());

@@ -1,4 +1,6 @@
-// Numbers, times and kinds, as they are read.
+// Numbers, times, kinds and verdicts, as they are read.
+
+import { h } from "./dom.js";
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, thing) => `${number(count)} ${thing}${count === 1 ? "" : "s"}`;
@@ -15,4 +17,14 @@ export function scoreText(score) {
   return score < 0.005 ? "<0.01" : score.toFixed(2);
 }
 
-export const VERDICTS = { confirmed: "✓ Confirmed", rejected: "✕ Rejected", unsure: "? Unsure" };
+export const VERDICTS = {
+  confirmed: "✓ Confirmed",
+  rejected: "✕ Rejected",
+  unsure: "? Unsure",
+  same: "= Same",
+  different: "≠ Different",
+};
+export const verdictTag = ({ verdict }) => h(`span.tag.${verdict}`, VERDICTS[verdict]);
+
+export const READ_ONLY =
+  "Writing to this graph is off. To give verdicts, set `write = true` under `[graph]` in tiefinder.toml.";

@@ -1,0 +1,37 @@
+"""Storing a verdict from the page, unless the pair has one that the page has not shown."""
+
+import threading
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from tiefinder.graph.results.identities import Identity
+from tiefinder.graph.results.verdicts import Verdict
+
+# The time of the verdict that the page shows: None if it shows none, and unset if the caller does not ask.
+Seen = datetime | UnsetType | None
+
+# Two tabs must not both find that a pair has no verdict.
+_saving = threading.Lock()
+
+
+def save_unless_changed(
+    read: Callable[[], Verdict | Identity | None],
+    write: Callable[[], object],
+    wanted: str | None,
+    note: str,
+    seen: Seen,
+) -> dict[str, Any]:
+    """The pair's `verdict` afterwards, and whether it is in `conflict` with the one `wanted` (None undoes)."""
+    with _saving:
+        current = read()
+        if seen is not UNSET:
+            # As when the answer to an earlier try was lost.
+            if (current and (current.verdict, current.note)) == (wanted and (wanted, note)):
+                return {"verdict": current, "conflict": False}
+            if (current and current.at) != seen:
+                return {"verdict": current, "conflict": True}
+        write()
+        return {"verdict": read(), "conflict": False}
