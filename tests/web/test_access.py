@@ -13,6 +13,7 @@ from tiefinder import InputError, Workspace
 from tiefinder.web import serve
 
 ROUTES = ["overview", "watch", "queue", "pair", "terms", "people", "person", "runs", "changes", "audit"]
+ROUTES += ["matches", "match"]
 
 
 def test_only_the_token_admits(workspace, desk, api, tmp_path, caplog):

@@ -3,6 +3,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 from support.clubs import GROUP, PERSON, load_clubs
+from support.desk import overflowing, seen, settled
 from support.graphs import circles, table
 
 HOSTILE = [
@@ -15,10 +16,6 @@ HOSTILE = [
 ]
 
 
-def settled(tab):
-    expect(tab.locator("[aria-busy]")).to_have_count(0)
-
-
 def as_shown(text):
     return text.replace("\u202e", "")
 
@@ -29,12 +26,8 @@ def heading(lead):
 
 def press_on(tab, lead, key):
     expect(tab.locator("#lead:not([aria-busy]) h2")).to_have_text(heading(lead))
+    seen(tab)
     tab.keyboard.press(key)
-
-
-def overflowing(tab):
-    boxes = "html, .scroll, .card, #verdict, .top"
-    return tab.eval_on_selector_all(boxes, "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).length")
 
 
 def test_a_day_of_work_from_the_keyboard(workspace, desk, api, tab, tmp_path):
@@ -73,7 +66,7 @@ def test_a_day_of_work_from_the_keyboard(workspace, desk, api, tab, tmp_path):
     expect(tab.locator("#lead .over")).to_have_text("Former lead")
     expect(tab.get_by_label("Note")).to_have_value("cousins, our source recalls")
     tab.get_by_role("button", name="Undo").click()
-    expect(tab.locator(".row .tag")).to_have_count(0)
+    expect(tab.locator(".row .tag")).to_have_text(["✎ Note"])
     assert workspace.verdicts()["verdict"].tolist() == ["rejected"]
 
     tab.keyboard.press("3")
@@ -88,6 +81,7 @@ def test_a_held_key_gives_one_verdict_and_a_lost_server_is_told(workspace, desk,
     tab.goto(desk.url)
     for lead in api("queue")["leads"][:2]:
         expect(tab.locator("#lead:not([aria-busy]) h2")).to_have_text(heading(lead))
+        seen(tab)
         tab.keyboard.down("r")
     settled(tab)
     desk.close()
@@ -145,8 +139,11 @@ def test_a_hub_a_double_and_a_distant_pair_in_a_narrow_window(workspace, desk, t
     tab.get_by_label("Search leads").fill("katherine katharine")
     expect(tab.locator(".row")).to_have_count(1)
     tab.get_by_role("button", name="One person?").click()
-    expect(tab.locator("#lead .notice")).to_contain_text("aliases")
+    expect(tab.locator("#lead .notice")).to_contain_text("two records of one person")
     expect(tab.locator("#queue")).to_be_hidden()
+    tab.get_by_role("button", name="Compare the two records").click()
+    expect(tab.locator("#lead")).to_contain_text("Contacts in common9")
+    tab.go_back()
 
     tab.get_by_role("button", name="‹ Queue").click()
     tab.get_by_label("Search leads").fill("finish")
@@ -219,6 +216,7 @@ def test_a_guess_is_one_row_and_one_verdict(workspace, desk, tab, api):
         return [lead for lead in api("queue", search=f"{PERSON} Guest ars")["leads"] if not lead["ties"]]
 
     assert len(own_pairs()) == 1
+    seen(tab)
     tab.keyboard.press("r")
     expect(tab.locator("#expected")).to_contain_text("still open")
     assert workspace.verdicts()[["b_name", "kind"]].to_numpy().tolist() == [[GROUP, "MEMBER_OF"]]

@@ -10,6 +10,7 @@ import { verdictTag, when } from "./words.js";
 
 // A key that comes sooner after a pair appears was not an answer to it.
 const GLANCE_MILLISECONDS = 400;
+const REFUSAL_MILLISECONDS = 6000;
 
 const bar = byId("verdict");
 const note = byId("note");
@@ -21,7 +22,10 @@ let glancing = null;
 let early = "";
 // An action that would replace a verdict, and waits for a yes.
 let question = null;
-let remark = null;
+// Why the latest key did nothing. It outlasts a move to the next pair, so that it can be read.
+let refusal = null;
+let refusing;
+let isAtEnd = false;
 // The latest verdict in each queue.
 const last = {};
 
@@ -44,22 +48,27 @@ function glance() {
   }, GLANCE_MILLISECONDS);
 }
 
-function say(...text) {
-  remark = text;
+function refuse(text) {
+  refusal = text;
+  clearTimeout(refusing);
+  refusing = setTimeout(() => {
+    refusal = null;
+    draw();
+  }, REFUSAL_MILLISECONDS);
   draw();
 }
 
 export function give(action) {
   const save = running.get(keyOf(item));
-  remark = question = null;
+  refusal = question = null;
   if (action === "undo") return undo(save);
   if (!isSeen()) {
     // A run of keys ends before any of them counts.
     glance();
-    return say(warning(`That key was not used: it came before you could see this ${subject().one}.`));
+    return refuse(`A key was not used: it came before you could see the ${subject().one}.`);
   }
   if (!subject().buttons[action].verdict) return step(1);
-  if (subject().barred(item, action)) return say(warning(`“${nameOf(item, action)}” cannot be used here.`));
+  if (subject().barred(item, action)) return refuse(`“${nameOf(item, action)}” was not used.`);
   if (save) return hold(save, action);
   if (item.verdict && actionOf(item) !== action) return ask(action);
   store(item, action);
@@ -70,15 +79,16 @@ function undo(save) {
   const latest = save ?? (!own && [...running.values()].findLast((each) => each.view === place().view));
   const pair = own || last[place().view];
   if (latest) hold(latest, "undo");
-  else if (!pair) say(warning("There is nothing to undo."));
-  else if (subject().barred(pair, "undo")) say(warning("“Undo” cannot be used here."));
+  else if (!pair) refuse("There is nothing to undo.");
+  else if (subject().barred(pair, "undo")) refuse("“Undo” was not used.");
   else store(pair, "undo");
 }
 
 function hold(save, action) {
   const isRepeat = action === save.action;
   save.held = isRepeat ? null : action;
-  say(isRepeat && warning("A repeated key was not used."));
+  if (isRepeat) refuse("A repeated key was not used: it came during a save.");
+  else draw();
 }
 
 function ask(action, isNews = false) {
@@ -103,18 +113,19 @@ export function step(by) {
 }
 
 function sayEnd() {
-  const { view } = place();
-  say(h("strong", "That is the end of this list. "), link(() => go({ view }), "See what is left to review"));
+  isAtEnd = true;
+  draw();
 }
 
 async function store(pair, action) {
+  const sent = noteOf(pair);
   const saved = await send(pair, action, refreshRows);
   if (!saved) return draw();
   const { verdict, conflict, held } = saved;
   const now = { ...pair, verdict };
   // An undone verdict's note, and what was added during the save, stay as a draft.
   if (conflict) joinNotes(now);
-  else keepNote(now, noteOf(pair));
+  else keepNote(now, noteOf(verdict ? now : pair));
   if (!conflict) last[pair.view] = verdict && now;
   markRow(now);
   if (keyOf(now) === keyOf(item)) item = { ...item, verdict };
@@ -124,7 +135,7 @@ async function store(pair, action) {
   if (held === "undo") return store(now, held);
   if (held && held !== actionOf(now)) return contest(now, held, false);
   const isWriting = isChosen(now) && document.activeElement === note;
-  if (hasDraft(now) && !isWriting) store(now, actionOf(now));
+  if (hasDraft(now) && noteOf(now) !== sent && !isWriting) store(now, actionOf(now));
   if (!isChosen(now) || isWriting || actionOf(pair) === action) return;
   if (!pair.verdict && advance()) return;
   choose(now);
@@ -134,7 +145,7 @@ async function store(pair, action) {
 function showUndone(pair, held) {
   // Nobody is taken away from a note that they are writing.
   if (isChosen(pair) || document.activeElement !== note) choose(pair);
-  if (held && held !== "undo") say(warning(`“${nameOf(pair, held)}” was not used: it came during the undo.`));
+  if (held && held !== "undo") refuse(`“${nameOf(pair, held)}” was not used: it came during the undo.`);
 }
 
 /** The pair has a verdict that `action` was not meant to replace. */
@@ -160,7 +171,15 @@ function draw() {
   }
   const text = early || (item ? noteOf(item) : "");
   if (note.value !== text) note.value = text;
-  fill(byId("said"), shown && standing(), remark && [" ", remark]);
+  const rest = link(() => go({ view: place().view }), "See what is left to review");
+  const end = isAtEnd && [" ", h("strong", "That is the end of this list. "), rest];
+  refill(byId("said"), shown && standing(), refusal && [" ", warning(refusal)], end);
+}
+
+/** Unchanged words are left alone, or a screen reader would say them at every letter typed. */
+function refill(element, ...content) {
+  const made = h("div", content);
+  if (made.textContent !== element.textContent) fill(element, [...made.childNodes]);
 }
 
 function standing() {
@@ -213,7 +232,7 @@ function drawFailures() {
       h("button", { onclick: () => failures.delete(key) && draw() }, "Dismiss"),
     ),
   );
-  fill(byId("unsaved"), told);
+  refill(byId("unsaved"), told);
 }
 
 function saveNote() {
@@ -222,7 +241,7 @@ function saveNote() {
 }
 
 addEventListener("pair", ({ detail }) => {
-  if (keyOf(detail.item) !== keyOf(item)) remark = null;
+  if (keyOf(detail.item) !== keyOf(item)) isAtEnd = false;
   ({ item, shown } = detail);
   if (question?.key !== keyOf(item)) question = null;
   if (shown) {
