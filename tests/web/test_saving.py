@@ -13,8 +13,11 @@ class Delay:
         tab.route(self.pattern, lambda route: self.held.append(route) if self.is_on else route.fallback())
 
     def end(self, how=lambda route: route.continue_()):
-        while not self.held:
+        for _ in range(6000):
+            if self.held:
+                break
             self.tab.wait_for_timeout(10)
+        assert self.held
         self.is_on = False
         for route in self.held:
             how(route)

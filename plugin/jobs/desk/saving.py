@@ -5,13 +5,21 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 
 from tiefinder.graph.results.identities import Identity
 from tiefinder.graph.results.verdicts import Verdict
 
-# The time of the verdict that the page shows: None if it shows none, and unset if the caller does not ask.
-Seen = datetime | UnsetType | None
+
+class Shown(Struct):
+    """What tells one state of a verdict from another."""
+
+    at: datetime
+    note: str
+
+
+# The verdict that the page shows: None if it shows none, and unset if the caller does not ask.
+Seen = Shown | UnsetType | None
 
 # Two tabs must not both find that a pair has no verdict.
 _saving = threading.Lock()
@@ -31,7 +39,7 @@ def save_unless_changed(
             # As when the answer to an earlier try was lost.
             if (current and (current.verdict, current.note)) == (wanted and (wanted, note)):
                 return {"verdict": current, "conflict": False}
-            if (current and current.at) != seen:
+            if (current and Shown(current.at, current.note)) != seen:
                 return {"verdict": current, "conflict": True}
         write()
         return {"verdict": read(), "conflict": False}

@@ -31,7 +31,7 @@ export async function send(item, action, meanwhile) {
   failures.delete(keyOf(item));
   tell();
   try {
-    const given = { note: noteOf(item).trim(), seen: item.verdict?.at ?? null };
+    const given = { note: noteOf(item).trim(), seen: item.verdict ?? null };
     const answer = await SUBJECTS[item.view].save(item, action, given);
     await meanwhile();
     return { ...answer, held: save.held };
