@@ -76,7 +76,8 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     tab.get_by_role("button", name="Matches", exact=True).click()
     expect(tab.locator("#queue")).to_contain_text("Every match is decided")
 
-    # A merge is found from the person's page after a reload, and undone.
+    # A merge is found from the person's page after another match and a reload, and undone.
+    workspace.match()
     tab.reload()
     keys.press("2")
     tab.get_by_label("Find a person or group").fill("orla")
@@ -90,8 +91,10 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     keys.press("z")
     expect(tab.locator("#lead")).to_contain_text("Contacts in common")
     assert records("orla") == 2
-    workspace.match()
     keys.press("a")
+    expect(tab.locator("#person h2")).to_contain_text("Orla")
+    workspace.match()
+    tab.reload()
     expect(tab.locator("#person .card", has_text="Possible other records").locator("li")).to_have_count(1)
 
     workspace.erase("b1", agree=True)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 from support.desk import seen
+from support.faults import publish_made_up
 from support.graphs import circles, table
 
 
@@ -34,7 +35,7 @@ def answer_lost(route):
 
 def test_words_and_keys_through_slow_and_failing_replies(workspace, desk, api, tab, tmp_path):
     workspace.ingest(table(tmp_path, "ties.csv", circles()))
-    workspace.score()
+    publish_made_up(workspace, 40, seed=1)
     leads = api("queue")["leads"]
     said, note, keys = tab.locator("#said"), tab.get_by_label("Note"), tab.keyboard
     warnings = []

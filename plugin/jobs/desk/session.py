@@ -41,13 +41,21 @@ class _Published:
     out_of_date: list[str]
 
 
+@dataclass(frozen=True)
+class _Proposed:
+    edition: str
+    # The verdicts that hid matches when it was read. Undoing one brings those back.
+    verdicts: set[tuple[str, str]]
+    table: pd.DataFrame
+
+
 class Session:
     """Safe to share between threads."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._published: _Published | None = None
-        self._matches: tuple[str, pd.DataFrame] | None = None
+        self._matches: _Proposed | None = None
         self._listings: dict[tuple[str, Filters], tuple[str, Listing]] = {}
         self._reading, self._matching, self._listing = (threading.Lock() for _ in range(3))
 
@@ -101,7 +109,7 @@ class Session:
         """As `queue`. It brings what it needs of the overview, so that a merge never waits for the leads."""
         context = self.workspace.context()
         decided, standing = Decided(context), _standing(context)
-        table = self._proposed(context, standing["match_edition"])
+        table = self._proposed(context, standing["match_edition"], decided)
         listing, edition, listed = self._kept(
             listing, filters, lambda: (standing["match_edition"], list_matches(table, decided, filters))
         )
@@ -124,8 +132,9 @@ class Session:
 
     def match(self, a: str, b: str) -> dict[str, Any]:
         context = self.workspace.context()
-        found = compare_records(context, Decided(context), a, b)
-        table = self._proposed(context, _standing(context)["match_edition"])
+        decided = Decided(context)
+        found = compare_records(context, decided, a, b)
+        table = self._proposed(context, _standing(context)["match_edition"], decided)
         return found | {"match": proposal(table, a, b) if found["sides"] else None}
 
     def person(self, key: str) -> dict[str, Any]:
@@ -151,12 +160,15 @@ class Session:
             self._listings = dict([*self._listings.items(), ((name, filters), kept)][-LISTINGS_KEPT:])
         return name, *kept
 
-    def _proposed(self, context: Context, edition: str) -> pd.DataFrame:
+    def _proposed(self, context: Context, edition: str, decided: Decided) -> pd.DataFrame:
+        verdicts: set[tuple[str, str]] = {(pair, each.verdict) for pair, each in decided.verdicts.items()}
         with self._matching:
-            if self._matches is None or self._matches[0] != edition:
+            kept = self._matches
+            if kept is None or kept.edition != edition or not kept.verdicts <= verdicts:
                 aliases = read_directory(context.store, context.layout, everyone=False).aliases
-                self._matches = edition, match_table(read_matches(context.store, context.layout), aliases)
-            return self._matches[1]
+                table = match_table(read_matches(context.store, context.layout), aliases)
+                kept = self._matches = _Proposed(edition, verdicts, table)
+            return kept.table
 
     def _current(self, context: Context) -> _Published:
         with self._reading:
