@@ -32,7 +32,7 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
 
     tab.goto(desk.url)
     keys.press("m")
-    expect(tab.locator("#queue")).to_contain_text(f"tiefinder match -w {workspace.home.folder}")
+    expect(tab.locator("#queue")).to_contain_text(f"Run tiefinder match -w {workspace.home.folder} to find")
     workspace.match()
     tab.reload()
     search.fill("orla")

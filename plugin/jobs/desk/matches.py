@@ -131,6 +131,5 @@ def _judged_rows(table: pd.DataFrame, judged: list[Identity]) -> pd.DataFrame:
         ends.assign(a_id="", b_id="", score=np.nan, type="", why="", agreements="", conflicts="")
     )
     proposed = table[table["pair"].isin(rows["pair"])].drop_duplicates("pair").set_index("pair")
-    return rows.assign(
-        score=rows["pair"].map(proposed["score"]), kind=rows["pair"].map(proposed["kind"]).fillna("")
-    )
+    proposed = proposed.reindex(rows["pair"])
+    return rows.assign(score=proposed["score"].to_numpy(), kind=proposed["kind"].to_numpy(object, na_value=""))

@@ -192,7 +192,7 @@ class Session:
 
 def _standing(context: Context) -> dict[str, Any]:
     """What is cheap to say of the workspace."""
-    folder, matched = context.home.folder, matched_state(context.store)
+    folder, (matched, _) = context.home.folder, matched_state(context.store)
     # Verdicts are no part of it: they are laid over the matches, which are not read again for each.
     sources = {name: source.digest for name, source in context.sources().items()}
     basis = (matched, sources, len(stored_erasures(context.store.read)), context.settings)
