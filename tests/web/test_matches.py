@@ -35,6 +35,7 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     expect(tab.locator("#queue")).to_contain_text(f"Run tiefinder match -w {workspace.home.folder} to find")
     workspace.match()
     tab.reload()
+    expect(tab.locator("#queue")).to_contain_text("Orla")
     search.fill("orla")
     expect(tab.locator(".row")).to_have_count(3)
     search.blur()

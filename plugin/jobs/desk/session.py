@@ -153,7 +153,9 @@ class Session:
         self, name: str, filters: Filters, anew: Callable[[], tuple[str, Listing]]
     ) -> tuple[str, str, Listing]:
         """The name, edition and rows of an earlier listing, or of a new one if that is not known."""
-        if (kept := self._listings.get((name, filters))) is None:
+        kept = self._listings.get((name, filters))
+        # An empty one has no place to keep, and a reload is how one looks for the results of a run.
+        if kept is None or not len(kept[1].rows):
             name, kept = secrets.token_hex(8), anew()
         with self._listing:
             self._listings.pop((name, filters), None)
