@@ -8,20 +8,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tiefinder.loaders.lexicon import belongs, is_among, mentions
+from tiefinder.loaders.lexicon import belongs, is_among, mentions, words
 from tiefinder.loaders.records import editing
 from tiefinder.loaders.records.words import WORDS, by_value
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.vocabulary import KNOWS, LINKED_TO, MEMBER_OF, ORGANIZATION
 
-INITIALS = r"\pL,? (?:\p{Lu}\.? ?){2}$"
+INITIALS = r"\pL,? (?:\p{Lu}[.-]{0,2} ?){1,2}$"
 
 
 def retype_companies(tables: Tables) -> None:
     entities, persons = tables.entities, editing.people(tables)
-    found = _companies(entities["id"], persons & entities["name"].isna().to_numpy())
+    headings = [heading for each in tables.headings.values() for heading in each]
+    of_people = bool(headings) and all(mentions(name, WORDS["companies"]["people"]) for name in headings)
+    found = _companies(entities["id"], persons & entities["name"].isna().to_numpy(), of_people)
     if entities["name"].notna().any():
-        found |= _companies(entities["name"], persons)
+        found |= _companies(entities["name"], persons, of_people)
     found |= _under_heading(tables, persons)
     for at in _with_personal_details(tables) if found else ():
         found.pop(at, None)
@@ -56,7 +58,8 @@ def _under_heading(tables: Tables, persons: np.ndarray) -> dict[int, str]:
     for sheet, headings in tables.headings.items():
         rows = (facts["sheet"] == sheet).to_numpy() if "sheet" in facts else slice(None)
         for heading, end in zip(headings, editing.ends(tables), strict=False):
-            if is_among(heading, WORDS["companies"]["headings"]):
+            last = [word for word in words(heading) if word not in ("id", "name")][-1:]
+            if is_among("".join(last), WORDS["companies"]["headings"]):
                 among = persons & (np.bincount(end[rows], minlength=len(persons)) > 0)
                 found |= editing.matching(tables.entities["id"], r"\pL\pL", among)
     return found
@@ -83,11 +86,13 @@ def _retype_facts(tables: Tables, is_company: np.ndarray, is_person: np.ndarray)
     )
 
 
-def _companies(names: pd.Series, among: np.ndarray) -> dict[int, str]:
+def _companies(names: pd.Series, among: np.ndarray, of_people: bool) -> dict[int, str]:
     sure, doubtful = _patterns()
     found, maybe = editing.matching(names, sure, among), editing.matching(names, doubtful, among)
-    # Where others are written as Venmoor O.T., so may Quarrin S.A. be.
-    if maybe and editing.matching(names, INITIALS, among).keys() - maybe.keys() - found.keys():
+    if of_people or not maybe:
+        return found
+    # Where others are written as Venmoor O.T. or Lorne T, so may Quarrin S.A. be.
+    if 10 * len(editing.matching(names, INITIALS, among).keys() - maybe.keys() - found.keys()) > len(maybe):
         return found
     # MARIA DE SA is a person.
     return found | {at: name for at, name in maybe.items() if not name.isupper() or "." in name[-3:]}
@@ -101,9 +106,9 @@ def _patterns() -> tuple[str, str]:
     forms = {re.sub(r"[. ]", "", term) for term in (*get_unique_terms(), *lists["more"])}
     sure = {form for form in forms if len(form) > 3} - {*lists["never"]} | {*lists["short"]}
 
-    def spelled(words: set[str]) -> str:
+    def spelled(some: set[str]) -> str:
         # With or without stops. Spaces only after a stop or in a long form, or Ann L T D would match.
-        gaps = {word: r"\.? ?" if len(word) > 4 or "&" in word else r"(?:\. ?)?" for word in sorted(words)}
+        gaps = {word: r"\.? ?" if len(word) > 4 or "&" in word else r"(?:\. ?)?" for word in sorted(some)}
         return "|".join(gap.join(map(re.escape, word)) for word, gap in gaps.items())
 
     capitals = {form.upper() for form in lists["initials"]} | {"SpA", "Oy", "doo"}

@@ -41,6 +41,7 @@ class SheetMapping(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     kind_types: dict[str, tuple[str, str]] = {}
     listed: bool | None = None
     companies_by_name: bool | None = None
+    namesakes_apart: bool | None = None
     split: dict[str, str] = {}
     extract: dict[str, str] = {}
     only: dict[str, list[str]] = {}
@@ -150,7 +151,7 @@ def apply_mapping(plan: SheetPlan, sheet: Sheet, mapping: SheetMapping, options:
             setattr(plan, name, entity_type(written, where))
     for kind, (one, other) in mapping.kind_types.items():
         plan.kind_types[kind] = (entity_type(one, where), entity_type(other, where))
-    for name in ("listed", "companies_by_name"):
+    for name in ("listed", "companies_by_name", "namesakes_apart"):
         if getattr(mapping, name) is not None:
             setattr(plan, name, getattr(mapping, name))
     for name in BY_COLUMN:

@@ -93,7 +93,10 @@ def _settings(part: Part) -> dict[str, object]:
         "row_type": _type(plan.row_type) if plan.row_type != PERSON else None,
         "relation": plan.relation,
         "kind_types": {kind: list(map(_type, types)) for kind, types in plan.kind_types.items()},
-        **{name: getattr(plan, name) for name in ("listed", "companies_by_name", *BY_COLUMN)},
+        **{
+            name: getattr(plan, name)
+            for name in ("listed", "companies_by_name", "namesakes_apart", *BY_COLUMN)
+        },
         **settings,
     }
 

@@ -45,6 +45,8 @@ class SheetPlan:
     listed: bool = False
     # Whether a "person" whose name has a legal form, such as Ltd, is an organization.
     companies_by_name: bool = False
+    # Whether a person at the first end whose `from_key` is blank is keyed with the second end instead.
+    namesakes_apart: bool = False
     # By column: the characters between a cell's several values.
     split: dict[str, str] = field(default_factory=dict)
     # By column: the pattern that `extract_columns` has already taken further columns from it with.

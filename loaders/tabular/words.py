@@ -56,6 +56,12 @@ def _numbered_ends(names: Sequence[str | None], order: list[int]) -> tuple[int, 
     return None
 
 
+def are_opposites(one: str, other: str) -> bool:
+    """`MetadataFrom` and `MetadataTo` differ only in the words for two ends."""
+    first, second = ("".join(set(words(a)) - set(words(b))) for a, b in ((one, other), (other, one)))
+    return any(first in ones and second in others for ones, others in ENDS if first[1:])
+
+
 def is_end_name(name: str | None) -> bool:
     return any(_core(name) in one + other for one, other in ENDS[:4])
 
@@ -68,6 +74,10 @@ def is_id_name(name: str | None) -> bool:
 
 def is_name_name(name: str | None) -> bool:
     return squeezed(name) in COLUMNS["name"] or is_among(squeezed(name).removesuffix("name"), PERSON_WORDS)
+
+
+def is_alias_name(name: str | None) -> bool:
+    return is_among(name, COLUMNS["alias"])
 
 
 def is_key_name(name: str | None) -> bool:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+import pyarrow.compute as pc
+
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect import shape as shapes
-from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, name_parts
+from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, name_parts, record_id
 from tiefinder.loaders.tabular.detect.logs import plan_log
 from tiefinder.loaders.tabular.detect.tie_roles import plan_ties
 from tiefinder.loaders.tabular.grid import Sheet, all_match
@@ -63,7 +65,11 @@ def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     first = sheet.names[0]
     if key is None and first not in names and (not names or "id" in lexicon.words(first)):
         key = first
+    key = key or record_id(sheet, names)
     plan.roles.update(dict.fromkeys(names, "name") | ({key: "id"} if key else {}))
+    for name in filter(words.is_alias_name, plan.columns("attribute")):
+        if pc.any(pc.match_substring_regex(sheet.column(name), "[;|]")).as_py():
+            plan.split[name] = ";|"
     plan.doubtful = not (names or key_column(sheet) or shapes.names_people(sheet))
     plan.row_type = _row_type(sheet)
     plan.to_type = to_type or ORGANIZATION

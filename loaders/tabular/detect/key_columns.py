@@ -1,14 +1,16 @@
 """Finds the columns of a sheet that hold people and groups."""
 
 import re
-from itertools import combinations
+from itertools import combinations, permutations
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tiefinder.errors import InputError
 from tiefinder.loaders import lexicon
+from tiefinder.loaders.records.words import WORDS
 from tiefinder.loaders.tabular import words
-from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
+from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match, joined
 from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers, holds_words
 
 CLOCK = r"\d\d?:\d\d(:[\d.]+)? ?([ap]m)?"
@@ -22,6 +24,16 @@ def key_column(sheet: Sheet) -> str | None:
         if found := [name for name in sheet.names if is_key(name)]:
             return found[0]
     return None
+
+
+def record_id(sheet: Sheet, names: list[str]) -> str | None:
+    """A column such as `Reference`, where the columns `names` do not tell the rows apart."""
+
+    def is_key(*columns: str) -> bool:
+        return pc.count_distinct(joined([*map(sheet.column, columns)])).as_py() == len(sheet.rows)
+
+    found = [name for name in sheet.names if lexicon.is_among(name, lexicon.COLUMNS["record_id"])]
+    return next(filter(is_key, found), None) if found and not is_key(*names) else None
 
 
 def name_parts(sheet: Sheet) -> list[str]:
@@ -81,6 +93,9 @@ def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
     if key and other and key != other and (only_tie_details or _overlap(sheet, key, other)):
         return key, other
     names = [name for name in sheet.names[:12] if _may_hold_people(sheet, name)]
+    if (parts := name_parts(sheet)) and lexicon.squeezed(parts[0]) != "first":
+        # A given name is another's surname, and a street is a suburb.
+        names = [name for name in names if name in sheet.names[:2] and name not in parts]
     for one, two in combinations(names, 2):
         leading = [one, two] == sheet.names[:2]
         overlaps = _overlap(sheet, one, two) >= (0.05 if leading else 0.3)
@@ -89,6 +104,27 @@ def unnamed_ends(sheet: Sheet) -> tuple[str, str] | None:
         ):
             return one, two
     return None
+
+
+def likely_ends(sheet: Sheet) -> tuple[str, str] | None:
+    """In a log, `id` numbers the rows, and nothing gives the name or age of whoever that would be."""
+    personal = lexicon.COLUMNS["birth"] + ("age", "sex", "gender")
+    if name_parts(sheet) or any(words.is_name_name(n) or lexicon.mentions(n, personal) for n in sheet.names):
+        return None
+    names = [
+        name
+        for name in sheet.names[:40]
+        if name != key_column(sheet)
+        and _may_hold_people(sheet, name)
+        and not all_match(sheet.column(name)[:SAMPLE_ROWS], f"{DATE}|{DATED}")
+    ]
+    if ends := next((pair for pair in permutations(names, 2) if words.are_opposites(*pair)), None):
+        return ends
+    signs = [word for sort in ("subject", "body", "text", "amount") for word in WORDS["columns"][sort]]
+    if not any(lexicon.mentions(name, [*signs, *WORDS["log"]["time"]]) for name in sheet.names):
+        return None
+    names = [name for name in names if holds_words(sheet.column(name)) and not lexicon.type_mentioned(name)]
+    return next((pair for pair in combinations(names[:12], 2) if _overlap(sheet, *pair) >= 0.3), None)
 
 
 def bare_ends(sheet: Sheet) -> tuple[str, str]:
@@ -123,10 +159,32 @@ def further_ends(sheet: Sheet, one: str, other: str) -> list[str]:
         return []
     people = {*sheet.sample(one), *sheet.sample(other)}
     cells = {cell for name in after for cell in sheet.sample(name)}
-    # Weights also fall among numbered people.
     if all(holds_numbers(sheet.column(name)) for name in after):
-        return []
+        return after if _lists_neighbours(sheet) else []
     return after if len(cells & people) >= max(len(cells) / 2, 1) else []
+
+
+def _lists_neighbours(sheet: Sheet) -> bool:
+    """Weights also fall among numbered people. But here each has one row, and no row has a number twice."""
+    firsts = sheet.columns[0]
+    rows = [[*filter(None, sheet.row(at))] for at in range(min(len(firsts), 200))]
+    further = {cell for row in rows for cell in row[2:]}
+    if len(rows) < 4 or any(len(set(row)) < len(row) for row in rows) or 2 * len(further) < len(rows):
+        return False
+    if len(firsts.unique()) < len(firsts) or not further <= set(firsts.to_pylist()):
+        return False
+    stated = pa.concat_arrays(
+        [joined([firsts, column]).filter(column.is_valid()) for column in sheet.columns[1:]]
+    )
+    returned = pa.concat_arrays(
+        [joined([column, firsts]).filter(column.is_valid()) for column in sheet.columns[1:]]
+    )
+    if not pc.all(pc.is_in(returned, stated)).as_py():
+        raise InputError(
+            f"{sheet.origin}: the numbers after the first two of each line may be weights or more people. For"
+            " weights give --to 2; for people, put a colon after the first number, as in `1: 2 3 4`"
+        )
+    return True
 
 
 def list_separator(sheet: Sheet, name: str, other: str) -> str | None:
@@ -151,7 +209,7 @@ def _meets_later(sheet: Sheet, one: str, two: str) -> bool:
 def _may_hold_people(sheet: Sheet, name: str) -> bool:
     column = sheet.column(name)
     numbered_groups = words.group_type(name) and holds_numbers(column)
-    return not (lexicon.role_of(name) or numbered_groups or holds_marks(column))
+    return not (lexicon.role_of(name) or numbered_groups or holds_marks(column) or words.is_alias_name(name))
 
 
 def _may_be_ends(sheet: Sheet, one: str, two: str, leading: bool) -> bool:

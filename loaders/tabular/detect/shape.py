@@ -13,6 +13,7 @@ from tiefinder.loaders.tabular.detect.key_columns import (
     group_column,
     has_distinct_keys,
     key_column,
+    likely_ends,
     name_parts,
     named_ends,
     unnamed_ends,
@@ -45,6 +46,11 @@ def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
         return "groups"
     if len(sheet.names) > 1 and (to_group or unnamed_ends(sheet)) and not describes_people(sheet):
         return "ties"
+    if ends := likely_ends(sheet):
+        raise InputError(
+            f"{sheet.origin}: each row may be a tie between {ends[0]!r} and {ends[1]!r}, and no person. If"
+            " so, name those with --from and --to; if each row describes one person, give --shape people"
+        )
     return _remaining_shape(sheet)
 
 

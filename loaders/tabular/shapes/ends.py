@@ -12,7 +12,7 @@ from tiefinder.loaders.lexicon import COLUMNS, is_among
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.assembly import Assembly, Keys, normalised, without_point
 from tiefinder.loaders.tabular.attributes import typed
-from tiefinder.loaders.tabular.grid import TEXT, Sheet, filled, joined, mask_of
+from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, mask_of
 from tiefinder.loaders.tabular.plan import SheetPlan
 from tiefinder.loaders.tabular.shapes.people_and_groups import column_types, with_companies
 from tiefinder.loaders.vocabulary import PERSON
@@ -36,9 +36,12 @@ def read_end(sheet: Sheet, plan: SheetPlan, end: str, options: ReadOptions, asse
     if sheet.column(name).null_count:
         texts = pc.if_else(sheet.column(name).is_valid(), texts, pa.scalar(None, TEXT))
     surnames = [part for part in parts if is_among(part, COLUMNS["surname"])]
-    named = plan.columns(f"{end}_name") or ([name, *surnames] if parts else [])
+    apart = plan.namesakes_apart and end == "from"
+    named = plan.columns(f"{end}_name") or ([name, *surnames] if parts or apart else [])
     names = joined([sheet.column(each) for each in named]) if named else None
     types = _types(sheet, plan, end, texts, names, assembly)
+    if apart:
+        texts = _namesakes_apart(sheet, plan, texts, pc.equal(types, PERSON))
     sorts = []
     for type_ in [types] if isinstance(types, str) else sorted(types.unique().to_pylist()):
         rows = filled(texts) if isinstance(types, str) else filled(texts) & mask_of(pc.equal(types, type_))
@@ -52,6 +55,18 @@ def read_end(sheet: Sheet, plan: SheetPlan, end: str, options: ReadOptions, asse
                 (keys, plan.attribute_names.get(attribute, attribute), typed(column, sheet, options))
             )
     return sorts
+
+
+def _namesakes_apart(sheet: Sheet, plan: SheetPlan, keys: pa.Array, is_person: pa.Array) -> pa.Array:
+    """In a register of millions, a name alone does not say that two officers are one."""
+    name, group = plan.columns("from")[0], plan.columns("to")[0]
+    bare = pc.and_(pc.equal(keys, sheet.column(name)), is_person).fill_null(False)
+    if bare.true_count:
+        sheet.notes.append(
+            f"in {counted(bare.true_count, 'row')} a person has only a name, and is kept apart from namesakes"
+            f" with another {group!r}; `tiefinder match` proposes those who may be one"
+        )
+    return pc.if_else(bare, compound_keys(sheet, [name, group], plan), keys)
 
 
 def _once_each(keys: pa.Array, column: pa.Array) -> pa.Array:

@@ -83,7 +83,11 @@ def _read_one_type(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly
     attributes = plan.columns("attribute")
     for name, column in sheet.named_columns():
         if plan.roles[name] in ("attribute", "other_name"):
-            assembly.values.append((people, name, typed(column, sheet, options)))
+            owners = people
+            if plan.split.get(name):
+                at, column = split_cells(column, plan.split[name])
+                owners = assembly.keys(people.texts.take(at), plan.row_type)
+            assembly.values.append((owners, name, typed(column, sheet, options)))
     rows = f"{len(sheet.rows):,} {'people' if plan.row_type == PERSON else f'of type {plan.row_type}'}"
     parts = [f"keyed by {listed(keyed_by)}", *_add_links(sheet, plan, options, assembly, people)]
     if attributes:

@@ -177,6 +177,7 @@ def test_payments_keep_amount_currency_and_direction(read):
             ["Maria de Sa", "MARIA DE SA", "Li As", "Ann Teo", "Al Ba"],
             ["Nordvik AS", "Kestrel S.A.", "Ul Sp. z o.o."],
         ),
+        (["Smith AB", "Berg AS", "Lorne T"], ["Kestrel Ltd"]),
         (["Venmoor O.T.", "Ivanov S.A."], ["KESTREL LTD", "Tessel GmbH & Co. KG", "Quarrin (Pty) Ltd."]),
     ],
 )
@@ -186,6 +187,10 @@ def test_a_legal_form_makes_a_company_and_a_surname_does_not(read, persons, comp
     assert ids(tables, "Organization") == set(companies)
     assert {type_ for _, type_, end in facts(tables) if end in companies} == {"LINKED_TO"}
     assert not ids(read(*lines, to_type="Person"), "Organization")
+
+
+def test_under_a_heading_for_people_two_capitals_are_initials(read):
+    assert not ids(read("from_author,to_author", "Smith AB,Orla Venmoor"), "Organization")
 
 
 def test_only_suspects_are_suspects(read):

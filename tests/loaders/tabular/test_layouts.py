@@ -117,6 +117,17 @@ def test_officers_are_told_apart_by_birth_and_companies_are_no_people(tmp_path):
     assert ("SKUA SERVICES", "02", "CORPORATE_SECRETARY") in facts(tables, "type")
 
 
+@pytest.mark.parametrize("birth", ["", ",date_of_birth"])
+def test_officers_with_no_birth_date_are_not_merged_by_name(tmp_path, birth):
+    rows = ["01,Ann Lee,director", "01,Ann Lee,secretary", "02,Ann Lee,director"]
+    rows += ["01,Skua Ltd,secretary", "02,Skua Ltd,secretary"]
+    lines = [f"company_number,name,officer_role{birth}", *(row + birth[:1] for row in rows)]
+    tables = read_table(tmp_path, "\n".join(lines))
+    assert ids(tables) == ["Ann Lee | 01", "Ann Lee | 02"]
+    assert tables.entities["name"].tolist().count("Ann Lee") == 2
+    assert ids(tables, "Organization") == ["01", "02", "Skua Ltd"]
+
+
 def test_the_snapshot_of_persons_with_significant_control(tmp_path):
     held = {"natures_of_control": ["ownership-of-shares-75-to-100-percent"], "notified_on": "2016-04-06"}
     person = {"kind": "individual-person-with-significant-control", "name": "Ms Ann Lee"}
