@@ -70,10 +70,6 @@ def network_of(pairs: np.ndarray, people: int) -> Network:
     return Network([str(person) for person in range(people)], {"KNOWS": matrices.symmetric(pairs, people)})
 
 
-def were_hidden(leads: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    return np.isin(matrices.pair_keys(leads), matrices.pair_keys(hidden))
-
-
 def parser_for(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
@@ -149,7 +145,7 @@ def precision(data: Path) -> Iterator[Figure]:
         for seed in range(SPLITS * 4 if name == "PIT" else SPLITS):
             visible, hidden, _ = hide(network, TARGET, np.random.default_rng(seed))
             leads, _ = TieModel.fit(visible, TARGET).leads(top=50, limit=len(hidden))
-            shares.append(were_hidden(leads, hidden).sum() / len(hidden))
+            shares.append(matrices.among(leads, hidden).sum() / len(hidden))
         yield Figure(f"Precision at N: {name}", shares, "GDS", *figures)
 
 

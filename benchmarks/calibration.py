@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from accuracy import TARGET, parser_for, read_network, were_hidden
+from accuracy import TARGET, parser_for, read_network
 
 from tiefinder.loaders.reading import read_source
 from tiefinder.model.hiding import hide
@@ -35,7 +35,7 @@ def trial(network: Network, target: Target, seed: int) -> np.ndarray:
     """The leads' scores, and whether each was hidden."""
     visible, hidden, _ = hide(network, target, np.random.default_rng(seed))
     leads, scores = TieModel.fit(visible, target).leads(top=50, limit=100_000)
-    return np.array([scores, were_hidden(leads, hidden)])
+    return np.array([scores, matrices.among(leads, hidden)])
 
 
 def main() -> None:

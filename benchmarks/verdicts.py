@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from accuracy import TARGET, network_of, parser_for, read_network, were_hidden
+from accuracy import TARGET, network_of, parser_for, read_network
 from scipy.io import loadmat
 
 from tiefinder.model.hiding import hide
@@ -22,14 +22,14 @@ ROUNDS, VERDICTS = 10, 20
 
 def first_ranking(visible: Network, hidden: np.ndarray) -> int:
     leads, _ = TieModel.fit(visible, TARGET).leads(top=10, limit=ROUNDS * VERDICTS)
-    return int(were_hidden(leads, hidden).sum())
+    return int(matrices.among(leads, hidden).sum())
 
 
 def with_verdicts(visible: Network, hidden: np.ndarray) -> int:
     found = 0
     for _ in range(ROUNDS):
         leads, _ = TieModel.fit(visible, TARGET).leads(top=10, limit=VERDICTS)
-        right = were_hidden(leads, hidden)
+        right = matrices.among(leads, hidden)
         ties = visible.ties["KNOWS"] + matrices.symmetric(leads[right], visible.size)
         visible = replace(
             visible, ties={"KNOWS": ties}, rejected=np.concatenate([visible.rejected, leads[~right]])

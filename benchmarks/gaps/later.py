@@ -18,7 +18,6 @@ from scipy.sparse import csr_array
 
 from tiefinder.model.evaluation.methods import resource_allocation
 from tiefinder.model.forecast.model import fit_forecast
-from tiefinder.model.forecast.windows import among
 from tiefinder.model.network import History, Network, Occurrences, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
@@ -99,7 +98,7 @@ def _network(people: np.ndarray, pairs: np.ndarray, times: np.ndarray) -> Networ
 
 def _measured(cut: Cut) -> dict[str, float]:
     def precision(pairs: np.ndarray) -> float:
-        return among(pairs, cut.came).sum() / BEST
+        return matrices.among(pairs, cut.came).sum() / BEST
 
     past = cut.past
     leads, scores = fit_forecast(past, TARGET, cut.horizon).leads(BEST, BEST)

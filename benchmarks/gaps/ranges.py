@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy import TARGET, were_hidden
+from accuracy import TARGET
 from networks import WAYS, Record, whole_network
 
 from tiefinder.loaders.reading import read_source
@@ -82,7 +82,7 @@ def trials(data: Path, name: str) -> Iterator[pd.DataFrame]:
             visible, hidden, _ = hide(whole, target, np.random.default_rng(seed))
         pairs, scores = TieModel.fit(visible, target, examined=False).leads(top=10, limit=100_000)
         leads = pd.DataFrame({"a": pairs[:, 0], "b": pairs[:, 1], "score": scores, "guess": -1})
-        leads["right"] = leads["right_as_guess"] = were_hidden(pairs, hidden)
+        leads["right"] = leads["right_as_guess"] = matrices.among(pairs, hidden)
         if target.derived:
             found = find_guesses(visible, target, pairs, scores, np.full(len(pairs), KIND))
             guessed = np.column_stack([pairs[found.index, found["end"]], found["group"]])

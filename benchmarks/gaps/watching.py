@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy import TARGET, were_hidden
+from accuracy import TARGET
 from networks import KIND, WAYS, Record, whole_network
 from scipy.sparse import csr_array, diags_array, triu
 
@@ -38,7 +38,7 @@ def by_allocation(ties: csr_array, among: np.ndarray) -> np.ndarray:
 def precision(leads: np.ndarray, missing: np.ndarray, depth: int = DEPTH) -> float:
     """Among the best `depth`, or as many as are missing if that is fewer. An empty place is wrong."""
     depth = min(depth, len(missing))
-    return float(were_hidden(leads[:depth], missing).sum() / depth)
+    return float(matrices.among(leads[:depth], missing).sum() / depth)
 
 
 def measure(record: Record) -> dict[str, float]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from support.networks import KNOWS, among, groups_of, network_of
+from support.networks import KNOWS, groups_of, network_of
 from support.records import DAY, drifting_contacts
 
 from tiefinder.errors import TooLittleDataError
@@ -38,8 +38,8 @@ def forecast():
 def test_it_finds_who_will_meet_and_about_how_many_will(forecast):
     pairs, scores = forecast.leads(50, 50)
     plain, _ = TieModel.fit(record(90 * DAY), KNOWS, examined=False).leads(50, 50)
-    right = among(pairs, PAIRS).sum()
-    assert right > max(10, 1.5 * among(plain, PAIRS).sum())
+    right = matrices.among(pairs, PAIRS).sum()
+    assert right > max(10, 1.5 * matrices.among(plain, PAIRS).sum())
     assert right == pytest.approx(scores.sum(), rel=0.4)
 
 
@@ -67,7 +67,7 @@ def test_a_saved_forecast_explains_its_scores(forecast, tmp_path):
 def test_rejected_pairs_are_no_leads(forecast):
     rejected = forecast.leads(5, 5)[0]
     again = fit_forecast(record(90 * DAY, rejected=rejected), KNOWS, 10 * DAY)
-    assert not among(rejected, again.leads(50, 5000)[0]).any()
+    assert not matrices.among(rejected, again.leads(50, 5000)[0]).any()
 
 
 def test_an_earlier_state_has_nothing_later():

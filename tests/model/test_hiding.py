@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.networks import KNOWS, among, groups_of, network_of
+from support.networks import KNOWS, groups_of, network_of
 
 from tiefinder.errors import InputError
 from tiefinder.model.hiding import TargetFacts, hide, target_adjacency
@@ -29,7 +29,7 @@ def test_a_pair_goes_from_every_predicted_kind_and_from_times_but_stays_in_the_e
     assert weights.tolist() == [1, 1]
     for matrix in visible.ties["KNOWS"], visible.ties["FAMILY"], visible.times:
         assert matrix.nnz == 36
-        assert not among(matrices.entries(matrix), hidden).any()
+        assert not matrices.among(matrices.entries(matrix), hidden).any()
     assert visible.ties["CONTACT"].nnz == network.ties["KNOWS"].nnz == 40
 
 

@@ -9,7 +9,7 @@ from scipy.io import loadmat
 from scipy.sparse import csr_array
 from sklearn.metrics import roc_auc_score
 from support.data import real_data
-from support.networks import KNOWS, among, from_graph, groups_of, network_of
+from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.model.hiding import hide
 from tiefinder.model.network import Target
@@ -97,7 +97,8 @@ def test_complete_data_is_recognised_so_that_its_bands_hold_too():
 def test_facebook_beats_resource_allocation_which_finds_45_percent():
     ties = matrices.pattern(loadmat(real_data("link-prediction") / "facebook.mat")["net"])
     visible, hidden, _ = hide(network_of(matrices.entries(ties), 4039), KNOWS, np.random.default_rng(0))
-    assert among(TieModel.fit(visible, KNOWS).leads(top=50, limit=len(hidden))[0], hidden).mean() > 0.495
+    leads = TieModel.fit(visible, KNOWS).leads(top=50, limit=len(hidden))[0]
+    assert matrices.among(leads, hidden).mean() > 0.495
 
 
 @pytest.fixture(scope="module")

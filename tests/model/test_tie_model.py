@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from support.networks import KNOWS, among, from_graph, groups_of, network_of
+from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.model.hiding import target_adjacency
@@ -42,7 +42,7 @@ def test_leads_are_open_pairs_best_first_with_their_own_scores(town, model):
     pairs, scores = model.leads(top=10, limit=2000)
     assert 500 < len(np.unique(pairs, axis=0)) == len(pairs)
     assert (pairs[:, 0] < pairs[:, 1]).all()
-    assert not among(pairs, matrices.entries(town.ties["KNOWS"])).any()
+    assert not matrices.among(pairs, matrices.entries(town.ties["KNOWS"])).any()
     assert (np.diff(scores) <= 0).all()
     assert scores.tolist() == model.score(pairs[:, ::-1]).tolist()
 
@@ -50,7 +50,7 @@ def test_leads_are_open_pairs_best_first_with_their_own_scores(town, model):
 def test_the_shortlist_holds_nearly_all_the_best_of_all_pairs(town, model):
     every = np.argwhere(np.triu(town.ties["KNOWS"].toarray() == 0, 1))
     best = every[np.argsort(-model.score(every))[:500]]
-    assert among(best, model.leads(top=500, limit=500)[0]).mean() > 0.95
+    assert matrices.among(best, model.leads(top=500, limit=500)[0]).mean() > 0.95
 
 
 def test_a_lead_is_among_the_best_of_either_person():
@@ -64,7 +64,7 @@ def test_a_lead_is_among_the_best_of_either_person():
 def test_rejected_pairs_are_never_leads_and_lower_those_like_them(town, model):
     pairs, scores = model.leads(top=10, limit=400)
     wiser = TieModel.fit(replace(town, rejected=pairs[::2, ::-1]), KNOWS)
-    assert not among(wiser.leads(top=50, limit=5000)[0], pairs[::2]).any()
+    assert not matrices.among(wiser.leads(top=50, limit=5000)[0], pairs[::2]).any()
     assert wiser.score(pairs[1::2]).mean() < 0.9 * scores[1::2].mean()
 
 

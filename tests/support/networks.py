@@ -31,11 +31,6 @@ def groups_of(memberships, people, **options):
     )
 
 
-def among(pairs, others):
-    """Which of `pairs` are in `others`, either way round."""
-    return np.isin(matrices.pair_keys(np.asarray(pairs)), matrices.pair_keys(np.asarray(others)))
-
-
 def circles(people, seed=0):
     """Overlapping circles of friends, in which some people are far more sociable than others."""
     rng = np.random.default_rng(seed)

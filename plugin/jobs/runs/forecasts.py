@@ -12,8 +12,9 @@ from tiefinder.graph.results.runs import RunRecord
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.pull import pull_graph
-from tiefinder.model.forecast.windows import Record, among
+from tiefinder.model.forecast.windows import Record
 from tiefinder.model.network import Target
+from tiefinder.model.sparse import matrices
 
 BEST = 100
 
@@ -74,7 +75,7 @@ def _outcome(graph: KeyedNetwork, run: RunRecord, leads: pd.DataFrame) -> list[O
         return []
     start, length, people = window["after"], window["length"], pd.Index(graph.people.keys)
     pairs = np.column_stack([people.get_indexer(leads[end]) for end in ("a_key", "b_key")])
-    true = among(pairs, record.pairs[record.first_tied(start, record.end_of(start, length))])
+    true = matrices.among(pairs, record.pairs[record.first_tied(start, record.end_of(start, length))])
     best, every = (
         Tally(len(true[:depth]), int(true[:depth].sum()), float(leads["score"].iloc[:depth].sum()))
         for depth in (BEST, None)

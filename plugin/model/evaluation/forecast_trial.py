@@ -5,9 +5,10 @@ import pandas as pd
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.forecast.model import fit_forecast
 from tiefinder.model.forecast.past import moments_of
-from tiefinder.model.forecast.windows import Record, among
+from tiefinder.model.forecast.windows import Record
 from tiefinder.model.holdout import DEPTHS
 from tiefinder.model.network import Network
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 FORECAST = "Forecast"
@@ -31,7 +32,7 @@ def forecast_trial(
     came, rows = now.pairs[now.first_tied(then.now, then.end_of(then.now, length))], []
     for method, model in (("score --next", forecast), ("score", plain)):
         pairs, scores = model.leads(most, most)
-        right = among(pairs, came)
+        right = matrices.among(pairs, came)
         for depth in sorted({min(depth, len(pairs)) for depth in DEPTHS.values()}):
             figures = {"right": int(right[:depth].sum()), "sum of scores": float(scores[:depth].sum())}
             rows.append({"method": method, "leads": depth} | figures)

@@ -97,19 +97,20 @@ def _pairs_to_judge(
     size = max(LEAST_CANDIDATES, min(CANDIDATES_PER_TIE * len(ties), len(ties) + MOST_SPARE_CANDIDATES))
     candidates = promising(evidence, size, evidence.nodes) - first_nodes
     candidates = candidates[reach.admits(candidates)]
-    pairs = np.concatenate([ties, candidates[~_among(candidates, ties, reach)]])
+
+    def among(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+        # People and groups are each numbered from 0.
+        return matrices.among(pairs + first_nodes, others + first_nodes)
+
+    pairs = np.concatenate([ties, candidates[~among(candidates, ties)]])
     stands_for = np.ones(len(pairs))
     if len(pairs) < reach.open_pairs:
         sampler = NegativeSampler(evidence, DRAWS, rng)
         drawn = sampler.draw() - first_nodes
-        drawn = drawn[reach.admits(drawn) & ~_among(drawn, pairs, reach)]
+        drawn = drawn[reach.admits(drawn) & ~among(drawn, pairs)]
         pairs = np.concatenate([pairs, drawn])
         stands_for = np.append(stands_for, 1 / sampler.chances(evidence.measure(drawn + first_nodes)))
-    return pairs, stands_for, _among(pairs, candidates, reach) & supported(evidence, pairs + first_nodes)
-
-
-def _among(pairs: np.ndarray, others: np.ndarray, reach: Reach) -> np.ndarray:
-    return matrices.values_at(matrices.from_pairs(others, reach.closed.shape), pairs) > 0
+    return pairs, stands_for, among(pairs, candidates) & supported(evidence, pairs + first_nodes)
 
 
 def _ranks(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:

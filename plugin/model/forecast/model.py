@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 from tiefinder.model.features.evidence import Evidence, Measures, about
 from tiefinder.model.features.timing import Timing
 from tiefinder.model.forecast.past import as_of, contacts_of
-from tiefinder.model.forecast.windows import Record, Window, among
+from tiefinder.model.forecast.windows import Record, Window
 from tiefinder.model.holdout import MOST_PER_PERSON, Exam
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import Search
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 from tiefinder.model.training.calibration import fit_calibrated
 from tiefinder.model.training.logistic import Examples
@@ -107,7 +108,8 @@ def _examples(
     window: Window, evidence: Evidence, sampler: NegativeSampler, sample: _Sample, rng: np.random.Generator
 ) -> Examples:
     """The window's new ties, then the rest of the sample."""
-    kept, untied = rng.permutation(len(window.came))[:MOST_TIED_EXAMPLES], ~among(sample.pairs, window.came)
+    kept = rng.permutation(len(window.came))[:MOST_TIED_EXAMPLES]
+    untied = ~matrices.among(sample.pairs, window.came)
     came, shares = evidence.measure(window.came[kept]), window.shares[kept]
     chances = np.append(sampler.chances(came), sample.chances[untied])
     return Examples(
@@ -139,7 +141,7 @@ def _examine(
     curves = _shifted(curves, sample.shift_for(curves, expected))
     pairs, scores, _ = Search(MOST_PER_PERSON, TESTED_LEADS).best(evidence, curves)
     present = (record.arrivals[pairs] <= test.start).all(axis=1)
-    scores, right = scores[present], among(pairs[present], test.came)
+    scores, right = scores[present], matrices.among(pairs[present], test.came)
     quality = Exam(pairs[present], np.ones(len(right)), right, len(test.came)).quality(scores)
     quality["hidden_share"] = len(test.came) / len(record.pairs)
     # How many ties would form is another question, so that error is taken out first.

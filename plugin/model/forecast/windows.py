@@ -156,11 +156,6 @@ class Record:
         return Window(start, last, np.sort(self.pairs[kept], axis=1).astype(np.int64), 1 / sizes[occasion])
 
 
-def among(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Which of (m, 2) pairs are in `others`, either way round."""
-    return np.isin(matrices.pair_keys(pairs), matrices.pair_keys(others))
-
-
 def _arrivals(network: Network) -> np.ndarray:
     """When each person first had a tie or a group. Until then they are listed only thanks to the future."""
     assert network.history

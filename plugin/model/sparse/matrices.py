@@ -112,6 +112,11 @@ def pair_keys(pairs: np.ndarray) -> np.ndarray:
     return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
 
 
+def among(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which of (m, 2) pairs are in `others`, either way round."""
+    return np.isin(pair_keys(pairs), pair_keys(others))
+
+
 def keyed_pairs(keys: np.ndarray) -> np.ndarray:
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
 

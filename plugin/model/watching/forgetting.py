@@ -42,9 +42,9 @@ class Forgetting:
     recording: Recording
 
     @cached_property
-    def _chances(self) -> np.ndarray:
-        assert self.recording.chances is not None
-        return self.recording.chances
+    def _watched(self) -> np.ndarray:
+        assert self.recording.watched is not None
+        return self.recording.watched
 
     @cached_property
     def _facts(self) -> TargetFacts:
@@ -53,7 +53,7 @@ class Forgetting:
     @cached_property
     def _watched_ties(self) -> np.ndarray:
         """Each watched person's number of ties, and 0 for the others."""
-        return matrices.row_sizes(self._facts.ties) * (self._chances > 0.5)
+        return matrices.row_sizes(self._facts.ties) * self._watched
 
     @cached_property
     def _likeness(self) -> np.ndarray:
@@ -85,10 +85,11 @@ class Forgetting:
     def forget(self, people: np.ndarray, rng: np.random.Generator) -> tuple[Network, np.ndarray, Recording]:
         """The network as it would be had these not been watched, the (m, 2) ties lost, and its recording."""
         network, recording = self.network, self.recording
+        assert recording.chances is not None
         forgotten = np.isin(np.arange(network.size), people)
-        chances = self._chances * ~forgotten
+        chances = recording.chances * ~forgotten
         pairs = self._facts.stated
-        lost = forgotten[pairs].any(axis=1) & (chances[pairs] <= 0.5).all(axis=1)
+        lost = forgotten[pairs].any(axis=1) & ~(self._watched & ~forgotten)[pairs].any(axis=1)
         visible, pairs, _ = self._facts.hide(
             np.flatnonzero(lost & (rng.random(len(lost)) >= recording.by_chance))
         )
@@ -104,5 +105,6 @@ class Forgetting:
     def fold(self, people: np.ndarray, rng: np.random.Generator) -> Fold:
         visible, hidden, recording = self.forget(people, rng)
         share = self._watched_ties[people].sum() / self._watched_ties.sum()
-        worth = np.where(np.isin(np.arange(visible.size), people), self._likeness, 1)
+        assert recording.forgotten is not None
+        worth = np.where(recording.forgotten, self._likeness, 1)
         return ForgottenFold(Evidence.of(visible, self.target, rng, recording), hidden, float(share), worth)

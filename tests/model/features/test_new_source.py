@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from support.networks import KNOWS, among, from_graph, groups_of
+from support.networks import KNOWS, from_graph, groups_of
 
 from tiefinder.loaders.exports import PHRASES
 from tiefinder.model.explain.sentences import reasons
@@ -102,7 +102,7 @@ def network():
 def shortlisted(network):
     evidence = Evidence.of(network, KNOWS, np.random.default_rng(0))
     assert evidence.possible_pairs > FEW_PAIRS
-    return among(MISSING, shortlist(evidence, 5000, 5)).mean()
+    return matrices.among(MISSING, shortlist(evidence, 5000, 5)).mean()
 
 
 def test_one_file_is_measured_trained_shortlisted_titled_and_worded(network, add_source, tmp_path):
@@ -114,7 +114,7 @@ def test_one_file_is_measured_trained_shortlisted_titled_and_worded(network, add
     model = TieModel.load(tmp_path)
     assert model.evidence.measure(np.array([[0, 1], [0, 2]]))["surname", "product"].tolist() == [1, 0]
     pairs, _, why = model.leads_with_reasons(Search(5, len(MISSING)))
-    assert among(MISSING, pairs).all()
+    assert matrices.among(MISSING, pairs).all()
     assert [text.split(";")[0].rstrip(".") for text in why] == [
         f"Both are called Family{a // 2}" for a, _ in pairs
     ]

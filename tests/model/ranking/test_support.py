@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from support.networks import KNOWS, among, from_graph, groups_of, network_of
+from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder import TiePredictor
 from tiefinder.model.explain.sentences import NO_REASON, ONLY_THEIR_TIE
@@ -16,6 +16,7 @@ from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.papers.paper_model import PaperModel
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.ranking.support import supported, useful
+from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
 
@@ -70,7 +71,7 @@ def test_every_lead_names_what_joins_the_two_and_other_pairs_say_that_nothing_do
     assert len(leads) and all("P" in why or "G" in why for why in reasons)
     assert not any(why.startswith(("The score reflects", "They have a similar place")) for why in reasons)
     strangers = [(a, b) for a, b in combinations(range(62), 2) if b == 61 or a < 30 <= b < 60]
-    assert not among(leads, strangers).any()
+    assert not matrices.among(leads, np.array(strangers)).any()
     assert set(model.why(np.array(strangers))) == {NO_REASON}
 
 

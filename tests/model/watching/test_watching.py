@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.data import real_data
-from support.networks import KNOWS, among, circles, from_graph, network_of, watching
+from support.networks import KNOWS, circles, from_graph, network_of, watching
 
 from tiefinder import TiePredictor
 from tiefinder.errors import InputError, TooLittleDataError
@@ -67,8 +67,8 @@ def test_hubs_and_two_sides_are_not_taken_for_watching(graph):
 def test_the_missing_ties_are_found_as_often_as_promised(model):
     pairs, scores = model.leads(50, 100)
     assert not WATCHED[pairs].any()
-    assert among(pairs, MISSING).mean() > 0.5
-    assert scores.mean() == pytest.approx(among(pairs, MISSING).mean(), abs=0.15)
+    assert matrices.among(pairs, MISSING).mean() > 0.5
+    assert scores.mean() == pytest.approx(matrices.among(pairs, MISSING).mean(), abs=0.15)
     assert model.quality["floor"] is False
 
 
@@ -97,7 +97,7 @@ def test_forgetting_leaves_the_record_of_watching_the_others(seed, share):
     still = watched & ~np.isin(np.arange(len(watched)), parts[0])
     pairs = matrices.upper_pairs(WHOLE.ties["KNOWS"])
     assert np.array_equal(matrices.upper_pairs(visible.ties["KNOWS"]), pairs[still[pairs].any(axis=1)])
-    assert among(lost, pairs[~still[pairs].any(axis=1)]).all()
+    assert matrices.among(lost, pairs[~still[pairs].any(axis=1)]).all()
 
 
 def test_a_second_source_has_watched_people_of_its_own():
