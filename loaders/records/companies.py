@@ -58,11 +58,17 @@ def _under_heading(tables: Tables, persons: np.ndarray) -> dict[int, str]:
     for sheet, headings in tables.headings.items():
         rows = (facts["sheet"] == sheet).to_numpy() if "sheet" in facts else slice(None)
         for heading, end in zip(headings, editing.ends(tables), strict=False):
-            last = [word for word in words(heading) if word not in ("id", "name")][-1:]
-            if is_among("".join(last), WORDS["companies"]["headings"]):
+            if _heads_companies(heading):
                 among = persons & (np.bincount(end[rows], minlength=len(persons)) > 0)
                 found |= editing.matching(tables.entities["id"], r"\pL\pL", among)
     return found
+
+
+def _heads_companies(heading: str) -> bool:
+    """`Company` and `originator_bank_id` do, and `Director of company` does not."""
+    said = [word for word in words(heading) if word not in ("id", "name")]
+    name = said[1] if len(said) == 2 else heading
+    return any(is_among(each, WORDS["companies"]["headings"]) for each in (heading, name))
 
 
 def _with_personal_details(tables: Tables) -> list[int]:
