@@ -2,7 +2,8 @@ import os
 from contextlib import ExitStack
 
 from hypothesis import settings
-from support.quick_java import archiving_classes, quicken
+from support.data import ABSENT
+from support.quick_java import preparing, quicken
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -11,15 +12,26 @@ settings.load_profile("seeded")
 for variable in [name for name in os.environ if name.startswith("NEO4J_") or name == "TIEFINDER_WORKSPACE"]:
     del os.environ[variable]
 
+# The workers keep the cores busy, and these libraries' spare threads spin while they wait.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
 pytest_plugins = ["support.neo4j"]
 
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         stack = ExitStack()
-        stack.enter_context(archiving_classes())
+        stack.enter_context(preparing())
         config.add_cleanup(stack.close)
     quicken()
+
+
+def pytest_terminal_summary(terminalreporter):
+    if count := sum(ABSENT in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
+        terminalreporter.section("TESTS ON REAL DATA WERE SKIPPED", "!", red=True, bold=True)
+        terminalreporter.line(
+            f"Not run, as their data {ABSENT}: {count}. This run does not vouch for accuracy."
+        )
 
 
 def pytest_addoption(parser):

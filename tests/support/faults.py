@@ -17,7 +17,7 @@ import pandas as pd
 import psutil
 
 from support.local import wait_for
-from support.quick_java import ARCHIVE, quicken
+from support.quick_java import quicken
 from tiefinder.cli import main
 from tiefinder.cypher import statement
 from tiefinder.graph.publish.publish import publish
@@ -92,7 +92,7 @@ def _main(log, arguments, environment, points, then, constants):
     sys.stdout = sys.stderr = log.open("a", buffering=1, encoding="utf-8")
     os.environ.clear()
     os.environ.update(environment)
-    if ARCHIVE in environment:
+    if "PYTEST_CURRENT_TEST" in environment:  # and not a benchmark
         quicken()
     for name, value in constants.items():
         module, _, constant = f"tiefinder.{name}".rpartition(".")

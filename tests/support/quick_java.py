@@ -1,36 +1,59 @@
-"""The tests start Java some eighty times, so they make each start cheaper than a user's."""
+"""The tests start Java some eighty times, so they make each start cheaper than a user's.
 
-import os
+Run as a program, this prepares the files that do most of that. They are kept for later runs.
+"""
+
+import re
 import subprocess
 import sys
 import tempfile
+import zipfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from tiefinder import Workspace
+from tiefinder.files import replacing
 from tiefinder.graph.local import java
 from tiefinder.graph.local.processes import folder_mark, kill_leftovers
+from tiefinder.graph.local.release.distribution import VERSION, pinned_distribution
 from tiefinder.graph.local.server import LocalServer
 
-ARCHIVE = "TIEFINDER_TEST_CLASSES"
+KEPT = Path(__file__).resolve().parents[2] / ".pytest_cache" / f"java-{VERSION}"
+# The server's classes, ready parsed.
+ARCHIVE = KEPT / "classes.jsa"
+SIGNATURE = re.compile(r"META-INF/[^/]+\.(SF|RSA|DSA)")
+# Java writes lines of any length to a list of classes, and reads none above 4,096.
+LONGEST_LINE = 4000
 
 
 def quicken():
-    """Servers that a whole command starts keep the shipped options."""
+    """Servers that a whole command starts keep the shipped options and jars."""
     # A test's server ends before the optimising compiler repays its work, which is a third of the total.
     java.OPTIONS.append("-XX:TieredStopAtLevel=1")
     java.SERVER_COLLECTOR[:] = ["-XX:+UseSerialGC"]
+    # Each time that the space for classes grows, all garbage is collected first.
+    java.OPTIONS.append("-XX:MetaspaceSize=400m")
     # Until the archive is there, or if it is of other jars, Java does without it.
-    java.OPTIONS.extend([f"-XX:SharedArchiveFile={os.environ[ARCHIVE]}", "-Xlog:cds=off"])
+    java.OPTIONS.extend([f"-XX:SharedArchiveFile={ARCHIVE}", "-Xlog:cds=off"])
+    class_path_file = java.Java._class_path_file
+
+    def with_unsigned_jars(launcher):
+        jars = [KEPT / jar.name if (KEPT / jar.name).exists() else jar for jar in launcher.distribution.jars]
+        return class_path_file(replace(launcher, distribution=replace(launcher.distribution, jars=jars)))
+
+    java.Java._class_path_file = with_unsigned_jars
 
 
 @contextmanager
-def archiving_classes():
-    """While the first tests run, another process stores the server's classes ready parsed."""
+def preparing():
+    """If the files are not there, another process makes them while the first tests run."""
+    if ARCHIVE.exists():
+        yield
+        return
     with tempfile.TemporaryDirectory() as folder:
-        os.environ[ARCHIVE] = str(Path(folder, "classes.jsa"))
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         # With -P, support/neo4j.py does not pass for the driver.
         process = subprocess.Popen([sys.executable, "-P", __file__, folder], **quiet)
@@ -42,23 +65,42 @@ def archiving_classes():
             kill_leftovers(Path(folder, "neo4j").resolve())
 
 
+def _copy_unsigned(jar):
+    """Java checks a signed jar at each start, and archives none of its classes. Its hash was checked."""
+    with zipfile.ZipFile(jar) as signed:
+        if (KEPT / jar.name).exists() or not any(map(SIGNATURE.fullmatch, signed.namelist())):
+            return
+        with replacing(KEPT / jar.name) as draft, zipfile.ZipFile(draft, "w") as copy:
+            for name in signed.namelist():
+                if name == "META-INF/MANIFEST.MF":
+                    # After its first section come the digests.
+                    copy.writestr(name, re.split(rb"(?<=\n)\r?\n", signed.read(name))[0])
+                elif not SIGNATURE.fullmatch(name):
+                    copy.writestr(name, signed.read(name))
+
+
 def _archive(folder):
-    listed, draft, server = folder / "classes.txt", folder / "draft.jsa", LocalServer(folder / "neo4j")
+    listed, server = folder / "classes.txt", LocalServer(folder / "neo4j")
     options = [*java.OPTIONS, "-XX:TieredStopAtLevel=1", folder_mark(server.home.folder)]
-    java.OPTIONS.extend(["-XX:TieredStopAtLevel=1", f"-XX:DumpLoadedClassList={listed}"])
-    with Workspace(folder, local=True) as workspace:
-        workspace.ingest(pd.DataFrame({"source": ["a"], "target": ["b"]}))
-    server.stop()
-    # Only classes of the class path can be stored by their names alone.
-    lines = [
-        line for line in listed.read_text().splitlines() if line[0] not in "@#" and "source:" not in line
-    ]
-    listed.write_text("".join(f"{line.split()[0]}\n" for line in lines))
-    dump = ["-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
+    quicken()
+    java.OPTIONS[:] = [*options, f"-XX:DumpLoadedClassList={listed}"]
+    try:
+        with Workspace(folder, local=True) as workspace:
+            workspace.ingest(pd.DataFrame({"source": ["a"], "target": ["b"]}))
+            workspace.project()
+    finally:
+        server.stop()
+    lines = listed.read_text().splitlines(keepends=True)
+    listed.write_text("".join(line for line in lines if len(line) < LONGEST_LINE))
     class_path = f"@{server.home.folder / 'conf' / 'class-path'}"
-    subprocess.run([server.java().distribution.java, *options, *dump, class_path], check=True)
-    draft.rename(folder / "classes.jsa")
+    with replacing(ARCHIVE) as draft:
+        dump = ["-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
+        command = [pinned_distribution().java, *options, *dump, class_path]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and not ARCHIVE.exists():
+    KEPT.mkdir(parents=True, exist_ok=True)
+    for each in pinned_distribution().jars:
+        _copy_unsigned(each)
     _archive(Path(sys.argv[1]))
