@@ -6,13 +6,14 @@ The odds that b is a's next number are a product:
     * how much likelier the two silences are after a change than by chance, or by leaving and joining
     * how much likelier b's contacts and handset are for a than for a stranger, or for one of a's circle
 
-Time is the share of the log's facts that have passed, so that nights and holidays are nobody's silence.
+Time is the share of the log's calls that have passed, so that nights and holidays are nobody's silence.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from tiefinder.jobs.linkage.records import Records, Sort
@@ -29,9 +30,11 @@ _LOYALTY = 0.8
 # The share of numbers that are kept for a fixed few, and how many of even their rare contacts carry over.
 _CLOSED, _CLOSED_LOYALTY = 0.15, 0.95
 # Others in a's circle: how much of that loyalty they show, and how many there are for each contact of a's.
-_CIRCLES = ((0.25, 0.6), (0.6, 0.01), (1.0, 0.001))
+_CIRCLES = ((0.25, 0.25), (0.6, 0.005), (1.0, 0.0005))
+# How much rarer a call between the two is for one person than for two who are alike.
 _CALLED_EACH_OTHER = 0.05
-_KEEPS_HANDSET = 0.5
+# The chance that a new number is in the old one's handset, and that somebody close is handed it instead.
+_KEEPS_HANDSET, _HANDED_ON = 0.5, 0.002
 # The share of numbers that is supposed to change, before the log is asked, and the most that it may say.
 _MOST_CHANGES = 0.05
 # A number is compared by its strongest contacts, through each with the next few that start, and then
@@ -45,7 +48,7 @@ class _Lives:
 
     first: np.ndarray
     last: np.ndarray
-    # The usual wait for its next fact, and how many waits that rests on.
+    # The usual wait for its next call, and how many waits that rests on.
     wait: np.ndarray
     waits: np.ndarray
 
@@ -59,15 +62,14 @@ def successions(records: Records) -> pd.DataFrame:
 
     `log_odds` is the natural logarithm of the posterior odds that the two are one person, from times,
     contacts and handsets alone. It includes the prior, and rivals for either number have had their share.
+    Any dated fact between two people counts as a call. A seat does not: who takes it over is somebody else.
     """
-    facts = _both_ways(records)
-    to_person = records.sorts[facts["other"]] == Sort.PERSON
-    dated = facts[facts["seconds"].notna()]
-    if dated["seconds"].nunique() < 2:
-        return _NONE.copy()
-    dated = dated.assign(time=(dated["seconds"].rank() - 0.5) / len(dated))
-    lives, active = _lives(dated, len(records)), np.unique(dated["who"])
-    contacts = _contacts(dated[to_person[dated.index]], len(records))
+    calls = _facts_with(records, Sort.PERSON).dropna()
+    if calls.empty:
+        return _none()
+    calls["time"] = (calls["seconds"].rank() - 0.5) / len(calls)
+    lives, contacts = _lives(calls, len(records)), _contacts(calls, len(records))
+    active = np.flatnonzero(~np.isnan(lives.first))
     ended = _unchanged(lives, active, lives.last, 1 - lives.last)
     started = _unchanged(lives, active, lives.first, lives.first)
 
@@ -75,51 +77,44 @@ def successions(records: Records) -> pd.DataFrame:
         return np.log(_handover(lives, a, b) / (ended[a] * started[b]) + 1e-300)
 
     strongest = contacts[contacts["place"] < _CONTACTS]
-    found = _neighbours(
-        strongest[ended[strongest["who"]] < _ORDINARY],
-        strongest[started[strongest["who"]] < _ORDINARY],
-        lives,
-    )
+    old, new = (strongest[chances[strongest["who"]] < _ORDINARY] for chances in (ended, started))
+    found = _in_turn(old[["who", "other", "rarity"]], new, lives)
     found = found.groupby(["a", "b"], as_index=False, sort=False)["rarity"].sum()
     found["promise"] = found["rarity"] + timing(found["a"].to_numpy(), found["b"].to_numpy())
     found = found[found["promise"] > 0].sort_values("promise", ascending=False).groupby("a").head(_SHORTLIST)
-    handsets = _handsets(facts[~to_person], dated[~to_person[dated.index]], lives)
-    pairs = found[["a", "b"]].merge(handsets, how="outer")
+    pairs = found[["a", "b"]].merge(_handsets(records, lives), how="outer")
     if pairs.empty:
-        return _NONE.copy()
+        return _none()
     a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
-    likeness, pairs["shared"] = _likeness(pairs, contacts, len(records), len(active))
-    pairs["log_odds"] = _shared_out(a, b, timing(a, b) + likeness, len(active))
-    pairs = pairs[pairs["log_odds"] >= LEAST_LOG_ODDS].sort_values("log_odds", ascending=False)
-    return (
-        pairs[["a", "b", "log_odds"]]
-        .assign(why=_reasons(pairs, records, dated, contacts))
-        .reset_index(drop=True)
+    evidence = timing(a, b) + _likeness(pairs, contacts, len(records), len(active))
+    pairs["log_odds"] = _shared_out(a, b, evidence, len(active))
+    pairs = pairs[pairs["log_odds"] >= LEAST_LOG_ODDS].sort_values(
+        "log_odds", ascending=False, ignore_index=True
+    )
+    return pairs[["a", "b", "log_odds"]].assign(why=_reasons(pairs, records, calls, contacts))
+
+
+def _none() -> pd.DataFrame:
+    return pd.DataFrame({"a": [], "b": [], "log_odds": [], "why": []}).astype(
+        {"a": int, "b": int, "why": str}
     )
 
 
-_NONE = pd.DataFrame({"a": [], "b": [], "log_odds": [], "why": []}).astype({"a": int, "b": int, "why": str})
+def _facts_with(records: Records, sort: Sort) -> pd.DataFrame:
+    """`who`, `other`, `seconds`: each person's facts with others of this sort, whichever end is whose."""
+    sides = []
+    for ends in ("ab", "ba"):
+        who, other = (records.facts[end].to_numpy(np.int64) for end in ends)
+        side = pd.DataFrame({"who": who, "other": other, "seconds": records.facts["seconds"].to_numpy(float)})
+        sides.append(
+            side[(records.sorts[who] == Sort.PERSON) & (records.sorts[other] == sort) & (who != other)]
+        )
+    return pd.concat(sides, ignore_index=True)
 
 
-def _both_ways(records: Records) -> pd.DataFrame:
-    """`who`, `other`, `seconds`: people's facts with people and handsets.
-
-    Seats and jobs are left out, since who takes one over is somebody else.
-    """
-    a, b = (records.facts[end].to_numpy(np.int64) for end in "ab")
-    seconds = records.facts["seconds"].to_numpy(float)
-    person, handset = records.sorts == Sort.PERSON, records.sorts == Sort.HANDSET
-    kept = [person[who] & (person | handset)[other] & (who != other) for who, other in ((a, b), (b, a))]
-    columns = {"who": (a, b), "other": (b, a), "seconds": (seconds, seconds)}
-    return pd.DataFrame(
-        {name: np.concatenate([one[kept[0]], two[kept[1]]]) for name, (one, two) in columns.items()},
-        copy=False,
-    )
-
-
-def _lives(dated: pd.DataFrame, size: int) -> _Lives:
+def _lives(calls: pd.DataFrame, size: int) -> _Lives:
     # Times lie between 0 and 1, so one sort orders by person and then by time.
-    order = np.sort(dated["who"].to_numpy() + dated["time"].to_numpy())
+    order = np.sort(calls["who"].to_numpy() + calls["time"].to_numpy())
     who, time = order.astype(np.int64), order % 1
     goes_on = np.diff(who, prepend=-1) == 0
     first, last = np.full(size, np.nan), np.full(size, np.nan)
@@ -171,7 +166,7 @@ def _contacts(calls: pd.DataFrame, size: int) -> pd.DataFrame:
     return pd.DataFrame(columns | {"rarity": np.log(len(keys) / degrees[other])}, copy=False)
 
 
-def _neighbours(old: pd.DataFrame, new: pd.DataFrame, lives: _Lives) -> pd.DataFrame:
+def _in_turn(old: pd.DataFrame, new: pd.DataFrame, lives: _Lives) -> pd.DataFrame:
     """The rows of `old` as `a`, each with the `b`s of `new` that share its `other` and start as it ends."""
     starts = new["other"].to_numpy() + lives.first[new["who"]]
     order = np.argsort(starts)
@@ -184,8 +179,7 @@ def _neighbours(old: pd.DataFrame, new: pd.DataFrame, lives: _Lives) -> pd.DataF
         np.minimum(at + _NEXT, np.searchsorted(starts, other + 1)),
     )
     rows, places = _ranges(low, high - low)
-    pairs = old.drop(columns=["key", "strength", "place"], errors="ignore").iloc[rows]
-    pairs = pairs.rename(columns={"who": "a"}).assign(b=starters[places])
+    pairs = old.iloc[rows].rename(columns={"who": "a"}).assign(b=starters[places])
     return pairs[pairs["a"] != pairs["b"]]
 
 
@@ -195,24 +189,22 @@ def _ranges(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.nda
     return rows, np.arange(len(rows)) + (starts - np.cumsum(lengths) + lengths)[rows]
 
 
-def _handsets(uses: pd.DataFrame, dated: pd.DataFrame, lives: _Lives) -> pd.DataFrame:
-    """`a`, `b`, a `handset` that both used, and its `crowd`: how many had it while another did."""
-    spans = dated.groupby(["who", "other"], as_index=False)["time"].agg(["min", "max"])
-    uses = uses[["who", "other"]].drop_duplicates().merge(spans, how="left")
-    uses = uses[~np.isnan(lives.first[uses["who"]])]
-    for column, whole in ("min", lives.first), ("max", lives.last):
-        uses[column] = np.where(uses[column].isna(), whole[uses["who"]], uses[column])
-    uses = uses.sort_values(["other", "min"])
-    held_until = uses.groupby("other")["max"].cummax().groupby(uses["other"]).shift()
-    uses["crowd"] = (uses["min"] < held_until).groupby(uses["other"]).transform("sum")
-    pairs = _neighbours(uses, uses, lives).rename(columns={"other": "handset"})
+def _handsets(records: Records, lives: _Lives) -> pd.DataFrame:
+    """`a`, `b`, a `handset` that both used, and its `crowd`: how many users began while another went on."""
+    uses = _facts_with(records, Sort.HANDSET)[["who", "other"]].drop_duplicates()
+    uses = (
+        uses.assign(first=lives.first[uses["who"]], last=lives.last[uses["who"]])
+        .dropna()
+        .sort_values("first")
+    )
+    held_until = uses.groupby("other")["last"].cummax().groupby(uses["other"]).shift()
+    uses["crowd"] = (uses["first"] < held_until).groupby(uses["other"]).transform("sum")
+    pairs = _in_turn(uses, uses, lives).rename(columns={"other": "handset"})
     return pairs.sort_values("crowd").drop_duplicates(["a", "b"])[["a", "b", "handset", "crowd"]]
 
 
-def _likeness(
-    pairs: pd.DataFrame, contacts: pd.DataFrame, size: int, numbers: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The log of the likelihood ratio of b's contacts and handset, and how many contacts are shared.
+def _likeness(pairs: pd.DataFrame, contacts: pd.DataFrame, size: int, numbers: int) -> np.ndarray:
+    """The log of the likelihood ratio of b's contacts and handset.
 
     Each contact of b's, strongest first, is either one of a's that are left, or is drawn by popularity.
     """
@@ -236,10 +228,12 @@ def _likeness(
     by_chance = among_the_rest(degrees[other], len(keys) - degrees[old] - degrees[new])
     # The more b calls somebody, and the more is known of a, the surer a would have called them too.
     seen = 1 - (traffic[new] / (traffic[old] + traffic[new])) ** theirs["strength"].to_numpy()[places]
+    # Where hardly any pair recurs, as in a dated list of first meetings, no contact would carry over.
+    recurring = min(4 * ((strength**2 > 2.5).sum() + 25) / (len(keys) + 25), 1)
 
     def ratio(loyalty: float) -> np.ndarray:
         usual, closed = (
-            summed(np.log(1 + loyalty * kept * (as_old / by_chance - 1)))
+            summed(np.log(1 + recurring * loyalty * kept * (as_old / by_chance - 1)))
             for kept in (_LOYALTY * seen, _CLOSED_LOYALTY)
         )
         return np.logaddexp(np.log(1 - _CLOSED) + usual, np.log(_CLOSED) + closed)
@@ -247,10 +241,13 @@ def _likeness(
     others = [np.log(count * (degrees[a] + 1) / numbers) + ratio(loyalty) for loyalty, count in _CIRCLES]
     by_contacts = ratio(1) - np.logaddexp.reduce([np.zeros(len(pairs)), *others])
     # A handset puts b in a's circle, and few in a circle are handed one, unless many share it anyway.
-    handed = np.minimum(0.002 * (1 + pairs["crowd"].to_numpy(float)) ** 3, 1 + pairs["crowd"].to_numpy(float))
+    crowd = 1 + pairs["crowd"].to_numpy(float)
+    handed = np.minimum(_HANDED_ON * crowd**3, crowd)
     by_handset = ratio(1) - np.logaddexp(0, ratio(_CIRCLES[0][0])) + np.log(_KEEPS_HANDSET * numbers / handed)
     called = np.log(_CALLED_EACH_OTHER) * (summed(other == old) > 0)
-    return np.fmax(by_contacts, by_handset) + called, summed(shared).astype(int)
+    return (
+        np.where(np.isnan(crowd), by_contacts, np.logaddexp(by_contacts, np.nan_to_num(by_handset))) + called
+    )
 
 
 def _shared_out(a: np.ndarray, b: np.ndarray, evidence: np.ndarray, numbers: int) -> np.ndarray:
@@ -268,20 +265,28 @@ def _shared_out(a: np.ndarray, b: np.ndarray, evidence: np.ndarray, numbers: int
     return log_odds
 
 
-def _reasons(pairs: pd.DataFrame, records: Records, dated: pd.DataFrame, contacts: pd.DataFrame) -> list[str]:
-    size = len(records)
-    heard = dated.groupby("who")["seconds"].agg(["min", "max"])
-    ends = heard["max"].loc[pairs["a"]].to_numpy("datetime64[s]").astype("datetime64[D]").tolist()
-    starts = heard["min"].loc[pairs["b"]].to_numpy("datetime64[s]").astype("datetime64[D]").tolist()
-    degrees = np.bincount(contacts["who"], minlength=size)
+def _reasons(pairs: pd.DataFrame, records: Records, calls: pd.DataFrame, contacts: pd.DataFrame) -> list[str]:
+    a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
+    heard = calls.groupby("who")["seconds"].agg(["min", "max"])
+    knows = csr_array((np.ones(len(contacts), np.int32), (contacts["who"], contacts["other"])))
+    pairs = pairs.assign(shared=knows[a].multiply(knows[b]).sum(axis=1), known=knows[a].sum(axis=1))
+    ends, starts = (
+        heard.loc[who, end].to_numpy("datetime64[s]").tolist() for who, end in ((a, "max"), (b, "min"))
+    )
     reasons = []
-    for pair, end, start in zip(pairs.itertuples(), ends, starts, strict=True):
-        taken = [f"{pair.shared} of its {degrees[pair.a]} contacts"] * (pair.shared > 0)
-        if not np.isnan(pair.handset):
-            taken.append(f"its handset {records.titles[int(pair.handset)]}")
-        year = f" {start.year}" * (start.year != end.year)
+    for pair, end, start in zip(pairs.to_dict("records"), ends, starts, strict=True):
+        taken = []
+        if pair["shared"]:
+            taken += [
+                f"{pair['shared']} of its {pair['known']} contacts"
+                if pair["known"] > 1
+                else "its one contact"
+            ]
+        if not np.isnan(pair["handset"]):
+            taken += [f"its handset {records.titles[int(pair['handset'])]}"]
+        since = f"{start.day} {start:%B}" + f" {start.year}" * (start.year != end.year)
+        old, new = records.titles[[pair["a"], pair["b"]]]
         reasons.append(
-            f"{records.titles[pair.a]} fell silent on {end.day} {end:%B %Y}, and from {start.day} {start:%B}{year} "
-            f"{records.titles[pair.b]} took up {' and '.join(taken)}"
+            f"{old} fell silent on {end.day} {end:%B %Y}, and from {since} {new} took up {' and '.join(taken)}"
         )
     return reasons
