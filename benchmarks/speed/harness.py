@@ -69,13 +69,20 @@ def seconds(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
 
 
 def command(workspace: Workspace | None, *arguments: Any) -> Finished:
-    """Run tiefinder as a user does, and watch the peak memory of its Python process."""
+    """Run tiefinder as a user does."""
+    return watched(
+        [*COMMAND, *arguments], {"TIEFINDER_WORKSPACE": str(workspace.home.folder)} if workspace else {}
+    )
+
+
+def watched(program: Sequence[Any], settings: dict[str, str] | None = None) -> Finished:
+    """Run it, and watch the peak memory of its process."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    variables |= {"TIEFINDER_WORKSPACE": str(workspace.home.folder)} if workspace else {}
+    variables |= settings or {}
     with tempfile.TemporaryFile("w+") as errors:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            [*COMMAND, *map(str, arguments)], env=variables, stdout=subprocess.DEVNULL, stderr=errors
+            list(map(str, program)), env=variables, stdout=subprocess.DEVNULL, stderr=errors
         )
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -84,7 +91,7 @@ def command(workspace: Workspace | None, *arguments: Any) -> Finished:
         elapsed = time.perf_counter() - start
         if process.returncode:
             errors.seek(0)
-            raise RuntimeError(f"tiefinder {arguments} failed: {errors.read()}")
+            raise RuntimeError(f"{program} failed: {errors.read()}")
     return Finished(elapsed, peak / 2**30)
 
 
