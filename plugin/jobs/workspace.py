@@ -93,10 +93,10 @@ class Workspace:
 
     @checked
     def demo(self) -> Demo:
-        """Load invented data into a new local workspace, score it, and check the leads."""
+        """Load invented data into a new local workspace, match and score it, and check what is found."""
         from tiefinder.jobs.demo.job import run_demo
 
-        return run_demo(self.home, self.ingest, self.score, self.runs_watched, self.leads)
+        return run_demo(self.home, self.ingest, self.match, self.score, self.runs_watched, self.leads)
 
     @checked
     def ingest(

@@ -1,10 +1,16 @@
 """`demo`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tiefinder.cli.common import AsJson, Folder, group
-from tiefinder.cli.output import show, show_json, show_leads
+from tiefinder.cli.output import records, show, show_json, show_leads
 from tiefinder.shell import command_line
+
+if TYPE_CHECKING:
+    from tiefinder.jobs.demo.job import Demo
 
 commands = group()
 
@@ -28,6 +34,7 @@ def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) ->
         f"\nTold none of that, tiefinder concluded of the calls: {found.recording}"
     )
     show(f"Of the {took} whom it took as watched, {both} really were.\n" if took else "")
+    _show_matches(found)
     leads = found.leads.assign(mark=found.leads["withheld"].map({True: "a real tie", False: "not a tie"}))
     for kind, top, right, further, further_right, withheld in found.results.itertuples(index=False):
         show(
@@ -41,7 +48,23 @@ def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) ->
     for command, purpose in (
         (["leads"], "the ranked list"),
         (["explain", best["a_name"], best["b_name"]], "one lead's evidence"),
+        (["match"], "the records that may be one person"),
         (["db", "stop"], "when you are done"),
-        (["serve"], "review the leads in your browser"),
+        (["serve"], "review the leads and the matches in your browser"),
     ):
         show(f"{purpose.capitalize()}:\n  {command_line('tiefinder', *command, '-w', workspace)}")
+
+
+def _show_matches(found: Demo) -> None:
+    truly, likely, right = (found.matched[name] for name in ("truly", "likely", "right"))
+    show(
+        f"A passenger list has {truly} of the townspeople under other spellings. "
+        f"Of the {likely} pairs that `match` finds likely, {right} are one person."
+    )
+    # The surest and the least sure.
+    for pair in records(found.matches.iloc[[0, -1] if likely > 1 else slice(None)]):
+        mark = "one person" if pair["right"] else "not the same"
+        show(f"      {min(pair['score'], 0.99):.2f}  {pair['a_name']} = {pair['b_name']}  [{mark}]")
+        show(f"            {pair['why']}")
+    outcome = "kept them apart" if found.namesakes["kept_apart"] else "wrongly took them for one"
+    show(f"Two people are called {found.namesakes['name']}, and it {outcome}. Nobody was merged.\n")

@@ -1,4 +1,4 @@
-"""`demo`: load the invented world, score all five kinds, and check the leads against what was withheld."""
+"""`demo`: load the invented world, match its records, score all five kinds, and check both by the truth."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.jobs.demo.world import TOWNS_FILE, write_world
+from tiefinder.graph.schema.layout import LIKELY_SAME
+from tiefinder.jobs.demo.world import TOWNS_FILE, World, write_world
 from tiefinder.jobs.home import Home
 from tiefinder.loaders.vocabulary import CONTACT
 from tiefinder.owning.unmarked import DEMO
@@ -25,11 +26,18 @@ class Demo:
     recording: str
     # How many people were `truly` watched, how many the run `took` to be, and how many are in `both`.
     watched: dict[str, int]
+    # The pairs of records that `match` finds likely, with `right` saying whether each is one person.
+    matches: pd.DataFrame
+    # How many people are `truly` in two files, how many pairs were `likely`, and how many of those `right`.
+    matched: dict[str, int]
+    # The `name` that two people share, and whether they were `kept_apart`.
+    namesakes: dict[str, Any]
 
 
 def run_demo(
     home: Home,
     ingest: Callable[..., object],
+    match: Callable[[], pd.DataFrame],
     score: Callable[..., pd.DataFrame],
     watched: Callable[[str], pd.DataFrame],
     listed: Callable[..., pd.DataFrame],
@@ -45,6 +53,7 @@ def run_demo(
     world = write_world(files)
     home.record(world.files, DEMO)
     ingest(*world.files)
+    identity = _check_matches(match(), world)
     run = next(each for each in score(all_kinds=True).attrs["runs"] if each.job == CONTACT)
     took = set(watched(run.id)["id"])
     lists = [listed(job=kind, limit=CHECKED_FURTHER, fold=True) for kind in world.withheld]
@@ -62,7 +71,16 @@ def run_demo(
     )
     results = results.reindex(list(world.withheld)).fillna(0).astype(int).reset_index(names="kind")
     counts = {"truly": len(world.watched), "took": len(took), "both": len(took & world.watched)}
-    return Demo(best, results, run.quality["recording"], counts)
+    return Demo(best, results, run.quality["recording"], counts, *identity)
+
+
+def _check_matches(found: pd.DataFrame, world: World) -> tuple[pd.DataFrame, dict[str, int], dict[str, Any]]:
+    likely = found[found["score"] >= LIKELY_SAME]
+    pairs = list(map(frozenset, zip(likely["a_id"], likely["b_id"], strict=True)))
+    right = [pair in world.passengers.same for pair in pairs]
+    counts = {"truly": len(world.passengers.same), "likely": len(pairs), "right": sum(right)}
+    name, namesakes = world.passengers.shared_name, world.passengers.namesakes
+    return likely.assign(right=right), counts, {"name": name, "kept_apart": namesakes not in pairs}
 
 
 def _is_real(lead: dict[Any, Any], withheld: set[frozenset[str]]) -> bool:

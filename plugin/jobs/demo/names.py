@@ -19,6 +19,10 @@ SURNAMES = [
         _words("whistle sprocket bonnet flump wobble snoot twig kettle noodle quill"),
     )
 ]
+VISITORS = [
+    first + last
+    for first, last in product(_words("Custard Acorn Pebble Lantern"), _words("drum mitten hop burrow"))
+]
 TOWNS = _words(
     "Snoring-Moon Nether-Teacup Great-Dawdling Little-Fidget Fogbottom Marmalade-Quay Owlhiccup"
     " Sockless-Fen Drizzlewick Crumbhaven Yawnington Toastmouth Sneezeley Dozy-Hollow Wobbleford"

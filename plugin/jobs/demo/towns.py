@@ -1,6 +1,7 @@
 """Invented towns as Turtle in the PIT vocabulary: households, and circles of friends who share a craft."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import combinations, count
 from random import Random
 
@@ -28,11 +29,23 @@ class Circle:
     haunt: str
 
 
+@dataclass(frozen=True)
+class Resident:
+    id: str
+    name: str
+    born: date
+
+
+def birth_date(random: Random) -> date:
+    return date(1950, 1, 1) + timedelta(days=random.randrange(50 * 365))
+
+
 class Towns:
     def __init__(self, random: Random, truth: Truth, surnames: list[str]) -> None:
         self._random, self._truth, self._surnames = random, truth, iter(surnames)
         self._lines, self._numbers = [HEADER], count(1)
         self._circle_of: dict[str, Circle] = {}
+        self.residents: list[Resident] = []
 
     def turtle(self) -> str:
         towns = [self._circles(town.replace("-", " ")) for town in names.TOWNS]
@@ -80,7 +93,11 @@ class Towns:
         pastimes = " and ".join(self._random.sample(names.PASTIMES, 2))
         craft = circle.craft if self._random.random() < 0.8 else self._random.choice(names.CRAFTS)
         biography = f"Took up {craft} in {circle.town}. Fond of {pastimes}."
-        person = self._new("person", "Person", f'pit:name "{name}" ; pit:description "{biography}"')
+        born = birth_date(Random(name))
+        person = self._new(
+            "person", "Person", f'pit:name "{name}" ; pit:DOB "{born}" ; pit:description "{biography}"'
+        )
+        self.residents.append(Resident(NAMESPACE + person, name, born))
         self._circle_of[person] = circle
         return person
 

@@ -24,7 +24,7 @@ def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
         for line in shown.stdout.splitlines()
         if line.startswith("  tiefinder")
     ]
-    assert [step[1] for step in steps] == ["leads", "explain", "db", "serve"]
+    assert [step[1] for step in steps] == ["leads", "explain", "match", "db", "serve"]
     for step in steps[:2]:
         assert cli(*step[1:]).stdout
 
@@ -41,7 +41,11 @@ def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
     ]
     # Chance would find none: a few hundred of some 60,000 pairs are withheld.
     assert results[0]["were_withheld"] >= 5
-    assert "is stopped" in cli(*steps[2][1:]).stdout
+    matched = found["matched"]
+    assert matched["right"] == sum(pair["right"] for pair in found["matches"])
+    assert matched["right"] >= 0.9 * max(matched["truly"], matched["likely"])
+    assert f"called {found['namesakes']['name']}, and it kept them apart" in shown.stdout
+    assert "is stopped" in cli(*steps[3][1:]).stdout
 
 
 def test_the_demo_keeps_out_of_a_workspace_in_use(workspace, cli, tmp_path):

@@ -41,7 +41,7 @@ def test_the_island_has_west_banks_shape(world):
 
 
 def test_the_call_log_has_every_contact_of_the_watched_and_no_other(world):
-    calls, subscribers = map(read_source, world.files[2:])
+    calls, subscribers = map(read_source, world.files[2:4])
     owners = (
         calls.entities["id"]
         .map({number.replace("-", ""): owner for number, owner in subscribers.aliases})
@@ -69,3 +69,11 @@ def test_withheld_ties_join_real_people_and_are_not_in_the_files(world):
         assert not recorded & withheld
         assert set().union(*withheld) <= names.keys()
         assert 0.05 < len(withheld) / len(recorded | withheld) < 0.3
+
+
+def test_the_passengers_share_no_id_with_the_towns_and_only_a_namesake_shares_a_spelling(world):
+    towns, aboard = (read_source(world.files[at]).entities.set_index("id")["name"] for at in (0, 4))
+    assert not set(towns.index) & set(aboard.index)
+    assert set(towns) & set(aboard) == {world.passengers.shared_name}
+    for pair in [*world.passengers.same, world.passengers.namesakes]:
+        assert sum(id_ in towns for id_ in pair) == sum(id_ in aboard for id_ in pair) == 1
