@@ -1,1 +1,1 @@
-MATCH (schema:TiefinderSchema) SET schema.regrouped = randomUUID()
+MATCH (schema:TiefinderSchema) SET schema.regrouped = $mark

@@ -33,7 +33,7 @@ from tiefinder.graph.results.verdicts import (
 )
 from tiefinder.graph.schema.keys import is_bare_number
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.graph.stored.aliases import stored_homes
+from tiefinder.graph.stored.aliases import note_regrouping, read_homes, stored_homes
 from tiefinder.graph.stored.claims import save_claims, stored_claims
 from tiefinder.graph.stored.descriptions import ENTITY_LABEL, Description, merged
 from tiefinder.graph.stored.entities import Stored, write_entities
@@ -138,7 +138,7 @@ def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
 def erase_subject(run: Run, layout: Layout, subject: Subject, erased: Erased) -> int:
     """Returns how many leads were withdrawn."""
     around, mentions = neighbours(run, layout, subject), find_mentions(run, subject, erased)
-    rekeyed = _rekeyed(mentions, Mask([erased]))
+    rekeyed, aliases = _rekeyed(mentions, Mask([erased])), stored_homes(run)
     save_erasures(run, [erased])
     withdrawn = withdraw(
         run, _losses(subject, around, mentions), layout.prediction_type, layout.key("a"), layout.key("b")
@@ -151,7 +151,7 @@ def erase_subject(run: Run, layout: Layout, subject: Subject, erased: Erased) ->
         if subject.entity:
             run(statement("erase/delete_person"), keys=subject.keys)
         _mask_entities(run, mentions, rekeyed)
-        _clean_sources(run, subject, Counter(each.source for each in around))
+        _clean_sources(run, subject, Counter(each.source for each in around), aliases)
     return withdrawn
 
 
@@ -262,7 +262,8 @@ def _mask_entities(run: Run, mentions: Mentions, rekeyed: dict[str, str]) -> Non
     )
 
 
-def _clean_sources(run: Run, subject: Subject, facts: Counter[str | None]) -> None:
+def _clean_sources(run: Run, subject: Subject, facts: Counter[str | None], before: dict[str, str]) -> None:
+    """`before` are the aliases as they were."""
     sources = [
         replace(
             source,
@@ -273,4 +274,6 @@ def _clean_sources(run: Run, subject: Subject, facts: Counter[str | None]) -> No
         for name, source in stored_sources(run).items()
     ]
     save_sources(run, sources)
-    mirror_verdicts(run, stored_homes(run))
+    mirror_verdicts(run, aliases := read_homes(run))
+    if aliases != before:
+        note_regrouping(run, aliases)

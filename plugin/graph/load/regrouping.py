@@ -12,7 +12,7 @@ from tiefinder.graph.results.identities import Identity, different_pairs, stored
 from tiefinder.graph.results.set_aside import settling_matches
 from tiefinder.graph.results.verdicts import mirror_verdicts
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.graph.stored.aliases import rehome, stored_homes
+from tiefinder.graph.stored.aliases import note_regrouping, read_homes, rehome, stored_homes
 from tiefinder.graph.stored.descriptions import name_of
 from tiefinder.graph.stored.entities import find_entities
 from tiefinder.loaders.vocabulary import PERSON
@@ -68,7 +68,7 @@ def regrouping(run: Run, layout: Layout) -> Iterator[dict[str, str]]:
     old = stored_homes(run) if layout.own else {}
     was_different = different_pairs(run, old)
     yield old
-    new = stored_homes(run) if layout.own else {}
+    new = read_homes(run) if layout.own else {}
     marked = stored_identities(run, verdict="different")
     if broken := next((each for each in marked if len(each.nodes(new)) == 1), None):
         raise InputError(f"That would merge two records, though {marked_different(broken)}.")
@@ -84,12 +84,7 @@ def regrouping(run: Run, layout: Layout) -> Iterator[dict[str, str]]:
         if changed:
             rehome(run, old, new)
             mirror_verdicts(run, new)
-            run(statement("load/note_regrouping"))
-
-
-def last_regrouping(run: Run) -> str:
-    """A mark that changes whenever records are merged or parted."""
-    return str(run(statement("load/last_regrouping"))[0]["regrouped"])
+            note_regrouping(run, new)
 
 
 def _withdraw(run: Run, layout: Layout, changed: set[str], parting: set[str]) -> None:

@@ -1,5 +1,6 @@
 """Merging the people whom the user says are one, and parting them again."""
 
+import uuid
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
@@ -12,7 +13,29 @@ from tiefinder.phrases import listing
 from tiefinder.progress import notice
 
 
+# What this process last made of the aliases, by its mark. After a bulk merge they are slow to read.
+_latest: dict[str, dict[str, str]] = {}
+
+
+def last_regrouping(run: Run) -> str:
+    """A mark that changes whenever records are merged or parted."""
+    return str(run(statement("load/last_regrouping"))[0]["regrouped"])
+
+
+def note_regrouping(run: Run, homes: Mapping[str, str]) -> None:
+    """Every transaction that changes the aliases ends with this."""
+    mark = uuid.uuid4().hex
+    run(statement("load/note_regrouping"), mark=mark)
+    _latest.clear()
+    _latest[mark] = dict(homes)
+
+
 def stored_homes(run: Run) -> dict[str, str]:
+    known = _latest.get(last_regrouping(run)) if _latest else None
+    return read_homes(run) if known is None else dict(known)
+
+
+def read_homes(run: Run) -> dict[str, str]:
     """`alias_homes` of all the alias tables and all the verdicts of `same`."""
     merges = zip(*run(statement("load/merges"))[0], strict=True)
     return alias_homes(stored_sources(run).values(), merges)
