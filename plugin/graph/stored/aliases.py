@@ -12,7 +12,6 @@ from tiefinder.graph.stored.sources import Source, stored_sources
 from tiefinder.phrases import listing
 from tiefinder.progress import notice
 
-
 # What this process last made of the aliases, by its mark. After a bulk merge they are slow to read.
 _latest: dict[str, dict[str, str]] = {}
 
