@@ -41,10 +41,10 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     search.blur()
     pair = next(at for at, row in enumerate(api("matches", search="orla")["matches"]) if "a3" not in str(row))
     tab.locator(".row").nth(pair).click()
-    expect(tab.locator(".sides tr", has_text="town")).to_contain_text("≠ Differ")
-    expect(tab.locator(".sides tr", has_text="passport")).to_contain_text("= Same")
-    expect(tab.locator(".sides tr", has_text="Contacts in common").locator("li")).to_have_count(3)
-    expect(tab.locator(".sides tr", has_text="Contacts of one only")).to_contain_text("p055")
+    expect(tab.locator(".compared tr", has_text="town")).to_contain_text("≠ Differ")
+    expect(tab.locator(".compared tr", has_text="passport")).to_contain_text("= Same")
+    expect(tab.locator(".compared tr", has_text="Contacts in common").locator("li")).to_have_count(3)
+    expect(tab.locator(".compared tr", has_text="Contacts of one only")).to_contain_text("p055")
     tab.set_viewport_size({"width": 400, "height": 800})
     assert overflowing(tab) == 0
     tab.set_viewport_size({"width": 1280, "height": 800})
@@ -87,7 +87,7 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     expect(undoing).to_have_count(2)
     undoing.first.click()
     expect(tab.locator("#lead")).to_contain_text("now one record")
-    expect(tab.locator(".sides tr", has_text="passport")).to_contain_text("= Same")
+    expect(tab.locator(".compared tr", has_text="passport")).to_contain_text("= Same")
     seen(tab)
     keys.press("z")
     expect(tab.locator("#lead")).to_contain_text("Contacts in common")
@@ -131,12 +131,12 @@ def test_a_graph_of_the_users_own_is_never_merged(workspace, desk, api, tab):
 
 def test_fields_line_up_across_headings():
     def side(**stated):
-        return {"id": "1", "name": "Zoë", "aliases": [], "sources": [], "attributes": list(stated.items())}
+        return {"name": "Zoë", "aliases": [], "sources": [], "attributes": list(stated.items())}
 
     first = side(dob=["1971-03-09"], Home_Town=["Örebro"], phone=["1", "2"], listed=["yes"])
     second = side(born=["1971-03-09"], **{"home town": ["OREBRO"]}, phone=["2"], retired=["yes"])
     marks = pd.DataFrame(lined_up(first, second)).set_index("field")["mark"].to_dict()
     assert marks == {
         **{"names": "same", "dob / born": "same", "Home_Town": "same", "phone": "partly"},
-        **{"listed": "", "retired": "", "id": ""},
+        **{"listed": "", "retired": ""},
     }

@@ -51,7 +51,7 @@ def merged_records(context: Context, entity: Entity, decided: Decided) -> list[d
 
 
 def lined_up(first: dict[str, Any], second: dict[str, Any]) -> list[dict[str, Any]]:
-    """A line for each field, marked by how the values compare as text. Ids and sources are not compared."""
+    """A line for each field, marked by how the values compare as text. Sources are not compared."""
     a, b = ({_plain(name): (name, values) for name, values in side["attributes"]} for side in (first, second))
     lines = []
     for field, (name, values) in a.items():
@@ -68,7 +68,6 @@ def lined_up(first: dict[str, Any], second: dict[str, Any]) -> list[dict[str, An
         # Two spellings are why there is a match to review, and no conflict.
         names | {"mark": names["mark"].replace("differs", "")},
         *sorted(lines, key=lambda line: not line["mark"]),
-        {"field": "id", "a": [first["id"]], "b": [second["id"]], "mark": ""},
         *(
             [{"field": "sources", "a": first["sources"], "b": second["sources"], "mark": ""}]
             if first["sources"]

@@ -17,7 +17,7 @@ export function toggleFacts() {
   const article = byId("lead");
   article.focus();
   if (article.scrollTop) article.scrollTop = 0;
-  else article.querySelector(".table, .sides")?.parentElement.scrollIntoView();
+  else article.querySelector(".table, .compared")?.parentElement.scrollIntoView();
 }
 
 function heading(row, { ends, lead, other_leads: others }) {

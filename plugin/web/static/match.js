@@ -10,7 +10,12 @@ export function matchPage(row, found) {
   const { match, sides, lines, around } = found;
   return [
     heading(row, found),
-    match && h("div.columns.weighed", points("For", "same", "=", match.agreements), points("Against", "differs", "≠", match.conflicts)),
+    match &&
+      h(
+        "div.columns.weighed",
+        points("For", "same", "=", match.agreements),
+        points("Against", "differs", "≠", match.conflicts),
+      ),
     sides && card("The two records", "The marks compare the values as they are written.", compared(sides, lines)),
     around && card("Contacts and groups", "From stated facts only.", surroundings(sides, around)),
   ];
@@ -34,7 +39,8 @@ function heading(row, { match, sides, merged_into: home, tied }) {
       "div",
       h("p.over", home ? "Merged records" : match ? `Possibly the same ${what}` : "Two records"),
       h("h2", a, h("span.and", " and "), b),
-      (match || !home) && h("p.why", match?.why ?? unlisted),
+      // The reason is made of the points for and against, which are listed below.
+      match ? !match.agreements.length && h("p.why", match.why) : !home && h("p.why", unlisted),
       absorbed,
       home && h("p.why", "They are now one record: ", entityLink(home), "."),
       tied && h("p.notice", "A stated fact joins these two records to each other, as it would two people."),
@@ -49,15 +55,18 @@ function heading(row, { match, sides, merged_into: home, tied }) {
   );
 }
 
-function points(title, mark, sign, phrases) {
+function points(side, mark, sign, phrases) {
   const point = (phrase) => h("li", h(`span.mark.${mark}`, { "aria-hidden": true }, sign), " ", h("bdi", phrase));
-  return card(title, !phrases.length && "Nothing was found.", h("ul", phrases.map(point)));
+  return card(side, !phrases.length && "Nothing was found.", h("ul", phrases.map(point)));
 }
+
+// With the id, since the names are often the same.
+const title = ({ name, id }) => h("th", { scope: "col" }, h("bdi", name), " ", id !== name && h("bdi.hint", id));
 
 const sideBySide = (sides, rows) =>
   h(
-    "table.sides",
-    h("thead", h("tr", h("td"), sides.map(({ name }) => h("th", { scope: "col" }, h("bdi", name))))),
+    "table.compared",
+    h("thead", h("tr", h("td"), sides.map(title))),
     h("tbody", rows),
   );
 
@@ -84,7 +93,7 @@ function surroundings(sides, around) {
           total > some.length && h("li", `${number(total - some.length)} more`),
         )
       : h("span.hint", "none");
-  const line = (title, ...cells) => h("tr", h("th", { scope: "row" }, title), cells);
+  const line = (label, ...cells) => h("tr", h("th", { scope: "row" }, label), cells);
   return sideBySide(
     sides,
     Object.entries({ Contacts: around.people, Groups: around.groups }).map(([what, { both, a, b }]) => [
