@@ -1,4 +1,4 @@
-"""Nothing typed is lost, and no key acts on a pair unseen. The leads stand for both queues, which share the code."""
+"""Nothing typed is lost, and no key acts on a pair unseen. The leads stand for both queues."""
 
 from playwright.sync_api import expect
 from support.desk import seen

@@ -1,7 +1,7 @@
 """The queue of matches, and the verdicts on them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -60,13 +60,13 @@ class Decided:
         }
 
 
-def match_table(matches: pd.DataFrame, aliases: Mapping[str, list[str]] | None = None) -> pd.DataFrame:
+def match_table(matches: pd.DataFrame, aliases: Mapping[str, Sequence[str]] | None = None) -> pd.DataFrame:
     table = as_table(matches.assign(kind=matches["type"], job="", new=False, same_person=False), aliases)
     return table.assign(**{name: matches[name] for name in _REASONS})
 
 
 def list_matches(table: pd.DataFrame, decided: Decided, filters: Filters) -> Listing:
-    """Best first. Decided pairs come before them, the latest first, whether or not they are still proposed."""
+    """Best first. Decided pairs come before them, the latest first, even if no longer proposed."""
     keys = [table[end].astype(object) for end in ("a_key", "b_key")]
     touched = {*decided.homes, *decided.homes.values()}
     touched.update(key for each in decided.verdicts.values() for key in (each.a_key, each.b_key))
@@ -132,4 +132,6 @@ def _judged_rows(table: pd.DataFrame, judged: list[Identity]) -> pd.DataFrame:
     )
     proposed = table[table["pair"].isin(rows["pair"])].drop_duplicates("pair").set_index("pair")
     proposed = proposed.reindex(rows["pair"])
-    return rows.assign(score=proposed["score"].to_numpy(), kind=proposed["kind"].to_numpy(object, na_value=""))
+    return rows.assign(
+        score=proposed["score"].to_numpy(), kind=proposed["kind"].to_numpy(object, na_value="")
+    )

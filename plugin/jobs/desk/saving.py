@@ -32,7 +32,7 @@ def save_unless_changed(
     note: str,
     seen: Seen,
 ) -> dict[str, Any]:
-    """The pair's `verdict` afterwards, and whether it is in `conflict` with the one `wanted` (None undoes)."""
+    """The pair's `verdict` afterwards, and whether a `conflict` kept the `wanted` one out. None undoes."""
     with _saving:
         current = read()
         if seen is not UNSET:

@@ -76,7 +76,8 @@ function offerKinds(chosen) {
 
 function offerVerdicts(counts) {
   const verdicts = Object.values(subject().buttons).flatMap(({ verdict }) => verdict ?? []);
-  const name = (value) => ({ none: "To review", all: "All" })[value] ?? `${capital(value)} (${number(counts[value] ?? 0)})`;
+  const name = (value) =>
+    ({ none: "To review", all: "All" })[value] ?? `${capital(value)} (${number(counts[value] ?? 0)})`;
   offer(fields.verdict, ["none", ...verdicts, "all"], name, fields.verdict.value);
 }
 

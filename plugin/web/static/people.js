@@ -62,7 +62,8 @@ function otherRecords({ key, matches }) {
   const line = (match) => {
     const end = match.a_key === key ? "b" : "a";
     const name = link(() => openMatch(match), h("bdi", match[`${end}_name`]));
-    return h("li", h("p", name, ` ${scoreText(match.score)}`, from(match[`${end}_sources`])), h("p.hint", match.why));
+    const title = h("p", name, ` ${scoreText(match.score)}`, from(match[`${end}_sources`]));
+    return h("li", title, h("p.hint", match.why));
   };
   const hint = "Proposed, and not decided. Choose one to compare the two.";
   return matches.length > 0 && card("Possible other records", hint, h("ul.records", matches.map(line)));
@@ -73,12 +74,15 @@ function mergedRecords({ merged }) {
     h(
       "li",
       h("p", h("bdi", name), id !== name && [" (", h("bdi", id), ")"], from(sources)),
-      verdict
-        ? h("p.hint", "By ", h("bdi", verdict.by), `, ${when(verdict.at)}. `, link(() => openMatch(verdict), "Compare or undo"))
-        : h("p.hint", "By a table of aliases."),
+      h("p.hint", verdict ? mergedBy(verdict) : "By a table of aliases."),
     );
   return merged.length > 0 && card("Merged into this record", null, h("ul.records", merged.map(line)));
 }
+
+const mergedBy = (verdict) => [
+  ["By ", h("bdi", verdict.by), `, ${when(verdict.at)}. `],
+  link(() => openMatch(verdict), "Compare or undo"),
+];
 
 const from = (sources) => sources.length > 0 && h("span.hint", " · ", h("bdi", sources.join(", ")));
 

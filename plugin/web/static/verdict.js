@@ -198,23 +198,25 @@ function standing() {
   const kept = hasDraft(item) && "Your note is kept in this tab until you give a verdict.";
   if (barred) return [withCode(barred), " ", kept];
   const latest = last[item.view];
-  return kept || (latest ? ["Your last verdict: ", verdictTag(latest.verdict), " ", namesOf(latest)] : subject().advice());
+  const recalled = latest && ["Your last verdict: ", verdictTag(latest.verdict), " ", namesOf(latest)];
+  return kept || recalled || subject().advice();
 }
 
 function given(verdict) {
-  return [verdictTag(verdict), ` ${subject().judged(verdict)} by `, h("bdi", verdict.by), `, ${when(verdict.at)}.`];
+  const { by, at } = verdict;
+  return [verdictTag(verdict), ` ${subject().judged(verdict)} by `, h("bdi", by), `, ${when(at)}.`];
 }
 
 function asked() {
   const { verdict } = item;
   const choice = (yes, text, key) => h("button", { onclick: () => answer(yes) }, text, " ", h("kbd", key));
-  const name = nameOf(item, question.action);
+  const offer = `${verdict ? "Replace it with" : "Give it"} “${nameOf(item, question.action)}”?`;
   return h(
     "span.question",
     question.isNews && warning("Not saved: this pair was changed elsewhere. "),
     verdict ? given(verdict) : "It has no verdict now.",
     verdict?.note && [" Note: “", h("bdi", verdict.note), "”"],
-    h("strong", question.action === "undo" ? " Undo it?" : verdict ? ` Replace it with “${name}”?` : ` Give it “${name}”?`),
+    h("strong", " ", question.action === "undo" ? "Undo it?" : offer),
     choice(true, "Yes", "y"),
     choice(false, "No", "Esc"),
   );
