@@ -1,4 +1,6 @@
-MATCH (a)-[p:<<predicted>> {_tiefinder: 'predicted'}]->(b)
+MATCH <<start>>
+WITH DISTINCT p WHERE p._tiefinder = 'predicted'
+WITH p, startNode(p) AS a, endNode(p) AS b
 RETURN collect(id(p)) AS ids, collect(p.job) AS jobs, collect(coalesce(<<a_key>>, '')) AS a_keys,
        collect(coalesce(<<b_key>>, '')) AS b_keys, collect(coalesce(p.why, '')) AS reasons,
        collect(coalesce(p.guess, '')) AS guesses, collect(coalesce(p._guess, '')) AS guess_keys,

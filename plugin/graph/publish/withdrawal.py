@@ -48,10 +48,16 @@ def withdraw_leads(lock: Lock, losses: Losses) -> None:
         lock.transaction(both)
 
 
-def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str) -> int:
-    """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends."""
-    query = statement("publish/reasons", predicted=quoted(type_), a_key=a_key, b_key=b_key)
-    leads = pd.DataFrame(dict(zip(_COLUMNS, run(query)[0], strict=True)))
+def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str, only_theirs: bool = False) -> int:
+    """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends.
+
+    `only_theirs` reads no more than the leads at the keys in `losses`, in a graph that tiefinder loaded.
+    """
+    step = f"-[p:{quoted(type_)}]-"
+    start = f"(n:{OwnLayout.entity}){step}() WHERE n._key IN $keys" if only_theirs else f"(){step}>()"
+    query = statement("publish/reasons", start=start, a_key=a_key, b_key=b_key)
+    columns = run(query, keys=list(losses.keys) if only_theirs else [])[0]
+    leads = pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
     leads = leads[losses.undermine(leads)]
     for part in batches("Withdrawing leads", len(leads)):
         run(statement("publish/delete", predicted=quoted(type_)), id=leads["id"].iloc[part].tolist())

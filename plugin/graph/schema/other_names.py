@@ -8,7 +8,7 @@ _WORDS = {
     *("name", "fullname", "alias", "aliasname", "weakalias", "aka", "fka", "alsoknownas", "knownas", "nick"),
     *("nickname", "previousname", "formername", "othername", "alternatename", "alternativename", "altname"),
     *("altlabel", "birthname", "tradingname", "tradingas", "legalname", "acronym", "organizationknownas"),
-    "hasabbreviation",
+    *("hasabbreviation", "alsonamed", "namenonlatinscript"),
 }
 
 

@@ -41,7 +41,7 @@ class Attributes:
             self._start_splink()
 
     def compare(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For (m, 2) pairs, the (m, fields) best levels, and the place of the value that is the same, or -1."""
+        """For (m, 2) pairs: the (m, fields) best levels, and the place of a value in common, or -1."""
         levels = np.full((len(pairs), len(self.fields)), UNKNOWN, np.int8)
         shared = np.full(levels.shape, -1, np.int32)
         for span in spans(len(pairs), _PAIRS_AT_ONCE) if levels.size else ():

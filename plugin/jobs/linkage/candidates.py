@@ -20,7 +20,7 @@ _LOOSEST_FIELD = 0.02
 def candidate_pairs(
     names: Names, fields: list[Field], contacts: pd.DataFrame, count: int, listed: np.ndarray | None
 ) -> np.ndarray:
-    """(m, 2) pairs, lower first. `contacts` has `entity` and `key`. With `listed`, each block has one of those."""
+    """(m, 2) pairs. `contacts` has `entity` and `key`. With `listed`, each block has one of those."""
     budget, found = _PAIRS_A_KEY + count, np.zeros(0, np.int64)
     for keys, share in _keys(names, fields, contacts):
         if listed is not None:
@@ -45,7 +45,7 @@ def block_pairs(keys: pd.DataFrame, budget: int, largest: int = LARGEST_BLOCK) -
 
 
 def _keys(names: Names, fields: list[Field], contacts: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, float]]:
-    """Each sort of key, and its share of the budget. Two keys together split the blocks that are too large."""
+    """Each sort of key, and its share of the budget. Two together split the blocks that are too large."""
     whole, words = names.keys(), names.words()
     yield whole, 4
     yield words, 2

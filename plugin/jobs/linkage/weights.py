@@ -127,7 +127,7 @@ class Weights:
         kin = (1 - scores) * probability(self._cases(self.bits(compared), is_across)[1])
         sizes, sources = np.bincount(label, minlength=len(label)), np.zeros_like(self._sources)
         np.bitwise_or.at(sources, label, self._sources)
-        # Merges made, to those still possible: once most of two lists is paired off, the rest have few rivals.
+        # Merges made, to those still possible: once two lists are mostly paired, the rest have few rivals.
         merges = scores * 2 / np.maximum(sizes[label[compared.pairs]].max(axis=1), 2)
         self._one_rates = _rates(is_across, merges, sources, sizes**_SIZE, self._usual_rates[0])
         self._kin_rates = _rates(is_across, kin, self._sources, np.ones(len(label)), self._usual_rates[1])
@@ -147,7 +147,7 @@ class Weights:
         both = known[:, NAME] - (1 - _OVERLAP) * (homely.sum(axis=1) - homely.max(axis=1, initial=0))
         one = np.fmax(np.log2(self._one_rates)[is_across] + known[:, CONTACTS], bits[:, SUCCESSION])
         one += both + in_fields.sum(axis=1) + known[:, [TIED, DIFFERENT, SAME]] @ [_TIED, _NEVER, _SURELY]
-        # A quarter of kin share contacts as one person would. The odds of a succession allow for those already.
+        # A quarter of kin share contacts as one person would. A succession's odds allow for those already.
         in_circle = np.isnan(bits[:, SUCCESSION]) * np.log2(0.75 + 0.25 * np.exp2(known[:, CONTACTS]))
         kin = np.log2(self._kin_rates)[is_across] + in_circle
         return one, kin + both + in_kin - known[:, NAME_BESIDE_KIN]

@@ -14,6 +14,7 @@ from tiefinder.graph.pull.links import count_relationships
 from tiefinder.graph.results.run_leads import count_leads
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.stored.aliases import last_regrouping
 from tiefinder.graph.stored.series import snapshot_places
 from tiefinder.graph.stored.sources import Source
 from tiefinder.jobs.context import Context
@@ -48,7 +49,9 @@ class GraphState:
     def stamp(self, run: RunRecord) -> RunRecord:
         """The run, with all that is needed to tell later whether the data has changed."""
         digests = {name: source.digest for name, source in self._sources.items()}
-        return msgspec.structs.replace(run, sources=digests, readings=self._readings, counts=self.counts)
+        return msgspec.structs.replace(
+            run, sources=digests, readings=self._readings, counts=self.counts, regrouped=self._regrouped
+        )
 
     def out_of_date(self, run: RunRecord) -> str | None:
         if (changes := self.changes(run)) is None:
@@ -64,6 +67,8 @@ class GraphState:
 
     def changes(self, run: RunRecord) -> str | None:
         changes = self._changed_sources(run)
+        if not changes and run.regrouped != self._regrouped:
+            changes.append("records were merged or parted")
         # A preview counts derived ties as they were last stored, which says nothing of the data.
         counted = run.counts and (run.outcome == "published" or not self.context.layout.own)
         if not changes and ((counted and run.counts != self.counts) or self._has_shrunk(run)):
@@ -119,6 +124,10 @@ class GraphState:
         runs = current_runs(stored_runs(store.read)).values()
         published = sum(run.leads - (withdrawn_leads(store.read, run.job) or 0) for run in runs)
         return count_leads(store, self.context.layout), published
+
+    @cached_property
+    def _regrouped(self) -> str:
+        return last_regrouping(self.context.store.read)
 
     @cached_property
     def _sources(self) -> dict[str, Source]:

@@ -187,6 +187,8 @@ def test_the_leads_of_merged_records_are_withdrawn(workspace, tmp_path):
     left = workspace.leads()
     assert 0 < len(left) < len(leads) and left["out_of_date"].all()
     assert not {a, b} & {*left["a_id"], *left["b_id"]}
+    workspace.review("undo", a, b)
+    assert "records were merged or parted" in workspace.leads().attrs["out_of_date"][0]
 
 
 def test_erasing_takes_the_merged_and_only_names_the_possible(loaded, tmp_path):

@@ -7,7 +7,7 @@ from functools import cached_property
 from tiefinder.cypher import statement
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.schema.keys import internal_key
-from tiefinder.graph.stored.aliases import alias_homes
+from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.descriptions import Description, parse_description
 from tiefinder.graph.stored.entities import entities_of_source, find_entities
 from tiefinder.graph.stored.sources import Source
@@ -28,6 +28,10 @@ class Loaded:
     def group_types(self) -> list[str]:
         labels = self.run(statement("browse/survey/labels")) if self.sources else []
         return [label for (label,) in labels if label != PERSON]
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        return stored_homes(self.run)
 
     def about(self, scopes: Iterable[str], ids: Sequence[str]) -> list[Listing]:
         """What each source says of the entities that have one of these scopes and one of these ids."""
@@ -58,8 +62,7 @@ class Loaded:
         return {keys[each.key]: str(each.name) for each in reversed(named)}
 
     def _described(self, keys: Iterable[str]) -> Iterator[Description]:
-        aliases = alias_homes(self.sources.values())
-        homes = sorted({aliases.get(key, key) for key in keys}) if self.sources else []
+        homes = sorted({self._aliases.get(key, key) for key in keys}) if self.sources else []
         return (each for node in find_entities(self.run, homes).values() for each in node.descriptions)
 
     def _listing(self, source: str, descriptions: Iterable[Description]) -> Listing:
