@@ -177,10 +177,9 @@ def _read_date(text: str, order: str) -> str:
         period = read_periods([text], ReadOptions(date_order=order))[0]
     except UnclearDateError:
         return ""
-    if period is None or period[0].year != period[1].year:
+    if period is None or (days := (period[1] - period[0]).days) > 366:
         return ""
-    known = 8 if period[0] == period[1] else 6 if period[0].month == period[1].month else 4
-    return period[0].isoformat().replace("-", "")[:known]
+    return period[0].isoformat().replace("-", "")[: 8 if days == 1 else 6 if days <= 31 else 4]
 
 
 def _worth(field: Field) -> float:
