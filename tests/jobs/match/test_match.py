@@ -1,4 +1,4 @@
-"""`match` around the linkage: what it is given, what it publishes, and what that changes. Names are invented."""
+"""`match` around the linkage: what it is given, and what publishing changes. Names are invented."""
 
 import json
 
@@ -44,7 +44,7 @@ def scores(monkeypatch):
 
 def twinned(folder, more=()):
     """One person's ties are stated twice, which makes the two records a lead."""
-    ties = [(a, twin if b == "p000" else b) for a, b in circles() for twin in TWINS]
+    ties = [tuple(twin if end == "p002" else end for end in tie) for tie in circles() for twin in TWINS]
     return table(folder, "ties.csv", [*dict.fromkeys(ties), *more])
 
 
@@ -184,8 +184,9 @@ def test_a_file_with_our_type_gives_neither_ties_nor_proposals(workspace, tmp_pa
 def test_a_users_graph_is_matched_by_all_its_properties_and_written_only_if_allowed(workspace, cli):
     build(workspace)
     workspace.store.write(
-        "MATCH (a:Person {personId: 0}), (b:Person {personId: 59}) CREATE (a)-[:POSSIBLY_SAME {score: 0.9}]->(b)"
-        " WITH a UNWIND [60, 61] AS id CREATE (a)-[:friendOf]->(:Person {personId: id, fullName: 'Orla Venmoor',"
+        "MATCH (a:Person {personId: 0}), (b:Person {personId: 59})"
+        " CREATE (a)-[:POSSIBLY_SAME {score: 0.9}]->(b) WITH a UNWIND [60, 61] AS id"
+        " CREATE (a)-[:friendOf]->(:Person {personId: id, fullName: 'Orla Venmoor',"
         " born: date('1970-03-02'), passport: 'X1234567', place: point({x: 1, y: 2}), vector: [0.1, 0.2]})"
     )
     settings(workspace, mapping())
@@ -197,7 +198,8 @@ def test_a_users_graph_is_matched_by_all_its_properties_and_written_only_if_allo
     assert "set write = true" in cli("match").stdout
     assert everything(workspace) == before
     settings(workspace, mapping("write = true"))
-    assert listed(workspace.match())[0] == ("60", "61")
+    matches = workspace.match()
+    assert listed(matches[matches["score"] >= 0.5]) == [("60", "61")], matches[["score", "why"]].values[:3]
     assert one(workspace, "MATCH ()-[p:POSSIBLY_SAME]->() WHERE p.why IS NULL RETURN count(p)") == 1
     with pytest.raises(InputError, match="graph of your own"):
         workspace.match(merge_above=0.9)
