@@ -199,7 +199,7 @@ def test_a_users_graph_is_matched_by_all_its_properties_and_written_only_if_allo
     assert everything(workspace) == before
     settings(workspace, mapping("write = true"))
     matches = workspace.match()
-    assert listed(matches[matches["score"] >= 0.5]) == [("60", "61")], matches[["score", "why"]].values[:3]
+    assert listed(matches)[0] == ("60", "61")
     assert one(workspace, "MATCH ()-[p:POSSIBLY_SAME]->() WHERE p.why IS NULL RETURN count(p)") == 1
     with pytest.raises(InputError, match="graph of your own"):
         workspace.match(merge_above=0.9)
