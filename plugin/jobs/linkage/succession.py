@@ -287,6 +287,7 @@ def _reasons(pairs: pd.DataFrame, records: Records, calls: pd.DataFrame, contact
         since = f"{start.day} {start:%B}" + f" {start.year}" * (start.year != end.year)
         old, new = records.titles[[pair["a"], pair["b"]]]
         reasons.append(
-            f"{old} fell silent on {end.day} {end:%B %Y}, and from {since} {new} took up {' and '.join(taken)}"
+            f"{old} fell silent on {end.day} {end:%B %Y}, "
+            f"and from {since} {new} took up {' and '.join(taken)}"
         )
     return reasons
