@@ -85,4 +85,6 @@ def _written(tables: dict[str, pd.DataFrame], folder: Path, what: str) -> list[P
 def _found(cost: Finished, output: Path) -> Found:
     pairs = pd.read_csv(output, usecols=["a_id", "b_id", "score"], dtype={"a_id": str, "b_id": str})
     output.unlink()
+    # An id such as +45… is written behind a quote, lest a spreadsheet take it for a formula.
+    pairs = pairs.assign(**{end: pairs[end].str.removeprefix("'") for end in ("a_id", "b_id")})
     return Found(pairs.sort_values("score", ascending=False, kind="stable", ignore_index=True), cost)
