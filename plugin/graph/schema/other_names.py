@@ -2,11 +2,11 @@
 
 from tiefinder.cypher import quoted
 from tiefinder.graph.schema.catalogue import Catalogue
-from tiefinder.loaders.lexicon import squeezed
+from tiefinder.loaders.lexicon import COLUMNS, squeezed
 
 _WORDS = {
-    *("name", "fullname", "alias", "aliasname", "weakalias", "aka", "fka", "alsoknownas", "knownas", "nick"),
-    *("nickname", "previousname", "formername", "othername", "alternatename", "alternativename", "altname"),
+    *COLUMNS["alias"],
+    *("name", "fullname", "aliasname", "weakalias", "fka", "nick", "previousname", "formername"),
     *("altlabel", "birthname", "tradingname", "tradingas", "legalname", "acronym", "organizationknownas"),
     *("hasabbreviation", "alsonamed", "namenonlatinscript"),
 }

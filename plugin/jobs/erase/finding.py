@@ -11,6 +11,7 @@ from tiefinder.graph.results.identities import named_records, stored_identities
 from tiefinder.graph.results.runs import leads_of_run, stored_runs
 from tiefinder.graph.results.verdicts import judged_names
 from tiefinder.graph.schema.keys import is_bare_number
+from tiefinder.graph.schema.other_names import holds_names
 from tiefinder.graph.stored.claims import stored_claims
 from tiefinder.graph.stored.entities import find_entities
 from tiefinder.graph.stored.erasures import stored_erasures
@@ -43,7 +44,7 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
     names = [
         *names,
         *(each.name for each in said if each.name),
-        *(value for name, value in values if _is_other_name(name)),
+        *(value for name, value in values if holds_names(name)),
         *(name for key in keys if key in claims for name in claims[key].names),
         *(judged[key] for key in keys if key in judged),
     ]
@@ -63,10 +64,6 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
         namesakes=list(entities_by_key(context.store, context.layout, namesakes).values()),
         shared_words=sorted({word for words in others.values() for word in words} & own_words),
     )
-
-
-def _is_other_name(field: str) -> bool:
-    return bool({"alias", "aliases", "aka"} & {*words_in(field)}) or field in ("name", "previousName")
 
 
 def _former(context: Context, text: str, present: list[Entity]) -> Subject | None:

@@ -92,6 +92,8 @@ class Matcher:
     def _allow_for_changes(self, compared: Compared) -> None:
         """Where one takes over from another, it is no objection that their numbers or labels differ."""
         has_changed = ~np.isnan(compared.others[:, SUCCESSION])
+        # The odds of a succession have counted a call between the two.
+        compared.others[has_changed, TIED] = 0
         is_labelled = has_changed & self._is_one_word[compared.pairs].any(axis=1) & (compared.name_bits < 0)
         compared.name_levels[is_labelled] = Level.MISSING
         for levels, field in zip(compared.levels.T, self.attributes.fields, strict=True):
