@@ -14,6 +14,7 @@ from tiefinder.loaders.lexicon import squeezed
 
 ROWS_SEEN, COLUMNS_SEEN = 200, 100
 LEADS, EVALUATION = "leads, which are predictions and not facts", "results of an evaluation, not facts"
+MATCHES = "records that may be one, which are proposals and not facts"
 COPIES = "ties that it had loaded or derived, which would count twice"
 
 # Phrases of the reasons, and a run's id. They tell whatever their column is called.
@@ -49,11 +50,10 @@ Columns = Mapping[str, Sequence[str]]
 
 class ExportError(InputError):
     def __init__(self, origin: object, holds: str, pairs: Sequence[Sequence[str]] = ()) -> None:
-        advice = (
-            "To record a lead that you have checked, use `tiefinder review confirm A B`"
-            if holds == LEADS
-            else "Load the original files instead"
-        )
+        advice = {
+            LEADS: "To record a lead that you have checked, use `tiefinder review confirm A B`",
+            MATCHES: "To merge a pair that you have checked, use `tiefinder review same A B`",
+        }.get(holds, "Load the original files instead")
         super().__init__(f"{origin}: is an export of tiefinder's. It holds {holds}. {advice}.")
         # The ids of the leads, where the export is no table.
         self.pairs = pairs
@@ -119,6 +119,8 @@ def _by_names(columns: Columns, our_ends: bool = False) -> str | None:
     if len(names & FIGURES) > 1 or ("foreseen" in names and names & {"score", "rank"}):
         return EVALUATION
     ends = our_ends + sum({f"a{part}", f"b{part}"} <= names for part in ("id", "name", "key"))
+    if ends and {"agreements", "conflicts"} <= names:
+        return MATCHES
     statuses = set(columns.get("status", ()))
     if "predicted" in statuses and (ends or statuses <= {"predicted", "recorded"} or "score" in names):
         return LEADS

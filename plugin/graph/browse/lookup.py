@@ -8,8 +8,10 @@ from tiefinder.cypher import statement
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import Directory, Entity, choices, the_one
 from tiefinder.graph.client.store import Store
+from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.schema.keys import internal_key
 from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.schema.other_names import other_names
 from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
@@ -65,7 +67,7 @@ def candidates(store: Store, layout: Layout, text: str) -> Directory:
 
 def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
     """For many texts at once. It has all the aliases, even where it does not list `everyone`."""
-    (columns,) = store.read(statement("browse/lookup/named", **identity(layout)), everyone=everyone)
+    (columns,) = store.read(statement("browse/lookup/named", **_naming(store, layout)), everyone=everyone)
     homes = _homes(store, layout)
     rows = [row for row in zip(*columns, strict=True) if row[1] not in homes]
     return _directory(rows, _merged_ids(layout, homes))
@@ -78,7 +80,7 @@ def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
     alphabet = "".join(each for each in _ALPHABETS if whole and set(each) & set(letters))
     foreign = "".join(each for each in alphabet if each not in letters)
     rows = store.read(
-        statement("browse/lookup/by_name", **identity(layout)),
+        statement("browse/lookup/by_name", **_naming(store, layout)),
         id=text.lower(),
         words=words,
         foreign=[*foreign[:4], *foreign.upper()[:4], *foreign[4:], *foreign.upper()[4:]],
@@ -91,6 +93,10 @@ def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
     homes = [key for key, ids in merged.items() if text.lower() in map(str.lower, ids)]
     found = entities_by_key(store, layout, homes).values() if homes else []
     return _directory([*((*each, []) for each in found), *rows], merged)
+
+
+def _naming(store: Store, layout: Layout) -> dict[str, str]:
+    return identity(layout) | {"aliases": other_names(read_catalogue(store), "n")}
 
 
 def _directory(rows: list[tuple], merged: dict[str, list[str]]) -> Directory:

@@ -21,6 +21,7 @@ from tiefinder.jobs.score.fitted import Fitted
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.model_files import kept_runs
 from tiefinder.jobs.score.recall import Support, load_model, still_recorded
+from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.loaders.vocabulary import kind_name
 from tiefinder.model.explain.shared_evidence import named_chains
 from tiefinder.model.sparse import matrices
@@ -65,7 +66,8 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
     relation = fitted.ties.target.membership
     pair = np.array([[_number(fitted, None, first, record), _number(fitted, relation, second, record)]])
     found = fitted.ties.explain(*pair[0].tolist())
-    lead = fitted.describe(pair, np.array([found.score]), [found.why]).iloc[0]
+    sameness = Sameness.read(context, first.node)
+    lead = fitted.describe(pair, np.array([found.score]), [found.why], sameness).iloc[0]
     state = GraphState(context)
     support = still_recorded(
         context, record, state.unseen_losses(record), Support.of(fitted, found), (first, second), lead["why"]
