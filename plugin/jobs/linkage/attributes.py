@@ -124,6 +124,10 @@ def _comparison(column: str, sort: str) -> Any:
     if sort == "birth":
         swapped = where("{a} = {b}[:4] || {b}[7:] || {b}[5:6]")
         slip = level.And(where("least(length({a}), length({b})) = 8"), level.Or(swapped, slip))
+    if sort == "mail":
+        # Two addresses that differ in a digit are two users'.
+        digits = ColumnExpression(column).regex_extract(r"\d+")
+        slip = level.And(slip, level.Or(level.ExactMatchLevel(digits), where("{a} || {b} !~ '.*[0-9].*'")))
     has_words = (
         where("least(length({a}), length({b})) > 4 AND {a} >= 'a'") if sort == "other" else where("true")
     )

@@ -9,7 +9,6 @@ from tiefinder.jobs.linkage.records import Records, Sort
 
 # Pairs below this score are not returned.
 LEAST = 0.1
-LIKELY = 0.5
 # In each, the matches so far teach the weights, and count as shared contacts.
 _ROUNDS = 7
 

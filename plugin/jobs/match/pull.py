@@ -16,13 +16,14 @@ from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.linkage.records import Records, Sort
 from tiefinder.jobs.match.fields import names_and_values
-from tiefinder.loaders.lexicon import squeezed, type_mentioned, type_of
+from tiefinder.loaders.lexicon import HINTS, mentions, squeezed, type_mentioned, type_of
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import HANDSET, ORGANIZATION, PERSON
 
 Pairs = list[tuple[int, int]]
 # Squeezed, as the name of a property or the type of a relationship.
 SAME_AS, DIFFERENT_FROM = "sameas", "differentfrom"
+_REPEATS_IN_A_LOG = 0.2
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def pull_records(context: Context) -> KeyedRecords:
     )
     # Two that point to one outside address agree; two that both differ from a third do not.
     values = values[~values["field"].isin(_named(catalogue.properties, DIFFERENT_FROM))]
-    facts = pull_stated_facts(store, layout, catalogue, nodes, layout.is_fact)
+    facts = _facts(context, catalogue, nodes)
     sources, stating = _sources(entities)
     same, different = _judged(context, nodes)
     records = as_records(context, sorts, nodes.names, values, stating, facts)
@@ -73,6 +74,20 @@ def as_records(
 def sort_of(labels: Iterable[str], sorts: dict[str, Sort] | None = None) -> Sort:
     sorts = sorts or {PERSON: Sort.PERSON, ORGANIZATION: Sort.ORGANIZATION, HANDSET: Sort.HANDSET}
     return min((sorts[label] for label in labels if label in sorts), default=Sort.OTHER)
+
+
+def _facts(context: Context, catalogue: Catalogue, nodes: Nodes) -> pd.DataFrame:
+    """Only a log keeps its times. Where a date says since when two are friends, no silence follows it."""
+    layout = context.layout
+    types = set(filter(layout.is_fact, catalogue.types))
+    logged = {type_ for type_ in types if mentions(type_, (*HINTS["CONTACT"], "contact", "handset"))}
+    log, rest = (
+        pull_stated_facts(context.store, layout, catalogue, nodes, some.__contains__)
+        for some in (logged, types - logged)
+    )
+    if not rest.dropna().drop_duplicates().duplicated(["a", "b"]).mean() > _REPEATS_IN_A_LOG:
+        rest["seconds"] = np.nan
+    return pd.concat([log, rest], ignore_index=True)
 
 
 def _sorts_of_labels(context: Context) -> dict[str, Sort] | None:

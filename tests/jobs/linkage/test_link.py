@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from tiefinder.graph.schema.layout import LIKELY_SAME
 from tiefinder.jobs.linkage.candidates import block_pairs
 from tiefinder.jobs.linkage.fields import read_fields
-from tiefinder.jobs.linkage.link import LIKELY, link
+from tiefinder.jobs.linkage.link import link
 from tiefinder.jobs.linkage.records import Records
 
 HOME = {"address": "12 High Street, Leeds", "phone": "+447700900001"}
@@ -37,7 +38,7 @@ def records(rows, ties=(), sources=0, organizations=()):
 
 
 def likely(found):
-    return {(row.a, row.b): row.why for row in found.itertuples() if row.score >= LIKELY}
+    return {(row.a, row.b): row.why for row in found.itertuples() if row.score >= LIKELY_SAME}
 
 
 def test_attributes_join_records_and_keep_relatives_apart():
