@@ -38,6 +38,10 @@ class FieldSort(msgspec.Struct):
     words: str = ""
     pattern: str = "(?!)"
 
+    @property
+    def is_personal(self) -> bool:
+        return self.kin <= 0.5
+
 
 SORTS = msgspec.convert(
     tomllib.loads((files(__package__) / "fields.toml").read_text("utf-8")), dict[str, FieldSort]

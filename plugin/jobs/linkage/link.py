@@ -30,7 +30,7 @@ def link(
     from tiefinder.jobs.linkage.succession import successions
     from tiefinder.model.sparse import matrices
 
-    ties, sources = adjacency(records), _source_bits(records, listed)
+    ties, sources = adjacency(records), records.source_bits(listed)
     changes = successions(records)
     known = pd.DataFrame([*same, *different], columns=["a", "b"], dtype=int)
     is_same = np.arange(len(known)) < len(same)
@@ -60,11 +60,3 @@ def link(
         found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))
     linked = pd.concat(found).astype({"a": int, "b": int, "score": float})
     return linked.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)
-
-
-def _source_bits(records: Records, listed: np.ndarray | None) -> np.ndarray:
-    """A bit for each source of each entity. Past sixty, sources share them."""
-    stated, bits = records.sources.tocoo(), np.zeros(len(records), np.int64)
-    np.bitwise_or.at(bits, stated.row, 2 << stated.col.astype(np.int64) % 60)
-    bits[bits == 0] = 1
-    return bits if listed is None else np.where(listed, 1 << 62, bits)

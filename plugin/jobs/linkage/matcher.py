@@ -11,7 +11,7 @@ from tiefinder.jobs.linkage.candidates import candidate_pairs
 from tiefinder.jobs.linkage.clusters import Clusters, cluster
 from tiefinder.jobs.linkage.contacts import Contacts, contact_keys
 from tiefinder.jobs.linkage.fields import read_fields
-from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.linkage.records import SOURCE_BITS, Records, Sort
 from tiefinder.jobs.linkage.weights import CONTACTS, DIFFERENT, SAME, SUCCESSION, TIED, Compared, Weights
 from tiefinder.jobs.names.evidence import Level, Names
 from tiefinder.model.sparse import matrices
@@ -20,6 +20,7 @@ from tiefinder.model.sparse.threads import spans
 # Odds, in bits, that nothing learnt later could raise to a proposal.
 _HOPELESS = -14
 _PAIRS_AT_ONCE = 1_000_000
+_NEARLY_ALL = 0.8
 
 
 class Matcher:
@@ -38,12 +39,13 @@ class Matcher:
         self.members = np.flatnonzero(records.sorts == sort)
         self._places = np.full(len(records), -1)
         self._places[self.members] = np.arange(len(self.members))
-        self._ties, self._sources, count = ties, sources[self.members], len(self.members)
-        names = self._own(records.names)
+        self._ties, count = ties, len(self.members)
+        names, values = self._own(records.names), self._own(records.values)
+        self._sources = _with_mentions(sources[self.members], np.isin(np.arange(count), values["entity"]))
         self.names = Names(
             names["entity"].to_numpy(), names["name"].tolist(), count, of_people=sort == Sort.PERSON
         )
-        self.attributes = Attributes(read_fields(self._own(records.values), names), count)
+        self.attributes = Attributes(read_fields(values, names), count)
         self.weights = Weights(self.attributes, self._sources)
         everyone = np.arange(count)
         self._is_one_word = ~np.isin(everyone, names["entity"][names["name"].str.contains(r"\w\w\W+\w\w")])
@@ -118,6 +120,10 @@ class Matcher:
             part = self.compare(matrices.keyed_pairs(keys[span]).astype(np.int32), contacts)
             unaided = replace(part, others=np.fmax(part.others, [np.nan, 0, 0, 0, 0]))
             odds = self.weights.odds(self.weights.bits(unaided), part.is_across)
+            # Without names, colleagues are as alike as one person's records, but for what is a person's own.
+            is_own = (part.levels[:, self.weights.are_personal] > 0).any(axis=1) | (part.others[:, SAME] > 0)
+            is_own |= part.is_across | ~np.isnan(part.others[:, SUCCESSION])
+            odds[(part.name_levels == Level.MISSING) & ~is_own] = _HOPELESS
             # Like names, and verdicts, are kept whatever the odds, as they hold clusters apart.
             parts.append(
                 part[
@@ -125,3 +131,13 @@ class Matcher:
                 ]
             )
         self._compared = Compared.joined(parts)
+
+
+def _with_mentions(sources: np.ndarray, is_described: np.ndarray) -> np.ndarray:
+    """Where nearly all are described, a bare name is often one of them, as another source's names are."""
+    sources = sources.copy()
+    for bit in range(SOURCE_BITS):
+        is_stated = sources >> bit & 1 > 0
+        if is_described[is_stated].sum() > _NEARLY_ALL * is_stated.sum():
+            sources[is_stated & ~is_described] ^= 1 << bit | 1 << bit + SOURCE_BITS
+    return sources

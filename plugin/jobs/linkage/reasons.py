@@ -18,6 +18,12 @@ from tiefinder.phrases import listing
 
 # Nothing that records say makes it certain.
 _SUREST = 0.999
+_NOUNS = {
+    Sort.PERSON: "contact",
+    Sort.ORGANIZATION: "organization",
+    Sort.HANDSET: "handset",
+    Sort.OTHER: "group",
+}
 
 Remark = tuple[int, bool, str]
 
@@ -51,7 +57,7 @@ def with_reasons(
             said[at][not agrees].append(phrase)
     found = pd.DataFrame(said, columns=["agreements", "conflicts"])
     why = [_sentence(*each) for each in said]
-    return found.assign(a=ends[:, 0], b=ends[:, 1], score=np.minimum(scores, _SUREST), why=why)
+    return found.assign(a=ends[:, 0], b=ends[:, 1], score=np.minimum(scores, _SUREST).round(4), why=why)
 
 
 def _sentence(agreements: list[str], conflicts: list[str]) -> str:
@@ -90,9 +96,8 @@ def _of_contacts(
 ) -> Iterator[Remark]:
     for at in np.flatnonzero(~np.isnan(bits)):
         shared = contacts.shared(*ends[at])
-        are_people = records.sorts[shared] == Sort.PERSON
-        for noun, some in (("contact", shared[are_people]), ("group", shared[~are_people])):
-            if len(some):
+        for sort, noun in _NOUNS.items():
+            if len(some := shared[records.sorts[shared] == sort]):
                 yield at, True, f"{counted(len(some), noun)} in common ({listing(records.titles[some], 3)})"
         if not len(shared) and bits[at] < -1:
             yield at, False, "no contact in common"

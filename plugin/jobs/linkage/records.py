@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+SOURCE_BITS = 31
+
 
 class Sort(IntEnum):
     PERSON = 0
@@ -35,3 +37,10 @@ class Records:
 
     def __len__(self) -> int:
         return len(self.sorts)
+
+    def source_bits(self, listed: np.ndarray | None) -> np.ndarray:
+        """(entities,): a bit for each source, and the first for a list. Past thirty, sources share them."""
+        stated, bits = self.sources.tocoo(), np.zeros(len(self), np.int64)
+        np.bitwise_or.at(bits, stated.row, 2 << stated.col.astype(np.int64) % (SOURCE_BITS - 1))
+        bits[bits == 0] = 2
+        return bits if listed is None else np.where(listed, 1, bits)

@@ -28,8 +28,8 @@ _NAMES = {
 _NAMES_IN_ONE, _NAMES_IN_KIN = np.array([_NAMES[level] for level in Level]).T
 # How many pairs the usual shares stand for, beside those that the data gives.
 _IMAGINED, _IMAGINED_MERGES = 200, 8
-# A few records are a sample of a larger world, in which there are namesakes.
-_WIDER_WORLD = 1000
+# Added to the number of records, lest any two of a handful be likely one.
+_WIDER_WORLD = 100
 # For each record: its other records, and its kin, within its source and across sources.
 _USUAL_RATES = np.array([[0.3, 1], [1, 1]])
 # Of a town, its postcode and a street in it, all but the most telling count for this much.
@@ -77,6 +77,7 @@ class Weights:
         self._usual = [np.array([m for _, m, _ in reversed(sort.levels.values())]) for sort in sorts]
         self._in_one, self._names = self._usual, _NAMES_IN_ONE
         self._kin = np.array([sort.kin for sort in sorts], np.float32)
+        self.are_personal = np.array([sort.is_personal for sort in sorts], bool)
         self._sources = sources
         # Rates are for pairs within a source, and then across sources.
         self._usual_rates = _USUAL_RATES / (len(sources) + _WIDER_WORLD)
@@ -143,7 +144,7 @@ class Weights:
         known, is_across = np.nan_to_num(bits), is_across.astype(int)
         in_fields = known[:, FIRST_FIELD:]
         in_kin = np.logaddexp2(in_fields + np.log2(self._kin), np.log2(1 - self._kin)).sum(axis=1)
-        homely = np.maximum(in_fields[:, self._kin > 0.5], 0)
+        homely = np.maximum(in_fields[:, ~self.are_personal], 0)
         both = known[:, NAME] - (1 - _OVERLAP) * (homely.sum(axis=1) - homely.max(axis=1, initial=0))
         one = np.fmax(np.log2(self._one_rates)[is_across] + known[:, CONTACTS], bits[:, SUCCESSION])
         one += both + in_fields.sum(axis=1) + known[:, [TIED, DIFFERENT, SAME]] @ [_TIED, _NEVER, _SURELY]

@@ -86,7 +86,7 @@ def test_matched_companies_count_as_shared():
     alone = link(records(rows[:2]))["score"][0]
     found = link(records(rows, [(0, 2), (1, 3), (0, 4), (1, 5)], organizations=range(2, 6)))
     assert likely(found).keys() == {(0, 1), (2, 3), (4, 5)}
-    assert "2 groups in common" in likely(found)[0, 1]
+    assert "2 organizations in common" in likely(found)[0, 1]
     assert found.set_index(["a", "b"])["score"][0, 1] > alone + 0.1
 
 
