@@ -124,6 +124,9 @@ def _comparison(column: str, sort: str) -> Any:
     if sort == "birth":
         swapped = where("{a} = {b}[:4] || {b}[7:] || {b}[5:6]")
         slip = level.And(where("least(length({a}), length({b})) = 8"), level.Or(swapped, slip))
+    if sort == "identifier":
+        # Numbers are issued in turn, to twins or to companies that are formed together.
+        slip = level.And(slip, where("{a}[:-2] <> {b}[:-2]"))
     if sort == "mail":
         # Two addresses that differ in a digit are two users'.
         digits = ColumnExpression(column).regex_extract(r"\d+")

@@ -25,6 +25,8 @@ _SAMPLE = 200
 _MOST_NEW_YEARS = 0.02
 _STREET_WORDS = r"\b(street|st|road|rd|avenue|ave|lane|ln|drive|dr|place|pl|flat|apt|no)\b"
 _PLAIN_DATE = r"^(\d{4})(?:-?(\d\d)(?:-?(\d\d))?)?(?:[t ]\d\d:.*)?$"
+# Lists give all the birth dates or passports that someone has used in one cell.
+_SEVERAL, _BETWEEN_VALUES = ("birth", "identifier", "phone", "mail"), r"[;|\n]| or "
 TEXT = "string[pyarrow]"
 
 
@@ -131,8 +133,12 @@ def _pool_of(sort: str, heading: str) -> str:
 
 
 def _plain(sort: str, rows: pd.DataFrame) -> pd.DataFrame:
+    if sort in _SEVERAL and rows["value"].str.contains(_BETWEEN_VALUES).any():
+        rows = rows.assign(value=rows["value"].str.split(_BETWEEN_VALUES, regex=True)).explode("value")
     codes, distinct = pd.factorize(rows["value"])
     texts = pd.Series(distinct, dtype=TEXT).str[:LONGEST_VALUE].str.strip()
+    if sort == "birth":
+        texts = _without_serials(texts)
     plain = texts.str.lower().str.removesuffix(".0")
     is_foreign = plain.str.contains(r"[^ -~]")
     plain[is_foreign] = [anyascii(text).lower() for text in plain[is_foreign]]
@@ -158,6 +164,15 @@ def _codes(texts: pd.Series) -> pd.Series:
     """Not `0000`, `99999999` or `none given`."""
     codes = _squeezed(texts).str.lstrip("0")
     return codes.mask(codes.str.fullmatch(r".?.?|[a-z]*|1{5,}|9{5,}"))
+
+
+def _without_serials(texts: pd.Series) -> pd.Series:
+    """Excel's numbers of days, as dates. Among six digits, five are a date that has lost its first zero."""
+    is_serial = texts.str.fullmatch(r"[1-4]\d{4}(\.0+)?")
+    if not is_serial.any() or texts.str.fullmatch(r"\d{6}(\.0+)?").any():
+        return texts
+    days = pd.to_datetime(texts[is_serial].astype(float), unit="D", origin="1899-12-30")
+    return texts.mask(is_serial, days.dt.strftime("%Y-%m-%d"))
 
 
 def _dates(texts: pd.Series) -> pd.Series:

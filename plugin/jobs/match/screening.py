@@ -16,6 +16,7 @@ from tiefinder.jobs.match.job import compared, whole_records
 from tiefinder.jobs.match.proposals import end_columns
 from tiefinder.jobs.match.pull import as_records, sort_of
 from tiefinder.jobs.match.watch_list import read_watch_list
+from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
 from tiefinder.loaders.tables import Tables
 
 NONE = "none"
@@ -27,15 +28,19 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
     `entry` numbers the entries from 1, as two may have one id or name.
     """
     tables, is_typed = read_watch_list(path, context.home.layouts)
-    listed = _records(context, tables)
+    is_vague = np.array([LEGAL_ENTITY in labels for labels in tables.entities["labels"]], bool)
+    sorts = np.array([sort_of(labels) for labels in tables.entities["labels"]], np.int8)
+    is_vague &= sorts == Sort.OTHER
+    sorts[is_vague] = Sort.PERSON
+    listed, is_either = _records(context, tables, sorts), is_vague if is_typed else sorts == Sort.PERSON
     entries = np.flatnonzero((listed.sorts <= Sort.ORGANIZATION) & tables.entities["declared"].to_numpy(bool))
     if not len(entries):
         raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
     keyed = whole_records(context)
     parts, size = [keyed.records, listed], len(keyed.records)
-    if not is_typed and (keyed.records.sorts == Sort.ORGANIZATION).any():
+    if is_either.any() and (keyed.records.sorts == Sort.ORGANIZATION).any():
         # Nothing says whether these are people or companies, so each is tried as both.
-        parts.append(_as_organizations(listed))
+        parts.append(_as_organizations(listed, is_either))
     records = _joined(parts)
     pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
     pairs = pairs.sort_values(["score", "a"], ascending=[False, True], ignore_index=True)
@@ -54,9 +59,8 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
     return found
 
 
-def _records(context: Context, tables: Tables) -> Records:
+def _records(context: Context, tables: Tables, sorts: np.ndarray) -> Records:
     entities, facts = tables.entities, tables.relationships
-    sorts = np.array([sort_of(labels) for labels in entities["labels"]], np.int8)
     values = tables.values[sorts[tables.values["entity"].to_numpy(int)] <= Sort.ORGANIZATION]
     texts = {"field": values["name"].tolist(), "value": list(map(_text, values["value"].tolist()))}
     seconds = (facts[name].astype("datetime64[s, UTC]") for name in ("time", "start") if name in facts)
@@ -82,10 +86,9 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _as_organizations(listed: Records) -> Records:
-    is_person = listed.sorts == Sort.PERSON
-    names, values = (table[is_person[table["entity"]]] for table in (listed.names, listed.values))
-    sorts = np.where(is_person, Sort.ORGANIZATION, Sort.OTHER).astype(np.int8)
+def _as_organizations(listed: Records, chosen: np.ndarray) -> Records:
+    names, values = (table[chosen[table["entity"]]] for table in (listed.names, listed.values))
+    sorts = np.where(chosen, Sort.ORGANIZATION, Sort.OTHER).astype(np.int8)
     return Records(sorts, listed.titles, names, values, listed.sources, listed.facts[:0])
 
 

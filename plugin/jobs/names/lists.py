@@ -23,6 +23,7 @@ def legal_forms() -> dict[str, str]:
     from cleanco.clean import get_unique_terms
 
     forms = {re.sub("[^a-z]", "", anyascii(term).lower()) for term in get_unique_terms()}
+    forms -= listed("organizations", "places").keys()
     return {form: form for form in forms if len(form) > 1} | listed("organizations", "forms")
 
 

@@ -143,3 +143,22 @@ def test_a_common_key_gives_no_pairs_and_the_budget_holds():
     keys = pd.DataFrame({"entity": range(50_005), "key": [0] * 50_000 + [1, 1, 2, 2, 2]})
     assert len(block_pairs(keys, 1_000_000)) == 4
     assert len(block_pairs(keys, 3)) == 1
+
+
+def test_cells_with_several_values_and_excel_days_are_read():
+    held = [
+        {"dob": "1958-04-12; 1961-04-12", "passport": "AB998877 or 720011223"},
+        {"dob": "22383", "passport": "720011223"},
+    ]
+    given = records([("Orla Venmoor", each) for each in held])
+    birth, passport = read_fields(given.values, given.names)
+    assert birth.rows["text"].tolist() == ["1958-04-12", "1961-04-12", "1961-04-12"]
+    assert passport.rows["value"].tolist() == ["ab998877", "720011223", "720011223"]
+
+
+def test_companies_formed_together_stay_apart():
+    names = ["Quarrin Ltd", "Quarrin (UK) Ltd", "Tessel Bidco Ltd", "Tessel Midco Ltd"]
+    rows = [(name, HOME | {"company number": f"0910017{at}"}) for at, name in enumerate(names)]
+    found = link(records(rows, organizations=range(4)))
+    assert not likely(found)
+    assert not found["why"].str.contains("the same name|same company number").any()

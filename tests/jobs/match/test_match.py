@@ -107,6 +107,14 @@ def test_screening_writes_nothing_and_goes_by_no_id(workspace, cli, tmp_path):
             "id,name",
         ),
         write(tmp_path, "names.txt", "Venmoor, Orla\n\nYsolde Quarrinko\nTessel Forge\n"),
+        write(
+            tmp_path,
+            "vague.ftm",
+            "\n".join(
+                json.dumps({"id": name, "schema": "LegalEntity", "properties": {"name": [name]}})
+                for name in ("Orla Venmoor", "Ysolde Quarrinko", "Tessel Forge")
+            ),
+        ),
     ]
     for path in lists:
         entries = cli.json("match", "--against", path)["entries"]
@@ -116,7 +124,8 @@ def test_screening_writes_nothing_and_goes_by_no_id(workspace, cli, tmp_path):
             ["Tessel Forge"],
         ]
     assert (
-        "Ysolde Quarrinko: none" in cli("match", "--against", path, "--output", tmp_path / "out.csv").stdout
+        "Ysolde Quarrinko: none"
+        in cli("match", "--against", lists[1], "--output", tmp_path / "out.csv").stdout
     )
     assert pd.read_csv(tmp_path / "out.csv")["why"][1] == "none"
     assert "is the list itself" in cli("match", "--against", lists[0], "--output", lists[0], ok=False).stderr
