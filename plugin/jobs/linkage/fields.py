@@ -1,5 +1,6 @@
 """Recognising what each attribute is, and bringing those of one sort together in one form."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -181,8 +182,17 @@ def _dates(texts: pd.Series) -> pd.Series:
     # An order that stays unclear does little harm, as a swapped day and month count as a slip.
     by_order = [[_read_date(text, order) for text in texts[is_written]] for order in ("dmy", "mdy")]
     usual, other = sorted(by_order, key=lambda read: read.count(""))
-    dates[is_written] = [first or second for first, second in zip(usual, other, strict=True)]
+    dates[is_written] = [
+        first or second or _lone_year(text)
+        for first, second, text in zip(usual, other, texts[is_written], strict=True)
+    ]
     return dates.mask(dates.str.match("0000|9999|19000101"))
+
+
+def _lone_year(text: str) -> str:
+    """Of `dd/mm/1931`, as some sanctions lists write it."""
+    years = re.findall(r"\b(?:19|20)\d\d\b", text)
+    return years[0] if len(years) == 1 else ""
 
 
 def _read_date(text: str, order: str) -> str:

@@ -1,5 +1,6 @@
 """`match --against`: each entry of a list, with the records of the graph that may be it."""
 
+from collections import Counter
 from datetime import date
 from pathlib import Path
 
@@ -16,8 +17,8 @@ from tiefinder.jobs.match.job import compared, whole_records
 from tiefinder.jobs.match.proposals import end_columns
 from tiefinder.jobs.match.pull import as_records, sort_of
 from tiefinder.jobs.match.watch_list import read_watch_list
-from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
 from tiefinder.loaders.tables import Tables
+from tiefinder.progress import notice
 
 NONE = "none"
 
@@ -27,15 +28,16 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
 
     `entry` numbers the entries from 1, as two may have one id or name.
     """
-    tables, is_typed = read_watch_list(path, context.home.layouts)
-    is_vague = np.array([LEGAL_ENTITY in labels for labels in tables.entities["labels"]], bool)
-    sorts = np.array([sort_of(labels) for labels in tables.entities["labels"]], np.int8)
-    is_vague &= sorts == Sort.OTHER
-    sorts[is_vague] = Sort.PERSON
-    listed, is_either = _records(context, tables, sorts), is_vague if is_typed else sorts == Sort.PERSON
-    entries = np.flatnonzero((listed.sorts <= Sort.ORGANIZATION) & tables.entities["declared"].to_numpy(bool))
+    tables, is_either = read_watch_list(path, context.home.layouts)
+    labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
+    sorts = np.where(is_either, Sort.PERSON, [sort_of(each) for each in labels]).astype(np.int8)
+    listed, is_entry = _records(context, tables, sorts), is_declared & (sorts <= Sort.ORGANIZATION)
+    entries = np.flatnonzero(is_entry)
     if not len(entries):
         raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
+    if others := Counter(each[0] for each in labels[is_declared & ~is_entry] if len(each)):
+        counts = ", ".join(f"{count:,} {label}" for label, count in others.most_common())
+        notice(f"Not screened, as they are neither people nor organizations: {counts}.")
     keyed = whole_records(context)
     parts, size = [keyed.records, listed], len(keyed.records)
     if is_either.any() and (keyed.records.sorts == Sort.ORGANIZATION).any():

@@ -4,11 +4,13 @@ import csv
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.content import read_head, read_text
+from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
 from tiefinder.loaders.lexicon import COLUMNS, is_among
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, read_source
@@ -23,12 +25,13 @@ from tiefinder.progress import notice
 _SEPARATOR = r"[,;\t|]"
 
 
-def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, bool]:
-    """Also whether it tells who is a person. By default, a table's rows are taken for people."""
+def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, np.ndarray]:
+    """Also a mask of the entries that may be people or organizations, as the list does not say which."""
     if not is_table(path):
-        return read_source(path), True
+        tables = read_source(path)
+        return tables, _are(tables, LEGAL_ENTITY)
     if names := _bare_names(path):
-        return _as_tables(names), False
+        return _as_tables(names), np.ones(len(set(names)), bool)
     try:
         tables = read_source(path, ReadOptions(shape="people", layouts=layouts))
     except InputError as error:
@@ -37,9 +40,18 @@ def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, bool]:
         if " --" not in advice:
             raise
         raise InputError(f"{cause}; give one entry a row, under headings such as id and name") from error
+    # Without the sentences that name such options.
     for note in tables.notes[1:]:
-        notice(note)
-    return tables, any(is_among(field, COLUMNS["birth"]) for field in tables.values["name"].unique())
+        notice(re.sub(r"(?<=\.) [^.]* --.*", "", note))
+    # By default a table's rows are taken for people, which only a date of birth bears out.
+    is_either, values = _are(tables, PERSON), tables.values
+    births = [field for field in values["name"].unique() if is_among(field, COLUMNS["birth"])]
+    is_either[values["entity"][values["name"].isin(births)].to_numpy(int)] = False
+    return tables, is_either | _are(tables, LEGAL_ENTITY)
+
+
+def _are(tables: Tables, label: str) -> np.ndarray:
+    return np.array([tuple(labels) == (label,) for labels in tables.entities["labels"]], bool)
 
 
 def _bare_names(path: Path) -> list[str]:

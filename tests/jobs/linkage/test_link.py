@@ -147,12 +147,12 @@ def test_a_common_key_gives_no_pairs_and_the_budget_holds():
 
 def test_cells_with_several_values_and_excel_days_are_read():
     held = [
-        {"dob": "1958-04-12; 1961-04-12", "passport": "AB998877 or 720011223"},
+        {"dob": "dd/mm/1958; 1961-04-12", "passport": "AB998877 or 720011223"},
         {"dob": "22383", "passport": "720011223"},
     ]
     given = records([("Orla Venmoor", each) for each in held])
     birth, passport = read_fields(given.values, given.names)
-    assert birth.rows["text"].tolist() == ["1958-04-12", "1961-04-12", "1961-04-12"]
+    assert birth.rows["value"].tolist() == ["1958", "19610412", "19610412"]
     assert passport.rows["value"].tolist() == ["ab998877", "720011223", "720011223"]
 
 

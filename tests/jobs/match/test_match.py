@@ -107,6 +107,7 @@ def test_screening_writes_nothing_and_goes_by_no_id(workspace, cli, tmp_path):
             "id,name",
         ),
         write(tmp_path, "names.txt", "Venmoor, Orla\n\nYsolde Quarrinko\nTessel Forge\n"),
+        write(tmp_path, "born.csv", "name,dob\nOrla Venmoor,1970-02-03\nYsolde Quarrinko,\nTessel Forge,\n"),
         write(
             tmp_path,
             "vague.ftm",
