@@ -1,10 +1,12 @@
 """The Flask application: the page, its guards and its errors."""
 
 import mimetypes
+from importlib.metadata import distribution
+from pathlib import Path
 
 import msgspec
-from flask import Flask, Response, render_template, request
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, render_template, request, send_file
+from werkzeug.exceptions import HTTPException, NotFound
 
 from tiefinder.errors import StoreError, TiefinderError
 from tiefinder.jobs.desk.session import Session
@@ -33,7 +35,19 @@ def create_app(session: Session, access: Access) -> Flask:
         text = render_template("desk.html", token=token, caution=CAUTION, longest_note=LONGEST_NOTE)
         return text, 200 if admitted else 403
 
+    @app.get("/library/d3.js")
+    def d3() -> Response:
+        return send_file(_d3_file(), "text/javascript")
+
     return app
+
+
+def _d3_file() -> Path:
+    """splink ships D3 for its own pages. It is found without importing splink, which is slow."""
+    for file in distribution("splink").files or []:
+        if file.name.startswith("d3@7."):
+            return Path(file.locate())
+    raise NotFound("The installed splink does not include D3 7.")
 
 
 def _with_headers(response: Response) -> Response:

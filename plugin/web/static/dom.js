@@ -20,10 +20,11 @@ export function h(selector, ...children) {
 
 // One of these in a name would reverse the rest of the sentence that it stands in.
 const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+export const plain = (text) => text.replace(DIRECTION_CONTROLS, "");
 
 export function fill(element, ...children) {
   const given = children.flat(Infinity).filter((child) => child !== false && child != null);
-  element.replaceChildren(...given.map((child) => child.replace?.(DIRECTION_CONTROLS, "") ?? child));
+  element.replaceChildren(...given.map((child) => (typeof child === "string" ? plain(child) : child)));
   return element;
 }
 

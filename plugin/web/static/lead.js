@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { byId, card, h, later, meter, table } from "./dom.js";
 import { pairPicture, termChart } from "./pictures.js";
-import { endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
+import { chartLink, endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
 import { VERDICTS, capital, kindWords, number, scoreText, when } from "./words.js";
 
 export const leadPage = (row, found) => [
@@ -44,6 +44,7 @@ function heading(row, { ends, lead, other_leads: others }) {
         h("p.notice", SAME_PERSON, link(() => openMatch(row), "Compare the two records")),
       others.length > 0 &&
         h("p.hint", "Also a lead as ", others.map(otherLead), ". One verdict covers the pair."),
+      ends && h("p", chartLink(...ends)),
     ),
     lead && trackRecord(lead),
   );

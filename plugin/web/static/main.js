@@ -1,5 +1,6 @@
 // Shows the view that the history names, and listens for keys.
 
+import { ON_THE_CHART, showChart } from "./chart/view.js";
 import { byId } from "./dom.js";
 import { toggleFacts } from "./lead.js";
 import { watch } from "./overview.js";
@@ -10,7 +11,7 @@ import { showRuns } from "./runs.js";
 import { subject } from "./subjects.js";
 import { answer, give, isAsking, step } from "./verdict.js";
 
-const VIEWS = { leads: showQueue, matches: showQueue, people: showPerson, runs: showRuns };
+const VIEWS = { leads: showQueue, matches: showQueue, people: showPerson, chart: showChart, runs: showRuns };
 const tabs = document.querySelectorAll("[data-view]");
 const help = byId("help");
 
@@ -42,6 +43,7 @@ const ANYWHERE = {
   2: () => switchTo("people"),
   3: () => switchTo("runs"),
   m: () => switchTo("matches"),
+  g: () => switchTo("chart"),
   "/": focusSearch,
   "?": () => help.showModal(),
 };
@@ -66,8 +68,11 @@ const MOVES = ["j", "k", "ArrowDown", "ArrowUp"];
 const NEED_THE_PAIR_IN_SIGHT = ["c", "r", "u", "z", "y"];
 
 function actionFor({ key, target }) {
-  if (target.matches("input:not([type=checkbox])")) return key === "Escape" && (() => target.blur());
-  if (help.open || !byId("keys-on").checked) return null;
+  if (document.querySelector("dialog[open]")) return null;
+  if (target.matches("input:not([type=checkbox], [type=range])")) return key === "Escape" && (() => target.blur());
+  if (!byId("keys-on").checked) return null;
+  // A list of names is searched by typing in it.
+  if (place().view === "chart") return !target.matches("select") && (ON_THE_CHART[key] ?? ANYWHERE[key]);
   if (!subject()) return ANYWHERE[key];
   if (NEED_THE_PAIR_IN_SIGHT.includes(key) && !byId("lead").offsetParent) return () => setOpen(true);
   return ANYWHERE[key] ?? IN_QUEUE[key] ?? (target.matches(".row") && ON_A_ROW[key]);

@@ -1,7 +1,7 @@
 // One match: its reason, and the two records side by side.
 
 import { card, h, meter } from "./dom.js";
-import { entityLink } from "./places.js";
+import { chartLink, entityLink } from "./places.js";
 import { number, scoreText } from "./words.js";
 
 const MARKS = { same: "= Same", partly: "≈ Partly", differs: "≠ Differ" };
@@ -44,6 +44,7 @@ function heading(row, { match, sides, merged_into: home, tied }) {
       absorbed,
       home && h("p.why", "They are now one record: ", entityLink(home), "."),
       tied && h("p.notice", "A stated fact joins these two records to each other, as it would two people."),
+      sides && h("p", chartLink(...sides)),
     ),
     match &&
       h(

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { byId, card, debounced, empty, h, load } from "./dom.js";
 import { neighbourhoodPicture } from "./pictures.js";
-import { entityLink, go, link, openEntity, openLeadsOf, openMatch } from "./places.js";
+import { chartLink, entityLink, go, link, openEntity, openLeadsOf, openMatch } from "./places.js";
 import { capital, counted, kindWords, number, scoreText, when } from "./words.js";
 
 const AT_FIRST = 12;
@@ -40,6 +40,7 @@ function page(person) {
             ? link(() => openLeadsOf(person), `Review ${counted(total, "lead")}`)
             : "No leads await a verdict.",
         ),
+        h("p", chartLink(person)),
       ),
     ),
     otherRecords(person),
@@ -136,22 +137,29 @@ function tiesOfKind({ kind, total, others }) {
 function find() {
   load(byId("found"), async () => {
     if (!search.value.trim())
-      return recent.length > 0 && [h("p.over", "Recently opened"), h("ul.rows", recent.map(match))];
-    const found = await get("people", { search: search.value });
-    if (!found.length) return empty("Nobody has that name or id");
-    return [
-      found.length > MOST_LISTED && h("p.over", `More than ${MOST_LISTED} fit. Type more of the name.`),
-      h("ul.rows", found.slice(0, MOST_LISTED).map(match)),
-    ];
+      return recent.length > 0 && [h("p.over", "Recently opened"), rows(recent, openEntity)];
+    return searchResults(search.value, openEntity);
   });
 }
 
-function match({ key, name, id, is_person: isPerson, watched }) {
+/** `choose` is given the key of the one who is picked. */
+export async function searchResults(text, choose) {
+  const found = await get("people", { search: text });
+  if (!found.length) return empty("Nobody has that name or id");
+  return [
+    found.length > MOST_LISTED && h("p.over", `More than ${MOST_LISTED} fit. Type more of the name.`),
+    rows(found.slice(0, MOST_LISTED), choose),
+  ];
+}
+
+const rows = (entities, choose) => h("ul.rows", entities.map((entity) => match(entity, choose)));
+
+function match({ key, name, id, is_person: isPerson, watched }, choose) {
   return h(
     "li",
     h(
       "button.row.match",
-      { onclick: () => openEntity(key) },
+      { onclick: () => choose(key) },
       h(isPerson ? "span.dot" : "span.dot.group"),
       h(
         "span.names",

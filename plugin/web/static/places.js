@@ -26,6 +26,9 @@ export const link = (onclick, ...content) => h("button.link", { onclick }, conte
 
 export const entityLink = ({ key, name }) => link(() => openEntity(key), h("bdi", { title: name }, name));
 
+export const chartLink = (...entities) =>
+  link(() => go({ view: "chart", adding: entities.map(({ key }) => key) }), "Put on the chart");
+
 export const endOf = (row, end) => ({ key: row[`${end}_key`], name: row[`${end}_name`] });
 
 export function openLeadsOf({ key, name }, chosen) {

@@ -1,0 +1,126 @@
+// The chosen node or line, and what can be done with it.
+
+import { get } from "../api.js";
+import { byId, h, load, withCode } from "../dom.js";
+import { overview } from "../overview.js";
+import { entityLink, link, openLeadsOf, openMatch } from "../places.js";
+import { timeline } from "../timeline.js";
+import { READ_ONLY, capital, kindWords, number, scoreText } from "../words.js";
+import { board, entities, expand, remove, select, setMuted } from "./board.js";
+import { chainsFound, factItem, findChains } from "./chains.js";
+import { endsOf } from "./list.js";
+import { BASES, lineSample, lineWords, nodeWords } from "./marks.js";
+import { inSight } from "./sight.js";
+
+const panel = byId("chart-chosen");
+
+export function showChosen() {
+  const node = board.nodes.get(board.chosen);
+  const line = board.lines.find(({ key }) => key === board.chosen);
+  const make = () => (node ? (node.fold ? foldPart : nodePart)(node) : line ? linePart(line) : nothingChosen());
+  // A button that has the focus is about to be replaced. Its successor takes over.
+  const had = panel.contains(document.activeElement) && document.activeElement;
+  load(panel, make, () => {
+    if (!had || ![document.body, panel].includes(document.activeElement)) return;
+    const same = [...panel.querySelectorAll("[name]")].find(({ name }) => name === had.name);
+    (same ?? panel).focus({ preventScroll: true });
+  });
+}
+
+const button = (name, onclick, ...content) => h("button", { name, onclick }, content);
+
+const nothingChosen = () =>
+  board.steps.length
+    ? chainsFound()
+    : board.nodes.size > 0 &&
+      h("p.hint", "Choose a node to add its ties or find chains from it. Choose a line for its facts or its lead.");
+
+async function nodePart(node) {
+  const kinds = await get("kinds", { key: node.key });
+  const lines = inSight().lines.filter(({ a, b, basis }) => [a, b].includes(node.key) && basis !== "folded");
+  const leaves = leavesOf(node);
+  const kindButton = ({ kind, label, total, exact }) =>
+    button(
+      `kind ${kind}`,
+      () => expand(node.key, kind),
+      h("bdi", capital(label ?? kindWords(kind))),
+      " ",
+      h("span.tally", exact ? "" : "up to ", number(total)),
+    );
+  const lineItem = (line) => {
+    const other = board.nodes.get(line.a === node.key ? line.b : line.a);
+    const words = h("bdi.hint", `${BASES[line.basis].name}: ${lineWords(line)}`);
+    return h("li", link(() => select(line.key), lineSample(line), " ", h("bdi", other.name), words));
+  };
+  return [
+    h("p.over", nodeWords(node)),
+    h("h2", entityLink(node)),
+    node.id !== node.name && h("p.hint", h("bdi", node.id)),
+    h("h4", "Add to the chart"),
+    kinds.length ? h("div.actions", kinds.map(kindButton)) : h("p.hint", "No tie is recorded."),
+    chainForm(node),
+    h(
+      "div.actions",
+      button("remove", () => remove([node.key]), "Take off the chart"),
+      leaves.length > 0 &&
+        button("leaves", () => remove(leaves, node.key), `Take off the ${number(leaves.length)} joined only to it`),
+      overview.writable && button("mute", () => setMuted(node, !node.muted), node.muted ? "Unmute" : "Mute"),
+    ),
+    h("p.hint", overview.writable ? MUTING : withCode(READ_ONLY)),
+    lines.length > 0 && [h("h4", "Lines on the chart", h("span.tally", number(lines.length))), h("ul", lines.map(lineItem))],
+  ];
+}
+
+const MUTING = "Muting takes a nominee, a switchboard or an agent out of all chains and evidence, for everyone here.";
+
+/** The keys of those, but for subjects, whose every line ends at this node. */
+function leavesOf({ key }) {
+  const [near, tiedElsewhere] = [new Set(), new Set()];
+  for (const { a, b } of board.lines)
+    for (const [end, other] of [[a, b], [b, a]]) (other === key ? near : tiedElsewhere).add(end);
+  return entities()
+    .filter((node) => near.has(node.key) && !tiedElsewhere.has(node.key) && !node.subject)
+    .map((node) => node.key);
+}
+
+function chainForm(node) {
+  const others = entities()
+    .filter(({ key }) => key !== node.key)
+    .sort((x, y) => y.subject - x.subject || x.name.localeCompare(y.name));
+  const isShared = (name) => others.filter((other) => other.name === name).length > 1;
+  const options = others.map(({ key, name, id }) => h("option", { value: key }, name, isShared(name) && ` (${id})`));
+  const choice = h("select", { "aria-label": "The other end of the chains" }, options);
+  return [
+    h("h4", "Chains to"),
+    others.length
+      ? h("div.actions", choice, button("chains", () => findChains(node.key, choice.value), "Find chains"))
+      : h("p.hint", "Put a second subject on the chart."),
+  ];
+}
+
+const foldPart = ({ key, name, fold }) => [
+  h("p.over", nodeWords({ fold })),
+  h("h2", h("bdi", name)),
+  h(
+    "div.actions",
+    button("page", () => expand(fold.hub, fold.kind), "Add the next page"),
+    button("remove", () => remove([key], fold.hub), "Take off the chart"),
+  ),
+  h("p.hint", "To add one of them, search by name. Their lines are drawn at once."),
+];
+
+async function linePart(line) {
+  const [a, b] = [board.nodes.get(line.a), board.nodes.get(line.b)];
+  const found = await get("line", { a: a.key, b: b.key, basis: line.basis, job: line.job ?? "" });
+  const pair = { a_key: a.key, a_name: a.name, b_key: b.key, b_name: b.name };
+  const open = found.kind
+    ? button("open", () => openLeadsOf(a, { ...pair, job: line.job, kind: found.kind }), "Open the lead")
+    : button("open", () => openMatch(pair), "Compare the two records");
+  return [
+    h("p.over", lineSample(line), " ", BASES[line.basis].means),
+    h("h2", endsOf(line)),
+    found.why != null && [h("p", h("strong", scoreText(line.score)), " score. ", found.why), h("div.actions", open)],
+    h("ul", found.facts.map(factItem)),
+    found.timeline.shown > 1 && [h("h4", "Timeline"), timeline(found.timeline)],
+  ];
+}
