@@ -1,7 +1,7 @@
 // As columns, with times in microseconds, since there may be a hundred thousand.
 MATCH (n:TiefinderIdentity)
 WHERE ($among IS NULL OR n.a_key IN $among) AND ($step IS NULL OR n.step = $step)
-  AND ($verdict IS NULL OR n.verdict = $verdict)
+  AND n.verdict IN $verdicts
 WITH n ORDER BY n.at, n.pair
 RETURN collect(n.a_key) AS a_key, collect(n.b_key) AS b_key, collect(n.a_name) AS a_name,
        collect(n.b_name) AS b_name, collect(n.verdict) AS verdict, collect(n.by) AS by,

@@ -48,6 +48,15 @@ def withdraw_leads(lock: Lock, losses: Losses) -> None:
         lock.transaction(both)
 
 
+def withdraw_muted(run: Run, layout: Layout, names: Mapping[str, str]) -> int:
+    """The leads and matches that end at these, given as keys with their names, or that cite them."""
+    if not has_leads(run):
+        return 0
+    losses = Losses(set(names), dict(names))
+    _withdraw_matches(run, losses)
+    return withdraw(run, losses, layout.prediction_type, layout.key("a"), layout.key("b"))
+
+
 def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str, only_theirs: bool = False) -> int:
     """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Final, Literal
 
 import msgspec
 
@@ -12,6 +12,8 @@ from tiefinder.graph.client.store import Run
 from tiefinder.graph.results.verdicts import Pair, followed
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
+# The verdict on one record, which stands as both `a` and `b`.
+MUTED: Final = "muted"
 
 
 class Identity(msgspec.Struct, frozen=True):
@@ -20,7 +22,7 @@ class Identity(msgspec.Struct, frozen=True):
     b_key: str
     a_name: str
     b_name: str
-    verdict: Literal["same", "different"]
+    verdict: Literal["same", "different", "muted"]
     by: str
     # Merges take effect in this order.
     at: datetime
@@ -38,10 +40,16 @@ class Identity(msgspec.Struct, frozen=True):
 
 
 def stored_identities(
-    run: Run, *, among: Sequence[str] | None = None, verdict: str | None = None, step: str | None = None
+    run: Run,
+    *,
+    among: Sequence[str] | None = None,
+    verdict: str | None = None,
+    step: str | None = None,
+    with_mutes: bool = False,
 ) -> list[Identity]:
     """Oldest first, with the keys of the records that were judged. `among` keeps to those first keys."""
-    columns = dict(run(statement("results/identities/all"), among=among, verdict=verdict, step=step)[0])
+    verdicts = [verdict] if verdict else ["same", "different", *[MUTED] * with_mutes]
+    columns = dict(run(statement("results/identities/all"), among=among, verdicts=verdicts, step=step)[0])
     columns["at"] = [_EPOCH + timedelta(microseconds=each) for each in columns["at"]]
     return list(map(Identity, *columns.values()))
 
@@ -68,9 +76,10 @@ def replace_identities(run: Run, dropped: Iterable[Identity] = (), added: Iterab
 
 
 def rewrite_identities(run: Run, change: Callable[[Identity], Identity | None]) -> None:
-    """None deletes one, and so does giving both of its records one key."""
-    changed = {old: new for old in stored_identities(run) if (new := change(old)) != old}
-    replace_identities(run, changed, [each for each in changed.values() if each and len(each.pair) == 2])
+    """None deletes one, and so does giving both records of a pair one key."""
+    changed = {old: new for old in stored_identities(run, with_mutes=True) if (new := change(old)) != old}
+    kept = [each for each in changed.values() if each and (len(each.pair) == 2 or each.verdict == MUTED)]
+    replace_identities(run, changed, kept)
 
 
 def move_identities(run: Run, moves: Mapping[str, str], names: Mapping[str, str]) -> None:
@@ -79,4 +88,4 @@ def move_identities(run: Run, moves: Mapping[str, str], names: Mapping[str, str]
 
 
 def _name(identity: Identity) -> str:
-    return msgspec.json.encode(sorted(identity.pair)).decode()
+    return "muted " * (identity.verdict == MUTED) + msgspec.json.encode(sorted(identity.pair)).decode()

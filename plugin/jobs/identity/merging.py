@@ -1,4 +1,4 @@
-"""Changing who is merged: the lock, the transactions, and the derived ties afterwards."""
+"""Changing who is merged or muted: the lock, the transactions, and the derived ties afterwards."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,8 +33,15 @@ def require_mergeable(context: Context) -> None:
 def merging(context: Context, patience: float | None = None) -> Iterator[Lock]:
     """A run addresses nodes by their ids, so nodes are merged and parted only under the lock."""
     require_mergeable(context)
+    with reshaping(context, "a merge", patience) as lock:
+        yield lock
+
+
+@contextmanager
+def reshaping(context: Context, doing: str, patience: float | None) -> Iterator[Lock]:
+    """The lock, for a change that the derived ties must follow."""
     store = context.store
-    with context.locked("a merge", patience) as lock:
+    with context.locked(doing, patience) as lock:
         require_complete(context.sources().values())
         yield lock
         is_small = store.read(statement("load/count_entities"))[0]["count"] <= MOST_ENTITIES_TO_PROJECT
