@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 
 from tiefinder.cli.commands import (
     audit,
+    connect,
     db,
     demo,
     erase,
@@ -59,7 +60,8 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, loaders, match, score, leads, report, serve, audit, erase, evaluate, schedule, db):
+_MAIN = (demo, loaders, match, connect, score, leads, report, serve)
+for module in (*_MAIN, audit, erase, evaluate, schedule, db):
     app.add_typer(module.commands)
 
 

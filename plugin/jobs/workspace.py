@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from tiefinder.graph.results.identities import Identity
     from tiefinder.graph.results.runs import RunRecord
     from tiefinder.graph.results.verdicts import Verdict
+    from tiefinder.jobs.connect.result import Connections
     from tiefinder.jobs.demo.job import Demo
     from tiefinder.jobs.erase.job import Erasure
     from tiefinder.jobs.leads.explain import Explained
@@ -199,6 +200,19 @@ class Workspace:
         if merge_above is not None:
             matches.attrs["merged"] = steps.merge_above(context, matches, merge_above)
         return matches
+
+    @checked
+    def connect(
+        self,
+        *subjects: Text,
+        among: Among | None = None,
+        from_date: Text | None = None,
+        to_date: Text | None = None,
+    ) -> Connections:
+        """What is recorded around one subject, or joins several. What is only predicted is kept apart."""
+        from tiefinder.jobs.connect.job import connect
+
+        return connect(self.context(), subjects, among=among, from_date=from_date, to_date=to_date)
 
     @checked
     def project(self) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+(NOT type(r) IN $personal OR (startNode(r):<<person>> AND endNode(r):<<person>>))

@@ -1,0 +1,164 @@
+"""`connect`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from tiefinder.graph.browse.fact import Fact
+    from tiefinder.jobs.connect.result import Chain, Connections, Party
+
+commands = group()
+
+# Of the facts between one pair, and of a subject's people or groups. --json has more.
+MOST_FACTS = 3
+MOST_TIES = 25
+
+
+@commands.command()
+def connect(
+    subjects: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name."),
+    ] = None,
+    among: Annotated[Path | None, typer.Option(metavar="FILE", help="A list of subjects.")] = None,
+    from_date: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")
+    ] = None,
+    to_date: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")
+    ] = None,
+    workspace: Folder = DEFAULT_FOLDER,
+    as_json: AsJson = False,
+) -> None:
+    """Show what is recorded to join your subjects. Give one, two, or a list."""
+    found = open_loaded(workspace).connect(*subjects or (), among=among, from_date=from_date, to_date=to_date)
+    if as_json:
+        return show_json(found.as_dict())
+    _show_subjects(found)
+    if len(found.subjects) == 1:
+        _show_one(found)
+    else:
+        _show_joined(found)
+    _section("", found.notes, indent="")
+
+
+def _section(heading: str, lines: Sequence[str], indent: str = "  ") -> None:
+    if lines:
+        show("\n".join(["", *filter(None, [heading]), *(indent + line for line in lines)]))
+
+
+def _titled(party: Party) -> str:
+    return party.name if party.name == party.id else f"{party.name} [{party.id}]"
+
+
+def _show_subjects(found: Connections) -> None:
+    from tiefinder.graph.browse.fact_words import span_words
+    from tiefinder.phrases import listing
+
+    period = span_words(found.from_date, found.to_date)
+    show(listing([*map(_titled, found.subjects)], 30, "; ") + (f" ({period})" if period else ""))
+    _section("Not found, and left out:", found.not_found)
+    _section(
+        "These fit several, and are left out. Give an id instead:",
+        [f"{each.entry}: {'; '.join(map(_titled, each.candidates))}" for each in found.ambiguous],
+    )
+    names = {each.id: each.name for each in found.subjects}
+    _section(
+        "Other records that may be the same subject. Their facts are not counted as the subject's:",
+        [
+            f"{_titled(each)} may be {names[each.subject_id]}"
+            + (f", score {each.score:.2f}. " if each.score else ". ")
+            + each.why
+            for each in found.possibly_same
+        ],
+    )
+
+
+def _show_one(found: Connections) -> None:
+    (subject,), shown = found.subjects, 0
+    for heading, are_people in (("People:", True), ("Organizations, places and other things:", False)):
+        ties = [tie for tie in found.ties if tie.is_person == are_people and not tie.adverse][:MOST_TIES]
+        _section(heading, [line for tie in ties for line in _fact_lines(found, tie.facts)])
+        shown += len(ties)
+    adverse = [tie for tie in found.ties if tie.adverse][:MOST_TIES]
+    _section(
+        "Hostile, or a part such as a victim's, and so no sign of acquaintance:",
+        [line for tie in adverse for line in _fact_lines(found, tie.facts)],
+    )
+    if not found.ties:
+        show(f"\nNo fact joins {subject.name} to anyone or anything{_within(found)}.")
+    elif (shown := shown + len(adverse)) < (subject.joins or 0):
+        show(f"\nThese are {shown} of {subject.joins:,}. --json gives {len(found.ties):,}.")
+    _section("Closest, by the record:", [f"{_titled(each)}: {each.why}" for each in found.closest])
+    _section(
+        "Leads. They are not recorded: check them, and do not take them for findings:",
+        [
+            line
+            for lead in found.leads
+            for line in (
+                f"{lead['score']:.2f}  {lead['kind']}  {lead['a_name']} — {lead['b_name']}",
+                f"      {lead['why']}",
+            )
+        ],
+    )
+
+
+def _show_joined(found: Connections) -> None:
+    if found.chains:
+        show("\nChains of recorded facts, the most telling first:")
+    for number, chain in enumerate(found.chains, 1):
+        _show_chain(found, chain, f"{number}.")
+    names = {each.id: each.name for each in found.subjects}
+    if found.apart and not found.exhaustive:
+        heading = (
+            "No chain was found between these parts. The search stopped early, so try two subjects at a time:"
+        )
+    else:
+        heading = f"Nothing joins these parts{_within(found)}, by any number of recorded steps:"
+    if found.chains or not found.exhaustive:
+        _section(heading, ["; ".join(names[each] for each in part) for part in found.apart])
+    else:
+        show(f"\nNothing joins them{_within(found)}: there is no chain of recorded facts, of any length.")
+    if found.possible_chains:
+        show("\nNot recorded. Each of these needs one lead or match to be right:")
+    for chain in found.possible_chains:
+        _show_chain(found, chain, "?")
+
+
+def _show_chain(found: Connections, chain: Chain, mark: str) -> None:
+    lines, route = [], chain.parties[0].name
+    for step, before, party in zip(chain.steps, chain.parties, chain.parties[1:], strict=False):
+        route += f" {'—' if step.facts else '?'} {party.name}"
+        if step.basis == "lead":
+            lines.append(
+                f"LEAD, score {step.score:.2f}: {before.name} may be tied to {party.name}. {step.why}"
+            )
+        elif step.basis == "match":
+            lines.append(
+                f"MATCH, score {step.score:.2f}: {_titled(before)} may be {_titled(party)}. {step.why}"
+            )
+        lines += _fact_lines(found, step.facts)
+    steps = f"{len(chain.steps)} step{'s' * (len(chain.steps) > 1)}{', none is shorter' * chain.shortest}"
+    _section(
+        f"{mark:<2} {route}  ({steps})", [*lines, *(f"Note: {each}" for each in chain.cautions)], "     "
+    )
+
+
+def _fact_lines(found: Connections, facts: Sequence[Fact]) -> list[str]:
+    undated = ", undated" if found.from_date or found.to_date else ""
+    lines = [f"{fact.wording}{'' if fact.dates else undated}  ({fact.citation})" for fact in facts]
+    if len(lines) > MOST_FACTS + 1:
+        lines[MOST_FACTS:] = [f"  and {len(lines) - MOST_FACTS} more facts between these two"]
+    return lines
+
+
+def _within(found: Connections) -> str:
+    return " in this period" if found.from_date or found.to_date else ""

@@ -1,0 +1,1 @@
+"""The recorded graph around given nodes, read a little at a time."""

@@ -1,0 +1,1 @@
+"""`connect`: what is already known to join some subjects."""

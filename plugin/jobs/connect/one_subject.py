@@ -1,0 +1,66 @@
+"""Around one subject: its ties and groups, and who is closest."""
+
+import heapq
+import math
+from collections import defaultdict
+
+from tiefinder.graph.browse.fact import listed
+from tiefinder.jobs.connect.chains import are_adverse
+from tiefinder.jobs.connect.result import Close, Party, Tie
+from tiefinder.jobs.connect.search import STEP, Path, Vicinity
+
+# Of people, and again of groups.
+MOST_TIES = 100
+MOST_CLOSEST = 10
+MOST_NAMED = 3
+
+
+def ties_of(vicinity: Vicinity, subject: Party) -> list[Tie]:
+    """People, the most often recorded first, and then groups, the smallest first."""
+    reader, start = vicinity.reader, subject.node
+    near = sorted(vicinity.steps[start], key=vicinity.degree)
+    people = sorted(
+        (node for node in near if node in vicinity.people), key=lambda n: -vicinity.repeats[start, n]
+    )
+    nodes = [*people[:MOST_TIES], *[node for node in near if node not in vicinity.people][:MOST_TIES]]
+    vicinity.measure(nodes)
+    entities = reader.entities(nodes)
+    facts = reader.facts(
+        [(start, node) for node in nodes], vicinity.people | ({start} if subject.is_person else set())
+    )
+    return [
+        Tie(
+            **entities[node]._asdict(),
+            joins=vicinity.degree(node),
+            facts=found,
+            adverse=are_adverse(reader, found),
+        )
+        for node in nodes
+        if (found := facts[start, node])
+    ]
+
+
+def closest_to(vicinity: Vicinity, subject: Party) -> list[Close]:
+    """By all their ways to the subject, each counting for less the more its go-betweens join."""
+    ways: dict[int, list[tuple[float, Path]]] = defaultdict(list)
+    for node, (cost, path) in vicinity.reach([subject.node], friendly=True).items():
+        for other, step in vicinity.steps[node].items():
+            if other in vicinity.people and other not in path and step == STEP:
+                repeats = vicinity.repeats.get((node, other), 1)
+                ways[other].append((math.exp(-cost - step) * (1 + math.log(repeats)), path[1:]))
+    # Someone at odds with the subject is not close, whatever the two share.
+    friendly = (node for node in ways if vicinity.steps[subject.node].get(node, STEP) == STEP)
+    best = heapq.nlargest(MOST_CLOSEST, friendly, key=lambda node: sum(weight for weight, _ in ways[node]))
+    through = {node: [path for _, path in sorted(ways[node], reverse=True)] for node in best}
+    named = {each for paths in through.values() for path in paths for each in path}
+    entities = vicinity.reader.entities({*best, *named})
+    names = {node: each.name for node, each in entities.items()}
+    return [Close(**entities[node]._asdict(), why=_why(through[node], names)) for node in best]
+
+
+def _why(paths: list[Path], names: dict[int, str]) -> str:
+    """`paths` hold what lies between the two."""
+    parts = ["recorded together"] if () in paths else []
+    if shared := [names[path[0]] for path in paths if len(path) == 1]:
+        parts.append(f"both are joined to {listed(shared[:MOST_NAMED], len(shared))}")
+    return "; ".join(parts) or f"through {', then '.join(names[node] for node in paths[0])}"

@@ -1,0 +1,247 @@
+"""The recorded graph near the subjects, read cheapest first and within a budget, and the chains in it."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from tiefinder.graph.paths.reader import HUB, Neighbours, Reader
+
+Path = tuple[int, ...]
+
+# A subject is expanded unless it has more relationships than this.
+LARGEST_SUBJECT = 20_000
+# How many steps are taken outwards from each subject, and how many relationships each step may read in all.
+ROUNDS = 4
+ROUND_BUDGET = 3_000
+# Costs are in nats. A step costs as much as halving, so that of two chains alike the shorter wins.
+STEP = math.log(2)
+# A quarrel or a shared incident tells as little as a group of this size.
+ADVERSE = math.log(100)
+# For each chain that already passes through a go-between, so that the next goes another way.
+REPEAT = math.log(5)
+# A chain that is this much less telling than the best is left out, unless it is as short as any.
+MUCH_WEAKER = math.log(300)
+MOST_MEASURED = 40
+# In a list, how many times the whole graph is searched for a chain between two parts that did not meet.
+MOST_SEARCHES = 12
+
+
+class Reach(NamedTuple):
+    """The cheapest way from a subject to a node. The cost includes the node's own."""
+
+    cost: float
+    path: Path
+
+
+class Vicinity:
+    def __init__(self, reader: Reader, subjects: Sequence[int]) -> None:
+        self.reader, self.subjects = reader, list(subjects)
+        # For each pair known to be joined, in both directions, the cost of that step.
+        self.steps: dict[int, dict[int, float]] = {node: {} for node in subjects}
+        self.expanded: set[int] = set()
+        self.people: set[int] = set()
+        # For a subject and each of its neighbours, how many times they are recorded together.
+        self.repeats: dict[tuple[int, int], int] = {}
+        self._ends = set(subjects)
+        self._sizes = reader.sizes(subjects)
+        self._degrees: dict[int, int] = {}
+
+    def explore(self, rounds: int = ROUNDS) -> None:
+        """Each subject has an equal share of a round, so one in a crowded part cannot starve another."""
+        self._expand(self._affordable(self.subjects, 3 * LARGEST_SUBJECT, LARGEST_SUBJECT))
+        for _ in range(rounds - 1):
+            frontiers: dict[int, list[int]] = {}
+            for node, reach in self.reach(self.subjects).items():
+                if node not in self.expanded:
+                    frontiers.setdefault(reach.path[0], []).append(node)
+            share = ROUND_BUDGET // max(len(frontiers), 1)
+            chosen = [node for nodes in frontiers.values() for node in self._affordable(nodes, share, HUB)]
+            if not chosen:
+                break
+            self._expand(chosen)
+        # A size also counts repeated facts, derived ties and leads, so where chains may meet it is put right.
+        meeting = [node for node, near in self.steps.items() if len(near) > 1 and node not in self.expanded]
+        self.measure(heapq.nsmallest(MOST_MEASURED, meeting, key=self._sizes.__getitem__))
+
+    def sample(self, node: int) -> None:
+        """Some neighbours of a subject that is too large to expand."""
+        if node not in self.expanded:
+            self._add(self.reader.around([node], hub=None, most=HUB))
+
+    def measure(self, nodes: Iterable[int]) -> None:
+        if unknown := [node for node in set(nodes) if node not in self._degrees]:
+            self._degrees |= self.reader.degrees(unknown)
+
+    def degree(self, node: int) -> int:
+        """How many a node joins. Until it is expanded or measured, this may be too high."""
+        return self._degrees.get(node, self._sizes.get(node, 0))
+
+    def toll(self, node: int) -> float:
+        """Of passing through a node: the surprise of going on to one particular other."""
+        return 0.0 if node in self._ends else math.log(max(self.degree(node) - 1, 1))
+
+    def cost(self, path: Path) -> float:
+        return sum(self.steps[a][b] + self.toll(b) for a, b in pairwise(path))
+
+    def reach(
+        self,
+        starts: Collection[int],
+        extra: Mapping[int, float] | None = None,
+        goal: int | None = None,
+        friendly: bool = False,
+    ) -> dict[int, Reach]:
+        """Dijkstra's search, never through a subject. The nodes come cheapest first.
+
+        A `goal` is sought by way of someone else, and a `friendly` way has no adverse step.
+        """
+        found: dict[int, Reach] = {}
+        heap, extra = [Reach(0.0, (node,)) for node in sorted(starts)], extra or {}
+        while heap:
+            cost, path = reached = heapq.heappop(heap)
+            if (node := path[-1]) in found:
+                continue
+            found[node] = reached
+            if node == goal:
+                break
+            if len(path) > 1 and node in self._ends:
+                continue
+            for other, step in self.steps[node].items():
+                is_useless = (
+                    len(path) == 1 if other == goal else goal is not None and len(self.steps[other]) == 1
+                )
+                if not (other in found or is_useless or (friendly and step > STEP)):
+                    more = step + self.toll(other) + extra.get(other, 0)
+                    heapq.heappush(heap, Reach(cost + more, (*path, other)))
+        return found
+
+    def shortest(self, a: int, b: int) -> Path | None:
+        """A chain of the fewest steps in the whole graph, the most telling of those that were seen."""
+        (from_a, sure_a), (_, sure_b) = self._levels(a), self._levels(b)
+        seen = from_a[b].path if b in from_a else None
+        # Any chain of up to `sure_a + sure_b` steps lies wholly in what was read.
+        if (len(seen) - 2 if seen else math.inf) <= sure_a + sure_b:
+            return seen
+        if (path := self.reader.shortest(a, b, len(seen) - 2 if seen else None)) is None:
+            return seen
+        for node, other in pairwise(path):
+            self._join(node, other, self.steps.get(node, {}).get(other, STEP))
+        self.measure(path)
+        return tuple(path)
+
+    def _levels(self, start: int) -> tuple[dict[int, Reach], float]:
+        """Breadth first, and to how many steps from the start nothing can have been missed."""
+        found, level, sure = {start: Reach(0.0, (start,))}, [start], math.inf
+        while level:
+            if not self.expanded.issuperset(level):
+                sure = min(sure, len(found[level[0]].path) - 1)
+            following: dict[int, Reach] = {}
+            for node in level:
+                cost, path = found[node]
+                for other, step in self.steps[node].items():
+                    if other not in found:
+                        reach = Reach(cost + step + self.toll(other), (*path, other))
+                        following[other] = min(reach, following.get(other, reach))
+            found |= following
+            level = list(following)
+        return found, sure
+
+    def _affordable(self, nodes: Iterable[int], budget: int, hub: int) -> list[int]:
+        chosen = []
+        for node in nodes:
+            if (size := self._sizes[node]) <= min(hub, budget):
+                chosen.append(node)
+                budget -= size
+        return chosen
+
+    def _expand(self, nodes: list[int]) -> None:
+        self._add(near := self.reader.around(nodes, hub=None))
+        self.expanded.update(nodes)
+        self._degrees |= Counter(near.starts)
+
+    def _add(self, near: Neighbours) -> None:
+        for start, end, size, is_adverse, is_person, repeats in zip(*near, strict=True):
+            self._sizes[end] = size
+            self._join(start, end, STEP + ADVERSE * is_adverse)
+            if start in self._ends:
+                self.repeats[start, end] = repeats
+            if is_person:
+                self.people.add(end)
+
+    def _join(self, a: int, b: int, cost: float) -> None:
+        self.steps.setdefault(a, {})[b] = self.steps.setdefault(b, {})[a] = cost
+
+
+def telling_chains(vicinity: Vicinity, most: int) -> list[Path]:
+    """Between two subjects: a shortest chain, and others that differ, the most telling first."""
+    a, b = vicinity.subjects
+    if (shortest := vicinity.shortest(a, b)) is None:
+        return []
+    chosen, used = [shortest], Counter(shortest[1:-1])
+    for _ in range(3 * most):
+        extra = {node: REPEAT * times for node, times in used.items()}
+        found = vicinity.reach([a], extra, goal=b).get(b)
+        if found is None or len(chosen) == most:
+            break
+        used.update(found.path[1:-1])
+        is_weak = vicinity.cost(found.path) > min(map(vicinity.cost, chosen)) + MUCH_WEAKER
+        if not (is_weak and len(found.path) > len(shortest)) and _is_new(found.path, chosen, vicinity.cost):
+            chosen.append(found.path)
+    vicinity.measure(node for path in chosen for node in path[1:-1])
+    return sorted(chosen, key=lambda path: (round(vicinity.cost(path), 9), len(path)))
+
+
+def _is_new(path: Path, chosen: Iterable[Path], cost: Callable[[Path], float]) -> bool:
+    """A detour on a chain that is already given, or one that shares most of it, is new only if it is better."""
+    between = set(path[1:-1])
+    for other in chosen:
+        shared = between.intersection(other)
+        is_variant = shared and (len(shared) == len(other) - 2 or 2 * len(shared) > len(between))
+        if path == other or (is_variant and cost(path) >= cost(other)):
+            return False
+    return True
+
+
+def joining_chains(vicinity: Vicinity) -> tuple[list[Path], list[list[int]], bool]:
+    """For a list: every direct fact, and the most telling chains that join up the rest.
+
+    Also the parts into which the subjects fall, and whether it is certain that nothing joins those parts.
+    """
+    subjects = vicinity.subjects
+    order = {node: at for at, node in enumerate(subjects)}
+    parts = {node: [node] for node in subjects}
+    chosen: list[Path] = []
+
+    def take(path: Path) -> None:
+        first, last = parts[path[0]], parts[path[-1]]
+        if first is not last or len(path) == 2:
+            chosen.append(path if order[path[0]] < order[path[-1]] else path[::-1])
+        if first is not last:
+            first += last
+            parts.update(dict.fromkeys(last, first))
+
+    # Mehlhorn's way to a spanning tree: each node belongs to its nearest subject, and chains cross the borders.
+    nearest = vicinity.reach(subjects)
+    borders = [
+        (cost + step + nearest[other].cost, path + nearest[other].path[::-1])
+        for node, (cost, path) in nearest.items()
+        for other, step in vicinity.steps[node].items()
+        if order[path[0]] < order[nearest[other].path[0]]
+    ]
+    for _, path in sorted(borders):
+        take(path)
+    unfinished = {
+        id(parts[reach.path[0]]) for node, reach in nearest.items() if node not in vicinity.expanded
+    }
+    open_ = [node for node in subjects if parts[node][0] == node and id(parts[node]) in unfinished]
+    apart = (pair for pair in combinations(open_, 2) if parts[pair[0]] is not parts[pair[1]])
+    for _, (a, b) in zip(range(MOST_SEARCHES), apart, strict=False):
+        whole = vicinity.shortest(a, b) or ()
+        for start, end in pairwise(at for at, node in enumerate(whole) if node in order):
+            if parts[whole[start]] is not parts[whole[end]]:
+                take(whole[start : end + 1])
+    vicinity.measure(node for path in chosen for node in path[1:-1])
+    distinct = {id(part): sorted(part, key=order.__getitem__) for part in parts.values()}
+    return sorted(chosen, key=vicinity.cost), list(distinct.values()), next(apart, None) is None
