@@ -6,10 +6,13 @@ import msgspec
 from flask import Blueprint, Response, request
 from msgspec import UNSET, Meta, Struct
 
-from tiefinder.jobs.desk import entities, matches, pairs, runs
+from tiefinder.jobs.desk import chart, entities, matches, pairs, runs
 from tiefinder.jobs.desk.queue import Filters
 from tiefinder.jobs.desk.saving import Seen
-from tiefinder.jobs.desk.session import Session
+from tiefinder.jobs.desk.session import Session, standing
+from tiefinder.jobs.drawing.building import build_chart
+from tiefinder.jobs.drawing.saved import delete_chart, list_charts, open_chart
+from tiefinder.owning.charts import Place
 
 T = TypeVar("T")
 
@@ -38,6 +41,39 @@ class Decision(Given):
     action: Literal["same", "different", "undo"]
 
 
+class Placed(Struct):
+    places: list[Place]
+
+
+class Around(Placed):
+    key: str
+
+
+class Neighbours(Around):
+    kind: str
+    offset: Annotated[int, Meta(ge=0)] = 0
+
+
+class Saving(Placed):
+    name: str
+    revision: str | None = None
+
+
+class Export(Placed):
+    name: str
+    lines: set[tuple[str, str, str]]
+    format: Literal["svg", "gexf"]
+
+
+class Named(Struct):
+    name: str
+
+
+class Muting(Struct):
+    key: str
+    muted: bool
+
+
 def api(session: Session) -> Blueprint:
     routes, context = Blueprint("api", __name__, url_prefix="/api"), session.workspace.context
 
@@ -54,13 +90,26 @@ def api(session: Session) -> Blueprint:
         "runs": lambda: runs.describe_runs(context()),
         "changes": lambda: runs.latest_changes(context(), *_given("job")),
         "audit": lambda: runs.audit_findings(context()),
+        "standing": lambda: standing(context()),
+        "line": lambda: chart.describe_line(context(), *_given("a", "b", "basis", "job")),
+        "chains": lambda: chart.find_chains(context(), *_given("a", "b", "start", "end")),
+        "charts": lambda: list_charts(context()),
+        "saved-chart": lambda: open_chart(context(), *_given("name")),
     }
-    changes = {
+    # These change something, or are given a whole chart, which is too long for an address.
+    posts = {
+        "chart": lambda: build_chart(context(), **_posted(Placed)),
+        "kinds": lambda: chart.kinds_to_add(context(), **_posted(Around)),
+        "neighbours": lambda: chart.neighbours_to_add(context(), **_posted(Neighbours)),
+        "export-chart": lambda: chart.export(context(), **_posted(Export)),
+        "save-chart": lambda: chart.save(context(), **_posted(Saving)),
+        "delete-chart": lambda: delete_chart(context(), **_posted(Named)),
+        "mute": lambda: chart.set_muted(context(), **_posted(Muting)),
         "review": lambda: pairs.judge(context(), **_posted(Review)),
         "decide": lambda: matches.judge_match(context(), **_posted(Decision)),
     }
-    for name, view in (views | changes).items():
-        methods = ["POST" if name in changes else "GET"]
+    for name, view in (views | posts).items():
+        methods = ["POST" if name in posts else "GET"]
         routes.add_url_rule(f"/{name}", name, lambda view=view: as_json(view()), methods=methods)
     return routes
 
@@ -73,7 +122,7 @@ def _given(*names: str) -> list[str]:
     return [request.args[name] for name in names]
 
 
-def _posted(shape: type[Given]) -> dict[str, Any]:
+def _posted(shape: type[Struct]) -> dict[str, Any]:
     return msgspec.structs.asdict(msgspec.json.decode(request.get_data(), type=shape))
 
 

@@ -15,6 +15,7 @@ from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import recorded_types, shown
 from tiefinder.jobs.desk.saving import Seen, save_unless_changed
+from tiefinder.jobs.desk.timeline import timeline
 from tiefinder.jobs.leads.guesses import shared_verdict, typical_of
 from tiefinder.jobs.leads.review import ACTIONS, guess_of_pair, keep_verdicts, leads_of_pair, review
 from tiefinder.jobs.leads.track_record import band_of, band_sentence, chance_sentence
@@ -124,6 +125,7 @@ def _evidence(
     return {
         "shared": chains.shared,
         "chains": [list(map(shown, between)) for between in chains.between],
+        "timeline": timeline(context, [(x.node, y.node) for x, y in steps]),
         "facts": facts_between(
             context.store, context.layout, dict.fromkeys((x.node, y.node) for x, y in steps)
         ),

@@ -62,7 +62,7 @@ class Session:
     def overview(self) -> dict[str, Any]:
         context = self.workspace.context()
         published, verdicts = self._current(context), context.verdicts().values()
-        return _standing(context) | {
+        return standing(context) | {
             "edition": published.edition,
             "leads": int(published.table["fellows"].isna().sum()),
             "scored": bool(published.basis[0]),
@@ -108,10 +108,10 @@ class Session:
     def matches(self, filters: Filters, page: int = 1, listing: str = "") -> dict[str, Any]:
         """As `queue`. It brings what it needs of the overview, so that a merge never waits for the leads."""
         context = self.workspace.context()
-        decided, standing = Decided(context), _standing(context)
-        table = self._proposed(context, standing["match_edition"], decided)
+        decided, state = Decided(context), standing(context)
+        table = self._proposed(context, state["match_edition"], decided)
         listing, edition, listed = self._kept(
-            listing, filters, lambda: (standing["match_edition"], list_matches(table, decided, filters))
+            listing, filters, lambda: (state["match_edition"], list_matches(table, decided, filters))
         )
         cut, paging = listed.cut(page)
         rows = match_rows(cut, decided)
@@ -127,14 +127,14 @@ class Session:
             "edition": edition,
             "proposed": len(table),
             "counts": decided.counts(),
-            "overview": standing,
+            "overview": state,
         }
 
     def match(self, a: str, b: str) -> dict[str, Any]:
         context = self.workspace.context()
         decided = Decided(context)
         found = compare_records(context, decided, a, b)
-        table = self._proposed(context, _standing(context)["match_edition"], decided)
+        table = self._proposed(context, standing(context)["match_edition"], decided)
         return found | {"match": proposal(table, a, b) if found["sides"] else None}
 
     def person(self, key: str) -> dict[str, Any]:
@@ -192,7 +192,7 @@ class Session:
             return self._published
 
 
-def _standing(context: Context) -> dict[str, Any]:
+def standing(context: Context) -> dict[str, Any]:
     """What is cheap to say of the workspace."""
     folder, (matched, _) = context.home.folder, matched_state(context.store)
     # Verdicts are no part of it: they are laid over the matches, which are not read again for each.

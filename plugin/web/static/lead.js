@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { byId, card, h, later, meter, table } from "./dom.js";
 import { pairPicture, termChart } from "./pictures.js";
 import { chartLink, endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
+import { timeline } from "./timeline.js";
 import { VERDICTS, capital, kindWords, number, scoreText, when } from "./words.js";
 
 export const leadPage = (row, found) => [
@@ -106,6 +107,7 @@ function evidence(pair, job) {
         ),
     ),
     card("Recorded facts and their sources", null, facts(found)),
+    pair.timeline.shown > 0 && card("Timeline", "Their dated facts, and those with what they share.", timeline(pair.timeline)),
     h("p.links", onlyTheirs),
   ];
 }

@@ -80,7 +80,7 @@ function drawLines() {
       return group;
     })
     .attr("class", ({ line }) => `line ${lineClass(line)}`)
-    .on("click", (_, { line }) => select(line.basis === "folded" ? line.b : line.key));
+    .on("click", (_, { line }) => select(line.isFold ? line.b : line.key));
   lines.select("text").text(({ line }) => shortened(lineWords(line)));
   lines.select("title").text(({ line }) => plain(lineSentence(line)));
 }

@@ -1,19 +1,20 @@
 // The chains between two nodes: putting them on the chart, and telling them step by step.
 
-import { post } from "../api.js";
-import { h } from "../dom.js";
-import { counted } from "../words.js";
-import { act, replace, stated } from "./board.js";
+import { get } from "../api.js";
+import { h, withCode } from "../dom.js";
+import { counted, scoreText } from "../words.js";
+import { act, drawnWith, replace } from "./board.js";
 import { period } from "./sight.js";
 
-let told = { chains: [] };
+let told = { chains: [], notes: [] };
 
 export const findChains = (a, b) =>
   act(async () => {
-    const { chart, ...found } = await post("chains", { nodes: stated(), a, b, ...period });
-    if (!found.chains.length) return found.summary;
-    told = found;
+    const found = await get("chains", { a, b, start: period.start ?? "", end: period.end ?? "" });
+    if (!found.chains.length) return [found.summary, ...found.notes].join(" ");
+    const chart = await drawnWith(found.chains.flatMap(({ keys }) => keys.map((key) => ({ key }))));
     const steps = found.chains.flatMap(({ keys }) => keys.slice(1).map((key, at) => [keys[at], key]));
+    told = found;
     replace(chart, { chosen: null, steps });
     return found.summary;
   });
@@ -26,9 +27,23 @@ export const factItem = ({ wording, citation, note, behind }) =>
     behind?.length ? h("ul.steps", behind.map(factItem)) : h("bdi.hint", citation),
   );
 
-export const chainsFound = () =>
-  told.chains.map(({ keys, is_recorded: isRecorded, caution, facts }, at) => [
-    h("h4", `Chain ${at + 1}`, h("span.tally", counted(keys.length - 1, "step"), isRecorded ? "" : ", one unproven")),
-    caution && h("p.notice", caution),
-    h("ul.steps", facts.map(factItem)),
-  ]);
+function step({ basis, facts, score, why }, at, { names }) {
+  if (basis === "recorded") return facts.map(factItem);
+  const guess = basis === "lead" ? "may be tied" : "may be the same";
+  const ends = [h("bdi", names[at]), " and ", h("bdi", names[at + 1])];
+  return h("li", h("p.notice", "Not recorded: ", ends, ` ${guess} (${scoreText(score)}).`, h("bdi.hint", why)));
+}
+
+export const chainsFound = () => [
+  told.chains.map((chain, at) => [
+    h(
+      "h4",
+      chain.is_recorded ? `Chain ${at + 1}` : "Possible chain",
+      " ",
+      h("span.tally", counted(chain.steps.length, "step"), chain.shortest && ", shortest"),
+    ),
+    h("ul.steps", chain.steps.map((each, position) => step(each, position, chain))),
+    chain.cautions.map((text) => h("p.notice", text)),
+  ]),
+  told.notes.map((text) => h("p.hint", withCode(text))),
+];

@@ -4,7 +4,7 @@ import { get, post } from "../api.js";
 import { byId, fill, h, load } from "../dom.js";
 import { link } from "../places.js";
 import { counted, when } from "../words.js";
-import { act, board, keep, replace, stated } from "./board.js";
+import { act, board, drawn, keep, places, replace } from "./board.js";
 import { fit } from "./canvas.js";
 import { inSight } from "./sight.js";
 
@@ -22,10 +22,10 @@ function ask(question, answer, work) {
 }
 
 function listSaved() {
-  const item = ({ name, nodes, saved }) =>
+  const item = ({ name, entities, saved }) =>
     h(
       "li",
-      h("p", link(() => open(name), h("bdi", name)), h("span.hint", ` ${counted(nodes, "node")} · ${when(saved)}`)),
+      h("p", link(() => open(name), h("bdi", name)), h("span.hint", ` ${counted(entities, "node")} · ${when(saved)}`)),
       h("button", { "aria-label": `Delete ${name}`, onclick: () => askToDelete(name) }, "Delete"),
     );
   load(byId("chart-saved"), async () => {
@@ -34,11 +34,14 @@ function listSaved() {
   });
 }
 
-async function save(overwrite = false) {
-  const name = title.value.trim();
-  const revision = name === board.name ? board.revision : null;
-  const saved = await post("save-chart", { nodes: stated(), name, revision, overwrite });
-  if (saved.conflict) return ask(saved.conflict, "Replace it", () => save(true));
+/** `revision` is that of the saved chart which this one may replace. */
+async function save(name, revision = name === board.name ? board.revision : null) {
+  const absent = board.absent.filter((key) => !board.nodes.has(key)).map((key) => ({ key }));
+  const { saved, other } = await post("save-chart", { places: [...places(), ...absent], name, revision });
+  if (other) {
+    const question = ["Another version of ", h("bdi", other.name), ` was saved ${when(other.saved)}.`];
+    return ask(question, "Replace it", () => save(name, other.revision));
+  }
   keep({ name: saved.name, revision: saved.revision, isChanged: false });
   tell(false, "Saved.");
   title.focus();
@@ -50,7 +53,8 @@ function begin(make) {
   act(async () => {
     const left = board.isChanged && board.nodes.size > 0;
     const chart = await make();
-    replace(chart, { name: chart.name, revision: chart.revision, isChanged: false, chosen: null });
+    const { name, revision, gone } = chart;
+    replace(chart, { name, revision, absent: gone.map(({ key }) => key), isChanged: false, chosen: null });
     fit();
     return left && "The last chart had unsaved changes. Undo brings it back.";
   });
@@ -69,7 +73,7 @@ const askToDelete = (name) =>
 
 async function download(format) {
   const lines = inSight().lines.map(({ a, b, basis }) => [a, b, basis]);
-  const { text } = await post("export-chart", { nodes: stated(), name: board.name, lines, format });
+  const { text } = await post("export-chart", { places: places(), name: board.name, lines, format });
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: `${board.name || "chart"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -82,11 +86,11 @@ byId("chart-files").addEventListener("click", () => {
   listSaved();
   dialog.showModal();
 });
-byId("chart-save").addEventListener("click", attempt(save));
+byId("chart-save").addEventListener("click", attempt(() => save(title.value.trim())));
 title.addEventListener("keydown", ({ key, repeat, isComposing }) => {
   if (key === "Enter" && !repeat && !isComposing) byId("chart-save").click();
 });
 for (const each of dialog.querySelectorAll("[data-export]"))
   each.addEventListener("click", attempt(() => download(each.dataset.export)));
-byId("chart-new").addEventListener("click", () => begin(() => post("chart", { nodes: [] })));
+byId("chart-new").addEventListener("click", () => begin(() => drawn([])));
 byId("chart-close").addEventListener("click", () => dialog.close());

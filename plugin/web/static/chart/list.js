@@ -33,7 +33,7 @@ export function drawList(seen) {
   if (list.hidden) return fill(list);
   const focused = list.contains(document.activeElement) && document.activeElement.dataset.key;
   const nodes = seen.nodes.toSorted((x, y) => y.subject - x.subject || x.name.localeCompare(y.name));
-  const lines = seen.lines.filter(({ basis }) => basis !== "folded");
+  const lines = seen.lines.filter(({ isFold }) => !isFold);
   fill(
     list,
     h("h4", "Nodes", h("span.tally", number(nodes.length))),

@@ -46,6 +46,4 @@ export const nodeWords = ({ fold, type, subject, muted }) =>
 export const lineWords = ({ label, score }) => (score == null ? label : `${label} ${scoreText(score)}`);
 
 export const lineSentence = (line) =>
-  [`${board.nodes.get(line.a).name} and ${board.nodes.get(line.b).name}: ${lineWords(line)}`, BASES[line.basis]?.means]
-    .filter(Boolean)
-    .join(". ");
+  `${board.nodes.get(line.a).name} and ${board.nodes.get(line.b).name}: ${lineWords(line)}. ${BASES[line.basis].means}.`;

@@ -1,23 +1,27 @@
 // The chosen node or line, and what can be done with it.
 
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { byId, h, load, withCode } from "../dom.js";
 import { overview } from "../overview.js";
 import { entityLink, link, openLeadsOf, openMatch } from "../places.js";
 import { timeline } from "../timeline.js";
-import { READ_ONLY, capital, kindWords, number, scoreText } from "../words.js";
-import { board, entities, expand, remove, select, setMuted } from "./board.js";
+import { READ_ONLY, capital, number, scoreText } from "../words.js";
+import { board, entities, expand, neighbours, places, remove, select, setMuted, unfold } from "./board.js";
 import { chainsFound, factItem, findChains } from "./chains.js";
 import { endsOf } from "./list.js";
-import { BASES, lineSample, lineWords, nodeWords } from "./marks.js";
+import { BASES, lineSample, lineWords, nodeSample, nodeWords } from "./marks.js";
 import { inSight } from "./sight.js";
 
 const panel = byId("chart-chosen");
 
-export function showChosen() {
+function chosenPart() {
   const node = board.nodes.get(board.chosen);
   const line = board.lines.find(({ key }) => key === board.chosen);
-  const make = () => (node ? (node.fold ? foldPart : nodePart)(node) : line ? linePart(line) : nothingChosen());
+  if (node) return node.fold ? foldPart(node) : nodePart(node);
+  return line ? linePart(line) : nothingChosen();
+}
+
+export function showChosen(make = chosenPart) {
   // A button that has the focus is about to be replaced. Its successor takes over.
   const had = panel.contains(document.activeElement) && document.activeElement;
   load(panel, make, () => {
@@ -36,16 +40,15 @@ const nothingChosen = () =>
       h("p.hint", "Choose a node to add its ties or find chains from it. Choose a line for its facts or its lead.");
 
 async function nodePart(node) {
-  const kinds = await get("kinds", { key: node.key });
-  const lines = inSight().lines.filter(({ a, b, basis }) => [a, b].includes(node.key) && basis !== "folded");
+  const kinds = await post("kinds", { places: places(), key: node.key });
+  const lines = inSight().lines.filter(({ a, b, isFold }) => [a, b].includes(node.key) && !isFold);
   const leaves = leavesOf(node);
-  const kindButton = ({ kind, label, total, exact }) =>
+  const kindButton = ({ kind, basis, label, count }) =>
     button(
-      `kind ${kind}`,
+      kind,
       () => expand(node.key, kind),
-      h("bdi", capital(label ?? kindWords(kind))),
-      " ",
-      h("span.tally", exact ? "" : "up to ", number(total)),
+      [lineSample({ basis }), " ", h("bdi", capital(label)), basis === "derived" && " (derived)", " "],
+      h("span.tally", number(count)),
     );
   const lineItem = (line) => {
     const other = board.nodes.get(line.a === node.key ? line.b : line.a);
@@ -57,7 +60,7 @@ async function nodePart(node) {
     h("h2", entityLink(node)),
     node.id !== node.name && h("p.hint", h("bdi", node.id)),
     h("h4", "Add to the chart"),
-    kinds.length ? h("div.actions", kinds.map(kindButton)) : h("p.hint", "No tie is recorded."),
+    kinds.length ? h("div.actions", kinds.map(kindButton)) : h("p.hint", "It has no other ties to add."),
     chainForm(node),
     h(
       "div.actions",
@@ -98,29 +101,38 @@ function chainForm(node) {
   ];
 }
 
-const foldPart = ({ key, name, fold }) => [
-  h("p.over", nodeWords({ fold })),
-  h("h2", h("bdi", name)),
-  h(
-    "div.actions",
-    button("page", () => expand(fold.hub, fold.kind), "Add the next page"),
-    button("remove", () => remove([key], fold.hub), "Take off the chart"),
-  ),
-  h("p.hint", "To add one of them, search by name. Their lines are drawn at once."),
-];
+async function foldPart({ key, fold }, offsets = [0]) {
+  const offset = offsets.at(-1);
+  const { nodes, total } = await neighbours(fold.hub, fold.kind, offset);
+  const turn = (name, to) => button(name, () => showChosen(() => foldPart({ key, fold }, to)), name);
+  const item = (node) =>
+    h("li", link(() => unfold([node], fold.hub), nodeSample(node), " ", h("bdi", node.name)));
+  return [
+    h("p.over", nodeWords({ fold })),
+    h("h2", h("bdi", capital(board.lines.find(({ b }) => b === key).label))),
+    h("p.hint", `${number(offset + 1)} to ${number(offset + nodes.length)} of ${number(total)}. Choose one to add it.`),
+    h(
+      "div.actions",
+      button("page", () => unfold(nodes, fold.hub), `Add these ${nodes.length}`),
+      offset > 0 && turn("Previous", offsets.slice(0, -1)),
+      offset + nodes.length < total && turn("Next", [...offsets, offset + nodes.length]),
+      button("remove", () => remove([key], fold.hub), "Take off the chart"),
+    ),
+    h("ul", nodes.map(item)),
+  ];
+}
 
 async function linePart(line) {
-  const [a, b] = [board.nodes.get(line.a), board.nodes.get(line.b)];
-  const found = await get("line", { a: a.key, b: b.key, basis: line.basis, job: line.job ?? "" });
-  const pair = { a_key: a.key, a_name: a.name, b_key: b.key, b_name: b.name };
-  const open = found.kind
-    ? button("open", () => openLeadsOf(a, { ...pair, job: line.job, kind: found.kind }), "Open the lead")
-    : button("open", () => openMatch(pair), "Compare the two records");
+  const { a, b, basis, job, score } = line;
+  const { proposal, facts, timeline: dated } = await get("line", { a, b, basis, job: job ?? "" });
+  const open = job
+    ? button("open", () => openLeadsOf(board.nodes.get(a), proposal), "Open the lead")
+    : button("open", () => openMatch(proposal), "Compare the two records");
   return [
-    h("p.over", lineSample(line), " ", BASES[line.basis].means),
+    h("p.over", lineSample(line), " ", BASES[basis].means),
     h("h2", endsOf(line)),
-    found.why != null && [h("p", h("strong", scoreText(line.score)), " score. ", found.why), h("div.actions", open)],
-    h("ul", found.facts.map(factItem)),
-    found.timeline.shown > 1 && [h("h4", "Timeline"), timeline(found.timeline)],
+    proposal && [h("p", h("strong", scoreText(score)), " score. ", proposal.why), h("div.actions", open)],
+    facts && h("ul", facts.map(factItem)),
+    dated?.shown > 1 && [h("h4", "Timeline"), timeline(dated)],
   ];
 }

@@ -60,7 +60,7 @@ const isInTime = (line) => line.periods.some(isWithin) || (line.undated && undat
 
 /** Every node, and the lines that are left. A node is idle if all its lines are hidden. */
 export function inSight() {
-  const lines = board.lines.filter((line) => line.basis === "folded" || (isInTime(line) && !hidden.has(line.basis)));
+  const lines = board.lines.filter((line) => !hidden.has(line.basis) && (line.isFold || isInTime(line)));
   const degrees = new Map(board.lines.flatMap(({ a, b }) => [a, b]).map((key) => [key, 0]));
   for (const { a, b } of lines) for (const key of [a, b]) degrees.set(key, degrees.get(key) + 1);
   return {

@@ -1,7 +1,8 @@
 // The chart's view: it joins the board to the picture, the list and the panel.
 
+import { get } from "../api.js";
 import { byId, debounced, fill, load } from "../dom.js";
-import { refreshOverview } from "../overview.js";
+import { overview } from "../overview.js";
 import { searchResults } from "../people.js";
 import { remember } from "../places.js";
 import { counted, number } from "../words.js";
@@ -23,7 +24,7 @@ export function showChart({ adding }) {
   act(async () => {
     const [{ reason }] = await Promise.allSettled([prepareCanvas()]);
     asList ||= Boolean(reason);
-    await refreshOverview("standing");
+    Object.assign(overview, await get("standing"));
     if (!adding) await refresh();
     if (!adding && !board.nodes.size) search.focus();
     return reason?.message;
@@ -38,7 +39,7 @@ function render() {
   byId("chart-frame").hidden = isEmpty || asList;
   byId("chart-list").hidden = isEmpty || !asList;
   byId("chart-as-list").ariaPressed = asList;
-  const [inView, all] = [seen, board].map(({ lines }) => lines.filter(({ basis }) => basis !== "folded").length);
+  const [inView, all] = [seen, board].map(({ lines }) => lines.length);
   const part = inView < all ? `${number(inView)} of ` : "";
   fill(byId("chart-size"), !isEmpty && `${counted(board.nodes.size, "node")}, ${part}${counted(all, "line")}`);
   draw(seen);
@@ -95,5 +96,5 @@ addEventListener("chart-changed", () => {
   showChosen();
 });
 addEventListener("chart-sight", render);
-addEventListener("chart-chosen", showChosen);
+addEventListener("chart-chosen", () => showChosen());
 addEventListener("chart-kept", showName);
