@@ -140,6 +140,7 @@ def _comparison(column: str, sort: str) -> Any:
         "year": known_to(4),
         "slip": slip,
         "close": where("abs({a}[:4]::int - {b}[:4]::int) <= 1"),
+        "decade": where("abs({a}[:4]::int - {b}[:4]::int) <= 10"),
         "area": begins_alike(3),
         "near": level.And(has_words, level.JaroWinklerLevel(column, 0.92)),
         "like": level.JaroWinklerLevel(column, 0.8),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tiefinder.jobs.linkage.weights import CONTACTS, Weights, probability
+from tiefinder.jobs.linkage.weights import CONTACTS, NAME_BESIDE_KIN, Weights, probability
 from tiefinder.model.sparse.matrices import keyed_pairs, pair_keys
 
 # All the pairs of a cluster are proposed, so this bounds them.
@@ -25,7 +25,8 @@ class _Sets:
     """The clusters so far, each known by one of its records, and the pairs of them that were compared.
 
     A piece of evidence between two clusters is the mean of its ratios between their records. Two records
-    that were never compared have nothing in common.
+    that were never compared have nothing in common. Whether names are those of kin goes by the mean of
+    the bits, so that a short name does not hide a conflict between two longer ones.
     """
 
     def __init__(
@@ -33,8 +34,11 @@ class _Sets:
     ) -> None:
         self.weights, self.sources, self._holders = weights, sources.copy(), holds.astype(np.float32)
         self.sizes = np.ones(len(sources), int)
-        self._conflict = np.exp2(weights.conflict_bits)
-        ratios = np.exp2(np.clip(np.nan_to_num(bits[:, CONTACTS:]), -20, 100))
+        self._in_bits = np.arange(CONTACTS, bits.shape[1]) == NAME_BESIDE_KIN
+        self._conflict, ratios = (
+            np.where(self._in_bits, each, np.exp2(np.clip(each, -20, 100)))
+            for each in (weights.conflict_bits, np.nan_to_num(bits[:, CONTACTS:]))
+        )
         order = np.argsort(pair_keys(pairs))
         self._above = ((ratios - self._conflict) * (holds[pairs[:, 0]] & holds[pairs[:, 1]]))[order]
         self.keys, self._told = pair_keys(pairs)[order], bits[order, :CONTACTS]
@@ -43,8 +47,9 @@ class _Sets:
     def bits(self, at: np.ndarray) -> np.ndarray:
         first, second = keyed_pairs(self.keys[at]).T
         count = self._holders[first] * self._holders[second]
-        ratios = np.where(count > 0, self._conflict + self._above[at] / np.maximum(count, 1), 1)
-        return np.column_stack([self._told[at], np.log2(ratios)])
+        means = self._conflict + self._above[at] / np.maximum(count, 1)
+        np.log2(means, out=means, where=~self._in_bits)
+        return np.column_stack([self._told[at], np.where(count > 0, means, 0)])
 
     def merge(self, large: np.ndarray, small: np.ndarray) -> np.ndarray:
         """Returns the cluster that each is now part of."""

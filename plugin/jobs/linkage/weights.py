@@ -16,13 +16,13 @@ from tiefinder.jobs.names.evidence import Level
 
 # How often names compare so in one person, and in kin.
 _NAMES = {
-    Level.SAME: (0.55, 0.015),
-    Level.VARIANT: (0.25, 0.015),
+    Level.SAME: (0.55, 0.025),
+    Level.VARIANT: (0.25, 0.03),
     Level.PARTIAL: (0.16, 0.04),
     Level.SAME_SURNAME_ONLY: (0.015, 0.5),
     Level.SAME_GIVEN_ONLY: (0.015, 0.02),
     Level.APART: (0.002, 0.03),
-    Level.DIFFERENT: (0.008, 0.38),
+    Level.DIFFERENT: (0.008, 0.355),
     Level.MISSING: (1, 1),
 }
 _NAMES_IN_ONE, _NAMES_IN_KIN = np.array([_NAMES[level] for level in Level]).T
@@ -148,8 +148,8 @@ class Weights:
         both = known[:, NAME] - (1 - _OVERLAP) * (homely.sum(axis=1) - homely.max(axis=1, initial=0))
         one = np.fmax(np.log2(self._one_rates)[is_across] + known[:, CONTACTS], bits[:, SUCCESSION])
         one += both + in_fields.sum(axis=1) + known[:, [TIED, DIFFERENT, SAME]] @ [_TIED, _NEVER, _SURELY]
-        # A quarter of kin share contacts as one person would. A succession's odds allow for those already.
-        in_circle = np.isnan(bits[:, SUCCESSION]) * np.log2(0.75 + 0.25 * np.exp2(known[:, CONTACTS]))
+        # Half of kin share contacts as one person would. A succession's odds allow for those already.
+        in_circle = np.isnan(bits[:, SUCCESSION]) * np.log2(0.5 + 0.5 * np.exp2(known[:, CONTACTS]))
         kin = np.log2(self._kin_rates)[is_across] + in_circle
         return one, kin + both + in_kin - known[:, NAME_BESIDE_KIN]
 

@@ -29,7 +29,7 @@ _NO_VOWELS = str.maketrans("g", "k", "aeiouw")
 _ABJAD, _CARRIERS = re.compile("[\u0590-\u06ff]"), str.maketrans("اعאעכ", "aaaaq")
 _SYLLABLE = re.compile(f"[{SYLLABLES}]")
 _NOT_LATIN = re.compile("[^a-z0-9]")
-_FEMININE = re.compile(r"(\w{3,})o \1a|(\w{4,}) \2a|(\w+sk)i \3aia")
+_FEMININE = re.compile(r"(\w{3,})o \1a|(\w{3,}) \2a|(\w+sk)i \3aia")
 
 
 class Vocabulary:

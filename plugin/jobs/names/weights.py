@@ -76,7 +76,9 @@ class Weights:
         )
         name = pd.factorize(whole)[0]
         others = np.maximum(_bearers(entity, name[row], len(table))[name] - 2, 0.1)
-        self._whole = np.log2(among / (others * (others / (others + _DUPLICATES)) ** 2))
+        # A name that is plainly common here is judged among these records alone.
+        namesakes = (others / (others + _DUPLICATES)) ** 2
+        self._whole = np.log2((among - _UNSEEN * namesakes) / (others * namesakes))
         self._whole[whole == 0] = np.inf
 
     def bits(self, a: np.ndarray, b: np.ndarray, paired: Paired, found: np.ndarray) -> np.ndarray:
