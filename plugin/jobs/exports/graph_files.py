@@ -1,7 +1,6 @@
 """Leads as a graph, with the recorded ties around them, for Gephi and its like."""
 
 import itertools
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,10 @@ import pandas as pd
 
 from tiefinder.graph.browse.surroundings import ties_around
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.drawing.lettering import xml_text
 from tiefinder.progress import notice
 
 MOST_RECORDED = 500_000
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LEAD_COLOUR = {"r": 213, "g": 94, "b": 0, "a": 1.0}
 
 
@@ -37,10 +36,10 @@ def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
         for end in "ab":
             node = numbers.setdefault(row[f"{end}_key"], f"n{len(numbers)}")
             if node not in graph:
-                graph.add_node(node, label=_clean(row[f"{end}_name"]), key=_clean(row[f"{end}_id"]))
+                graph.add_node(node, label=xml_text(row[f"{end}_name"]), key=xml_text(row[f"{end}_id"]))
             if f"{end}_person" in row:
                 graph.nodes[node]["type"] = "Person" if row[f"{end}_person"] else "Group"
-        cleaned = {name: _clean(value) for name, value in attributes.items()}
+        cleaned = {name: xml_text(value) for name, value in attributes.items()}
         graph.add_edge(numbers[row["a_key"]], numbers[row["b_key"]], number=f"e{next(edges)}", **cleaned)
 
     for lead in leads.to_dict("records"):
@@ -53,7 +52,3 @@ def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
     for tie in recorded:
         join(tie, status="recorded", kind=tie["kind"], sources="; ".join(sorted(tie["sources"])))
     return graph
-
-
-def _clean(value: Any) -> Any:
-    return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value
