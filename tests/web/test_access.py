@@ -13,7 +13,7 @@ from tiefinder import InputError, Workspace
 from tiefinder.web import serve
 
 ROUTES = ["overview", "watch", "queue", "pair", "terms", "people", "person", "runs", "changes", "audit"]
-ROUTES += ["matches", "match"]
+ROUTES += ["matches", "match", "standing", "line", "chains", "charts", "saved-chart"]
 
 
 def test_only_the_token_admits(workspace, desk, api, tmp_path, caplog):
