@@ -17,10 +17,12 @@ def run_query(
     if not text.strip():
         raise InputError(f"Give a Cypher query, or one of: {', '.join(ready_made())}.")
     if cypher in ready_made():
-        # Each of their parameters is a person.
+        # Each of their parameters is a person or an organization, but for `subjects`, which lists some.
         parameters = {
-            name: element_id(context.store, find_entity(context.store, context.layout, person))
-            for name, person in parameters.items()
+            name: [_element(context, each) for each in _listed(given)]
+            if name == "subjects"
+            else _element(context, given)
+            for name, given in parameters.items()
             if f"${name} " in text
         }
     try:
@@ -33,3 +35,12 @@ def run_query(
         if error.code.endswith("ParameterMissing"):
             raise InputError(f"{error}. Give each with --param NAME=VALUE.") from error
         raise
+
+
+def _element(context: Context, text: str) -> str:
+    return element_id(context.store, find_entity(context.store, context.layout, text))
+
+
+def _listed(given: Any) -> list[str]:
+    """A name may hold a comma, so semicolons part them."""
+    return list(given) if isinstance(given, list | tuple) else list(filter(str.strip, str(given).split(";")))

@@ -154,7 +154,18 @@ def _show_chain(found: Connections, chain: Chain, mark: str) -> None:
 
 def _fact_lines(found: Connections, facts: Sequence[Fact]) -> list[str]:
     undated = ", undated" if found.from_date or found.to_date else ""
-    lines = [f"{fact.wording}{'' if fact.dates else undated}  ({fact.citation})" for fact in facts]
+    # Many sources state a tie once from each side.
+    alike: dict[object, list[Fact]] = {}
+    for fact in facts:
+        alike.setdefault((fact.phrase, fact.dates, fact.source, fact.occurrences, fact.hostile), []).append(
+            fact
+        )
+    lines = [
+        f"{fact.wording}{'' if fact.dates else undated}"
+        + ", and the reverse" * any(each.a_key != fact.a_key for each in others)
+        + f"  ({'; '.join([fact.citation, *(each.place for each in others if each.place)])})"
+        for fact, *others in alike.values()
+    ]
     if len(lines) > MOST_FACTS + 1:
         lines[MOST_FACTS:] = [f"  and {len(lines) - MOST_FACTS} more facts between these two"]
     return lines

@@ -1,22 +1,21 @@
 """Who is joined to whom by stated and confirmed facts. Nodes are Neo4j's ids, good for one operation."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.directory import Entity
 from tiefinder.graph.browse.facts import Fact, NodePair, Period, facts_between
 from tiefinder.graph.browse.lookup import identity
 from tiefinder.graph.client.store import Store
+from tiefinder.graph.publish.guess import unpacked
 from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.schema.layout import LIKELY_SAME, Layout
 from tiefinder.loaders.vocabulary import OFFENDED_AGAINST, UNACCUSED
-from tiefinder.model.attributes.column import Column
-from tiefinder.model.attributes.fairness import Rule, is_sensitive_group
+from tiefinder.model.attributes.by_name import NameRule, is_sensitive_group
 from tiefinder.model.attributes.lexicon import is_hostile
 from tiefinder.settings import ModelSettings
 
@@ -24,6 +23,8 @@ from tiefinder.settings import ModelSettings
 HUB = 2_000
 # Up to this many relationships, a node's degree is counted, and beyond it estimated.
 COUNTED = 5_000
+# Leads, and a source's own guesses that two records are alike.
+_ONLY_SURMISED = re.compile(r"(STATED_)?PREDICTED|(SIMILAR|SAME_NAME|PROBABLY_SAME)(_.*)?")
 _ALL = 2**31 - 1000
 
 
@@ -52,6 +53,8 @@ class Guess(NamedTuple):
     why: str
     start_key: str
     end_key: str
+    # The keys of the person and group whose missing membership a lead rests on, if it does.
+    membership: tuple[str, str] | None
 
 
 class Reader:
@@ -69,16 +72,14 @@ class Reader:
         keep: Collection[int] = (),
     ) -> None:
         self.store, self.layout, self.period = store, layout, period or Period()
-        self._rule = Rule(model.use, model.ignore, model.sensitive)
+        self._rule = NameRule(model.use, model.ignore, model.sensitive)
         self.muted = set(muted_nodes(store.read, layout).values())
         self._keep = set(keep)
         self._barred = self.muted - self._keep
         # The types of relationship that are read.
         self.types = [type_ for type_ in read_catalogue(store).types if self._joins(type_)]
         # Those that are no fair evidence, and so join only two people.
-        self._personal = [
-            each for each in self.types if self._rule.against_relation(Column(each, np.empty(0, int), []), 0)
-        ]
+        self._personal = list(filter(self._rule.withholds, self.types))
         self._adverse = [type_ for type_ in self.types if self.is_adverse(type_)]
 
     def around(self, nodes: Iterable[int], hub: int | None = HUB, most: int = _ALL) -> Neighbours:
@@ -120,7 +121,7 @@ class Reader:
         parts = {"lead": quoted(self.layout.prediction_type), "a_key": self.layout.key("a")}
         limits = {"ends": None if ends is None else list(ends), "least": least, "most": most}
         rows = self._read("guesses", parts, nodes=list(nodes), likely=LIKELY_SAME, **limits)
-        return [Guess(*row) for row in rows]
+        return [Guess(*row[:8], _membership(row)) for row in rows]
 
     def facts(self, pairs: Iterable[NodePair], people: Collection[int]) -> dict[NodePair, list[Fact]]:
         """Those by which each pair is joined. `people` holds those of their nodes that are people."""
@@ -141,7 +142,7 @@ class Reader:
         layout = self.layout
         if not layout.own:
             return layout.is_fact(type_)
-        return type_ != layout.prediction_type and not layout.excludes(type_)
+        return not (layout.excludes(type_) or _ONLY_SURMISED.fullmatch(type_))
 
     def _is_withheld(self, node: int, name: str, type_: str) -> bool:
         """`name` is that of a group, and empty for a person."""
@@ -182,6 +183,13 @@ class Reader:
 
 
 _is_sensitive = lru_cache(maxsize=1 << 16)(is_sensitive_group)
+
+
+def _membership(row: Any) -> tuple[str, str] | None:
+    if not row["guess"]:
+        return None
+    guess = unpacked(row["guess"])
+    return row["start_key" if guess.is_first == row["is_forward"] else "end_key"], guess.group_key
 
 
 def _in_period(layout: Layout) -> str:

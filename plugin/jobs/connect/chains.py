@@ -1,6 +1,5 @@
 """Chains as they are told: each step with its facts, and what a reader should know of the whole."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import reduce
@@ -10,17 +9,14 @@ from typing import NamedTuple
 from tiefinder.graph.browse.fact import Fact
 from tiefinder.graph.paths.reader import Guess, Reader
 from tiefinder.jobs.connect.result import Chain, Party, Step
-from tiefinder.jobs.connect.search import Path, Vicinity
-
-# A go-between that joins this many says little about any two of them.
-CROWD = 100
+from tiefinder.jobs.connect.search import CROWD, Path, Vicinity
 
 Spans = list[tuple[date, date]]
 
 
 class Route(NamedTuple):
     path: Path
-    cost: float = math.nan
+    cost: float
     # The step that is not recorded, if there is one.
     guess: Guess | None = None
 
@@ -92,8 +88,8 @@ def _timing(parties: Sequence[Party], steps: Sequence[Step]) -> tuple[bool | Non
     if not dated or reduce(_common, dated):
         return (True if len(dated) == len(spans) else None), []
     gaps = [
-        f"The steps did not overlap in time: {between.name} is never recorded with {before.name} "
-        f"and with {after.name} at once."
+        f"The steps did not overlap in time: {before.name} and {after.name} are recorded with "
+        f"{between.name} at different times."
         for before, between, after, one, other in zip(
             parties, parties[1:], parties[2:], spans, spans[1:], strict=False
         )

@@ -16,6 +16,7 @@ from tiefinder.jobs.connect.search import Vicinity, joining_chains, telling_chai
 from tiefinder.jobs.connect.subjects import doubles_of, find_subjects
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.leads import KEY_COLUMNS, find_leads
+from tiefinder.jobs.score.freshness import out_of_date
 from tiefinder.loaders.options import ReadOptions
 
 MOST_CHAINS = 5
@@ -39,15 +40,20 @@ def connect(
     vicinity = Vicinity(reader, nodes)
     vicinity.explore()
     vicinity.measure(nodes)
+    is_matched = matched_state(context.store)[0] is not None
     found = Connections(
         subjects=[Party.of(each, vicinity.degree(each.node)) for each in entities],
         not_found=not_found,
         ambiguous=ambiguous,
-        possibly_same=doubles_of(context, reader, entities, matched_state(context.store)[0] is not None),
+        possibly_same=doubles_of(context, reader, entities, is_matched),
         from_date=period.start,
         to_date=period.end,
     )
     {1: _one, 2: _two}.get(len(nodes), _several)(context, vicinity, found)
+    if any(step.basis == "lead" for chain in found.possible_chains for step in chain.steps):
+        found.notes += out_of_date(context).values()
+    if found.apart and not is_matched:
+        found.notes.append("One person under two records breaks a chain. `tiefinder match` looks for those.")
     found.notes += _left_out(reader, found)
     return found
 

@@ -58,7 +58,8 @@ def _standing(context: Context, vicinity: Vicinity, nodes: Iterable[int]) -> lis
         pair = frozenset((guess.start_key, guess.end_key))
         if guess.is_match:
             return pair not in different
-        return pair not in settled and guess.end not in vicinity.steps[guess.start]
+        is_settled = pair in settled or frozenset(guess.membership or ()) in settled
+        return not is_settled and guess.end not in vicinity.steps[guess.start]
 
     return list(filter(stands, guesses))
 

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ Path = tuple[int, ...]
 LARGEST_SUBJECT = 20_000
 # How many steps are taken outwards from each subject, and how many relationships each step may read in all.
 ROUNDS = 4
-ROUND_BUDGET = 3_000
+ROUND_BUDGET = 6_000
 # Costs are in nats. A step costs as much as halving, so that of two chains alike the shorter wins.
 STEP = math.log(2)
 # A quarrel or a shared incident tells as little as a group of this size.
@@ -24,6 +24,8 @@ ADVERSE = math.log(100)
 REPEAT = math.log(5)
 # A chain that is this much less telling than the best is left out, unless it is as short as any.
 MUCH_WEAKER = math.log(300)
+# A go-between that joins this many says little about any two of them.
+CROWD = 100
 MOST_MEASURED = 40
 # In a list, how many times the whole graph is searched for a chain between two parts that did not meet.
 MOST_SEARCHES = 12
@@ -57,7 +59,7 @@ class Vicinity:
             for node, reach in self.reach(self.subjects).items():
                 if node not in self.expanded:
                     frontiers.setdefault(reach.path[0], []).append(node)
-            share = ROUND_BUDGET // max(len(frontiers), 1)
+            share = min(HUB, ROUND_BUDGET // max(len(frontiers), 1))
             chosen = [node for nodes in frontiers.values() for node in self._affordable(nodes, share, HUB)]
             if not chosen:
                 break
@@ -124,8 +126,12 @@ class Vicinity:
         # Any chain of up to `sure_a + sure_b` steps lies wholly in what was read.
         if (len(seen) - 2 if seen else math.inf) <= sure_a + sure_b:
             return seen
-        if (path := self.reader.shortest(a, b, len(seen) - 2 if seen else None)) is None:
-            return seen
+        return self.search(a, b, len(seen) - 2 if seen else None) or seen
+
+    def search(self, a: int, b: int, steps: int | None = None) -> Path | None:
+        """Leave it to the server, which goes through hubs too without sending their neighbours."""
+        if (path := self.reader.shortest(a, b, steps)) is None:
+            return None
         for node, other in pairwise(path):
             self._join(node, other, self.steps.get(node, {}).get(other, STEP))
         self.measure(path)
@@ -187,19 +193,23 @@ def telling_chains(vicinity: Vicinity, most: int) -> list[Path]:
             break
         used.update(found.path[1:-1])
         is_weak = vicinity.cost(found.path) > min(map(vicinity.cost, chosen)) + MUCH_WEAKER
-        if not (is_weak and len(found.path) > len(shortest)) and _is_new(found.path, chosen, vicinity.cost):
+        if not (is_weak and len(found.path) > len(shortest)) and _is_new(found.path, chosen, vicinity):
             chosen.append(found.path)
     vicinity.measure(node for path in chosen for node in path[1:-1])
     return sorted(chosen, key=lambda path: (round(vicinity.cost(path), 9), len(path)))
 
 
-def _is_new(path: Path, chosen: Iterable[Path], cost: Callable[[Path], float]) -> bool:
-    """A detour on a chain that is already given, or one that shares most of it, is new only if it is better."""
+def _is_new(path: Path, chosen: Iterable[Path], vicinity: Vicinity) -> bool:
+    """One that has all of another's go-betweens, or is mostly made of them, or shares its hub, must be better."""
     between = set(path[1:-1])
     for other in chosen:
         shared = between.intersection(other)
-        is_variant = shared and (len(shared) == len(other) - 2 or 2 * len(shared) > len(between))
-        if path == other or (is_variant and cost(path) >= cost(other)):
+        is_variant = shared and (
+            len(shared) == len(other) - 2
+            or 2 * len(shared) > len(between)
+            or max(map(vicinity.degree, shared)) >= CROWD
+        )
+        if path == other or (is_variant and vicinity.cost(path) >= vicinity.cost(other)):
             return False
     return True
 
@@ -238,7 +248,7 @@ def joining_chains(vicinity: Vicinity) -> tuple[list[Path], list[list[int]], boo
     open_ = [node for node in subjects if parts[node][0] == node and id(parts[node]) in unfinished]
     apart = (pair for pair in combinations(open_, 2) if parts[pair[0]] is not parts[pair[1]])
     for _, (a, b) in zip(range(MOST_SEARCHES), apart, strict=False):
-        whole = vicinity.shortest(a, b) or ()
+        whole = vicinity.search(a, b) or ()
         for start, end in pairwise(at for at, node in enumerate(whole) if node in order):
             if parts[whole[start]] is not parts[whole[end]]:
                 take(whole[start : end + 1])
