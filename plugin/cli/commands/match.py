@@ -39,7 +39,7 @@ def match(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Find the records that are one person, or one organization. Merges nobody unless asked."""
+    """Find the records that are one person or organization."""
     opened = open_loaded(workspace)
     found = opened.match(against=against, merge_above=merge_above, write=write, output=output)
     told, found.attrs = found.attrs, {}

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from tiefinder.graph.pull.entities import Entities, pull_entities, pull_stated_facts, pull_texts
+from tiefinder.graph.pull.links import count_relationships
 from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.results.identities import stored_identities
 from tiefinder.graph.schema.catalogue import Catalogue, read_catalogue
@@ -18,12 +19,12 @@ from tiefinder.jobs.linkage.records import Records, Sort
 from tiefinder.jobs.match.fields import names_and_values
 from tiefinder.loaders.lexicon import HINTS, mentions, squeezed, type_mentioned, type_of
 from tiefinder.loaders.tables import IRI_SCOPE
-from tiefinder.loaders.vocabulary import HANDSET, ORGANIZATION, PERSON
+from tiefinder.loaders.vocabulary import HANDSET, KNOWS, ORGANIZATION, PERSON
 
 Pairs = list[tuple[int, int]]
 # Squeezed, as the name of a property or the type of a relationship.
 SAME_AS, DIFFERENT_FROM = "sameas", "differentfrom"
-_REPEATS_IN_A_LOG = 0.2
+_REPEATS_IN_A_LOG, _SHORT_LOG = 0.2, 1000
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,9 @@ def _facts(context: Context, catalogue: Catalogue, nodes: Nodes) -> pd.DataFrame
     layout = context.layout
     types = set(filter(layout.is_fact, catalogue.types))
     logged = {type_ for type_ in types if mentions(type_, (*HINTS["CONTACT"], "contact", "handset"))}
+    # An unnamed tie may be a call, and a short log may well repeat no pair.
+    if KNOWS in types and count_relationships(context.store, [KNOWS]) < _SHORT_LOG:
+        logged.add(KNOWS)
     log, rest = (
         pull_stated_facts(context.store, layout, catalogue, nodes, some.__contains__)
         for some in (logged, types - logged)

@@ -72,7 +72,8 @@ def test_the_linkage_gets_every_name_value_and_fact_but_nothing_sensitive(worksp
     )
     assert sorted(records.names["name"]) == ["Mill", "Orla Venmoor", "Orly", "Tavi Lorne", "The Moorhen"]
     assert set(records.values["value"]) == {"1970-03-02", "1961-01-09", "X111", "X222", "chess", "sailing"}
-    assert records.facts.fillna(0).to_numpy().tolist() == [[1, 0, 0], [1, 2, 1704153600], [2, 0, 0]]
+    # A wedding is no call, so its date is dropped.
+    assert records.facts.fillna(0).to_numpy().tolist() == [[1, 0, 0], [1, 2, 0], [2, 0, 0]]
     assert (keyed.sources, records.sources.sum(axis=1).tolist()) == (
         ["kin.csv", "people.csv", "seats.csv"],
         [1, 3, 3, 1],
