@@ -41,18 +41,28 @@ def searchable(name: str) -> str:
     return f"{text} {_PUNCTUATION.sub('', _NEEDLESS_SPACE.sub('', text))}"
 
 
+def searched_words(name: str) -> list[str]:
+    """The words of its `searchable` form, case-folded."""
+    return _PUNCTUATION.sub(" ", searchable(name)).casefold().split()
+
+
 def loose_forms(name: str) -> set[str]:
     """Two names share one if only case, accents, punctuation or the order of words differ.
 
     Punctuation may stand for a space or for nothing, and an apostrophe or a full stop may be left out
     while a hyphen is typed as a space. Numbers keep their order, as 1-2 is not 2-1.
     """
+    numbers = _NUMBER.findall(folded(name))
+    return {f"{phrase_of(form.split())}{numbers}" for form in spellings(name) if any(map(str.isalpha, form))}
+
+
+def spellings(name: str) -> set[str]:
+    """Folded, with each way of reading its punctuation. All have the same letters."""
     text = folded(name)
-    numbers = _NUMBER.findall(text)
     forms = {_PUNCTUATION.sub(" ", _NEEDLESS_SPACE.sub("", text)), _PUNCTUATION.sub("", text)}
     if len(forms) > 1:
         forms |= {_PUNCTUATION.sub(" ", text.translate(left_out)) for left_out in _LEFT_OUT}
-    return {f"{phrase_of(form.split())}{numbers}" for form in forms if any(map(str.isalpha, form))}
+    return forms
 
 
 def words_in(text: str) -> list[str]:

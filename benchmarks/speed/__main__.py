@@ -7,6 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import connect
 import gds
 import large
 import loading
@@ -21,6 +22,7 @@ ROWS = {
     "project": loading.project,
     "large": large.run,
     "registry": registry.run,
+    "connect": connect.run,
     "commands": survey.commands,
     "formats": survey.formats,
 }

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.name_index import index_names
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.verdicts import Pair, Verdict, stored_verdicts
@@ -46,6 +47,7 @@ class Context:
     def locked(self, doing: str, patience: float | None = None) -> Iterator[Lock]:
         self.prepare_to_write()
         with Lock(self.store, doing, patience) as lock:
+            index_names(lock, self.layout)
             yield lock
 
     def require_own_graph(self, command: str) -> None:

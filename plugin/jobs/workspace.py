@@ -351,7 +351,7 @@ class Workspace:
         by: Text | None = None,
         step: Text | None = None,
     ) -> Verdict | Identity | None:
-        """`action` is confirm, reject or unsure of a tie, same or different of two records, or undo."""
+        """`action`: confirm, reject or unsure of a tie, same or different of two, mute of one, or undo."""
         from tiefinder.jobs.leads.judging import judge
 
         return judge(self.context(), action, a, b, note, by, step)

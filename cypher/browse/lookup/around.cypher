@@ -1,6 +1,6 @@
 // What is recorded at these nodes: one row for each pair and type, however many sources state it.
 MATCH (n:<<entity>>) WHERE <<key>> IN $keys
-MATCH (n)-[tie]-(:<<entity>>) WHERE coalesce(tie._tiefinder <> 'predicted', true)
+MATCH (n)-[tie]-(other:<<entity>>) WHERE coalesce(tie._tiefinder <> 'predicted', true) AND NOT id(other) IN $muted
 WITH DISTINCT tie LIMIT $most
 WITH startNode(tie) AS a, endNode(tie) AS b, type(tie) AS kind,
      collect(DISTINCT coalesce(toStringOrNull(tie.source), toStringOrNull(tie._tiefinder))) AS sources

@@ -4,7 +4,7 @@ MATCH (b) WHERE id(b) = $b
 CALL (a, b) {
   UNWIND [a, b] AS start
   MATCH (start)-[tie:<<types>>]-(n:<<entity>>)
-  WHERE n <> a AND n <> b AND coalesce(tie._tiefinder <> 'predicted', true)
+  WHERE n <> a AND n <> b AND NOT id(n) IN $muted AND coalesce(tie._tiefinder <> 'predicted', true)
   WITH n, count(DISTINCT start) AS sides WHERE sides = 2 AND <<key>> IS NOT NULL
   WITH n ORDER BY $why CONTAINS <<name>> DESC, COUNT { (n)--() }, <<key>>
   RETURN collect(n) AS shared

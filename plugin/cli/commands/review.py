@@ -6,8 +6,9 @@ import typer
 
 from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
 from tiefinder.cli.output import show, show_json, show_table
+from tiefinder.shell import command_line
 
-reviews = group("Record your verdict on a pair: whether they are tied, or whether they are one.")
+reviews = group("Record your verdict: whether two are tied, whether they are one, or that one is muted.")
 
 _NAMING = "An id or name, in quotes if it has spaces."
 Named = Annotated[str, typer.Argument(help=_NAMING)]
@@ -43,6 +44,25 @@ _add_review("different", "These are two people, or two organizations. They are n
 
 
 @reviews.command()
+def mute(
+    entity: Named, note: Note = "", by: By = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
+) -> None:
+    """Take a nominee, a switchboard, an agent or an address out of chains, evidence and leads."""
+    verdict = open_loaded(workspace).review("mute", entity, note=note, by=by)
+    assert verdict
+    if as_json:
+        return show_json(verdict)
+    show(f"{verdict.a_name}: muted. The facts stay stored, but carry no evidence and lead to nobody.")
+    show(f"To take that back, run `{command_line('tiefinder', 'review', 'undo', entity)}`.")
+
+
+@reviews.command()
+def unmute(entity: Named, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
+    """Take back a mute, as `undo` with one name does."""
+    undo(entity, workspace=workspace, as_json=as_json)
+
+
+@reviews.command()
 def undo(
     a: MaybeNamed = None,
     b: MaybeNamed = None,
@@ -55,14 +75,14 @@ def undo(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Take back the latest verdict on a pair. Two records that it merged are parted."""
+    """Take back the latest verdict on a pair, or the mute of one. Merged records are parted."""
     open_loaded(workspace).review("undo", a, b, note=note, by=by, step=step)
     show_json({"verdict": None}) if as_json else show(f"The {'step' if step else 'verdict'} is undone.")
 
 
 @reviews.command("list")
 def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
-    """List the verdicts, on ties and on who is who."""
+    """List the verdicts, on ties and on who is who, and the mutes."""
     verdicts = open_loaded(workspace).verdicts()
     if as_json:
         return show_json(verdicts)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.lookup import Entity, identity
 from tiefinder.graph.client.store import Store
+from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.layout import Layout
 
 
@@ -22,7 +23,8 @@ def around_two(
 ) -> list[Around]:
     expression = "|".join(map(quoted, types)) or "TiefinderNone"
     query = statement("browse/neighbours/compared", types=expression, **identity(layout))
-    rows = store.read(query, a=ends[0].node, b=ends[1].node, most=most)
+    muted = list(muted_nodes(store.read, layout).values())
+    rows = store.read(query, a=ends[0].node, b=ends[1].node, muted=muted, most=most)
     return [
         Around(whose, people, total, [Entity(*each) for each in some]) for whose, people, total, some in rows
     ]

@@ -1,24 +1,35 @@
 """Reading from the graph those whom a text may mean. `Directory` says which of them it does mean."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from string import ascii_lowercase, digits
 
+from neo4j import Record
+
 from tiefinder.cypher import statement
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import Directory, Entity, choices, the_one
+from tiefinder.graph.browse.name_index import has_name_index, is_large
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.schema.keys import internal_key
-from tiefinder.graph.schema.layout import Layout
+from tiefinder.graph.schema.layout import Layout, MappedLayout
+from tiefinder.graph.schema.name_terms import partial_query, whole_query
 from tiefinder.graph.schema.other_names import other_names
 from tiefinder.graph.stored.aliases import stored_homes
+from tiefinder.loaders.accents import composed
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import PLAIN_LETTERS, searchable, typed_words
 from tiefinder.progress import notice
 
 MOST_CANDIDATES = 500
+# Of those in the index who hold part of a name, no more are looked at.
+MOST_HITS = 5_000
+# Beyond this, reading every name is quicker than a scan for each.
+MOST_SCANS = 5
+_ALL = 2**31 - 1000
 # Common letters first, so that the scan can give most names up after a letter or two.
 _ALPHABETS = ("aeinrolsthmdubcgkpyfvwjzxq", "اليمنرودبهعسحفقكت", "аеоинрлвсктмд")
 
@@ -45,7 +56,7 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
 
 def entities_like(store: Store, layout: Layout, text: str) -> list[Entity]:
     """Those whom the text means, and then those with a name that holds its every word."""
-    near, words = _scanned(store, layout, text, whole=False), typed_words(text)
+    near, words = _sieved(store, layout, text, whole=False), typed_words(text)
     held = {each: searchable(" ".join(near.names_of(each))) for each in near.entities}
     holding = [each for each in held if all(word in held[each] for word in words)]
     holding.sort(key=lambda each: (not each.is_person, each.name))
@@ -54,7 +65,7 @@ def entities_like(store: Store, layout: Layout, text: str) -> list[Entity]:
 
 def candidates(store: Store, layout: Layout, text: str) -> Directory:
     """All whom the text may mean. An id or key that the index knows spares the scan."""
-    found = by_id(store, text) if layout.own else []
+    found = by_id(store, text) if layout.own else _by_own_key(store, layout, text)
     # A node that a merge has left bare is no person, and its id now means another node.
     if people := [each for each in found if each.is_person or each.key not in _homes(store, layout)]:
         return Directory(people)
@@ -62,7 +73,31 @@ def candidates(store: Store, layout: Layout, text: str) -> Directory:
         key = _homes(store, layout).get(text, text)
         if keyed := entities_by_key(store, layout, [key]):
             return Directory([keyed[key]], {key: [text]})
-    return _scanned(store, layout, text, whole=True)
+    return _sieved(store, layout, text, whole=True)
+
+
+def directory_for(store: Store, layout: Layout, texts: Collection[str]) -> Directory:
+    """For many texts at once. Its `fitting` gives for each of them what a directory of everyone would."""
+    texts = {text.strip() for text in texts}
+    if has_name_index(store, layout):
+        rows = _indexed(store, layout, [whole_query(text) for text in texts], _ALL, _ALL)
+        return _with_merged(store, layout, rows, texts)
+    if is_large(store, layout):
+        lowered = list({form for text in texts for form in (text.lower(), composed(text).lower())})
+        rows = store.read(statement("browse/lookup/as_written", **_naming(store, layout)), texts=lowered)
+        found = _with_merged(store, layout, rows, texts)
+        if len(missed := [text for text in texts if not found.as_written(text)]) <= MOST_SCANS:
+            rows += [row for text in missed for row in _scanned(store, layout, text, whole=True)]
+            return _with_merged(store, layout, rows, texts)
+    return read_directory(store, layout)
+
+
+def directory_of(store: Store, layout: Layout, keys: Collection[str]) -> Directory:
+    """Those with these keys, and their other names."""
+    if not keys:
+        return Directory([])
+    rows = store.read(statement("browse/lookup/with_names", **_naming(store, layout)), keys=list(keys))
+    return _directory([*rows], {})
 
 
 def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
@@ -73,13 +108,29 @@ def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Direc
     return _directory(rows, _merged_ids(layout, homes))
 
 
-def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
+def _sieved(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
+    """All whom the text may mean and, unless it is a `whole` name, some whose names hold it."""
+    if has_name_index(store, layout):
+        rows = _indexed(store, layout, [whole_query(text)], _ALL, MOST_CANDIDATES)
+        if not whole and (query := partial_query(text)):
+            rows += _indexed(store, layout, [query], MOST_HITS, MOST_CANDIDATES)
+    else:
+        rows = _scanned(store, layout, text, whole)
+    return _with_merged(store, layout, rows, [text])
+
+
+def _indexed(store: Store, layout: Layout, queries: list[str], hits: int, most: int) -> list[Record]:
+    query = statement("browse/lookup/by_terms", **_naming(store, layout))
+    return store.read(query, queries=queries, hits=hits, most=most)
+
+
+def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> list[Record]:
     words = [word for word in typed_words(text) if any(map(str.isalnum, word))]
     letters = sorted(set("".join(words)), key="".join(_ALPHABETS)[::-1].find)
     # A whole name has no letter that the text lacks, which is the cheapest thing to ask of it.
     alphabet = "".join(each for each in _ALPHABETS if whole and set(each) & set(letters))
     foreign = "".join(each for each in alphabet if each not in letters)
-    rows = store.read(
+    return store.read(
         statement("browse/lookup/by_name", **_naming(store, layout)),
         id=text.lower(),
         words=words,
@@ -88,9 +139,14 @@ def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> Directory:
         plain={each: each for each in (*letters, *ascii_lowercase, *digits)} | PLAIN_LETTERS,
         most=MOST_CANDIDATES,
     )
-    aliases = _homes(store, layout)
+
+
+def _with_merged(store: Store, layout: Layout, rows: list[Record], texts: Collection[str]) -> Directory:
+    """With those whom a text names by a key, or by the id of a record that was merged into them."""
+    aliases, lowered = _homes(store, layout), {text.lower() for text in texts}
     merged, rows = _merged_ids(layout, aliases), [row for row in rows if row["key"] not in aliases]
-    homes = [key for key, ids in merged.items() if text.lower() in map(str.lower, ids)]
+    homes = [key for key, ids in merged.items() if not lowered.isdisjoint(map(str.lower, ids))]
+    homes += [text for text in texts if text.startswith("[") and text not in aliases]
     found = entities_by_key(store, layout, homes).values() if homes else []
     return _directory([*((*each, []) for each in found), *rows], merged)
 
@@ -120,6 +176,15 @@ def by_id(store: Store, *ids: str) -> list[Entity]:
     """The people with these ids, in any namespace, in a graph that tiefinder loaded."""
     prefixes = [internal_key(scope, id_).removesuffix("]") for id_ in ids for scope in (PERSON, IRI_SCOPE)]
     return [Entity(*row) for row in store.read(statement("browse/lookup/by_id"), prefixes=prefixes)]
+
+
+def _by_own_key(store: Store, layout: Layout, text: str) -> list[Entity]:
+    """The people with this id in a large mapped graph. Most such graphs have an index on it."""
+    if not isinstance(layout, MappedLayout) or not is_large(store, layout):
+        return []
+    query = statement("browse/lookup/by_own_key", property=layout.key_property, **identity(layout))
+    values = [text, *([int(text)] if re.fullmatch(r"-?[0-9]{1,18}", text) else [])]
+    return [Entity(*row) for row in store.read(query, values=values) if row["id"] == text]
 
 
 def element_id(store: Store, entity: Entity) -> str:

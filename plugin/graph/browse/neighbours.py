@@ -8,6 +8,7 @@ from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.lookup import Entity, identity
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.pull.attributes import native
+from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.layout import Layout
 
 # How a reason begins a chain in which one thing is linked to another.
@@ -42,7 +43,7 @@ def chains_between(
     store: Store, layout: Layout, ends: tuple[Entity, Entity], types: Collection[str], why: str, most: int
 ) -> Chains:
     """Through the links that `why` names, and what they share, the named first; else the shortest."""
-    nodes = {"a": ends[0].node, "b": ends[1].node}
+    nodes = {"a": ends[0].node, "b": ends[1].node, "muted": list(muted_nodes(store.read, layout).values())}
     found = store.read(_query("shared", layout, types), why=why, most=most, **nodes)
     shared, chains = found[0] if found else (0, [])
     if LINKED_CHAIN.search(why):

@@ -222,7 +222,7 @@ def _clean_verdicts(
 
     rewrite_verdicts(run, cleaned)
     rewrite_identities(run, cleaned)
-    judged = named_records(stored_identities(run)) | judged_names(run)
+    judged = named_records(stored_identities(run, with_mutes=True)) | judged_names(run)
     names = {rekeyed.get(key, key): mask.value(judged[key]) for key in judged.keys() & {*rekeyed, *renamed}}
     move_verdicts(run, rekeyed, names)
     move_identities(run, rekeyed, names)

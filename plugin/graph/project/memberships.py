@@ -19,6 +19,14 @@ class Memberships(NamedTuple):
     groups: np.ndarray
     hashes: np.ndarray
 
+    def apart_from(self, nodes: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The people and groups of those that touch none of the nodes."""
+        kept = ~np.isin(self.people, nodes) & ~np.isin(self.groups, nodes)
+        return self.people[kept], self.groups[kept]
+
+    def groups_among(self, nodes: list[int]) -> list[int]:
+        return list(np.unique(self.groups[np.isin(self.groups, nodes)]).tolist())
+
 
 def nodes_labelled(store: Store, label: str) -> list[int]:
     return list(store.read(statement("project/refresh/labelled", label=quoted(label)))[0]["nodes"])

@@ -20,6 +20,7 @@ from tiefinder.graph.client.store import Run, Store
 from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.memberships import Memberships, nodes_labelled, read_memberships
 from tiefinder.graph.project.pairs import read_pairs
+from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.kinds import GroupKind, QueryKind
@@ -57,7 +58,10 @@ def project(lock: Lock, layout: Layout, settings: TieSettings, catalogue: Catalo
     store, (types, properties) = lock.store, catalogue
     bases = {(kind.through, kind.label) for kind in layout.group_kinds} | {(IN_FAMILY, FAMILY_GROUP)}
     memberships = {base: read_memberships(store, *base, properties) for base in bases if base[0] in types}
-    large = large_groups([each[:2] for each in memberships.values()], settings)
+    muted = list(muted_nodes(store.read, layout).values())
+    sizes = large_groups([each.apart_from(muted) for each in memberships.values()], settings)
+    # A muted group derives no ties, just as one that is too large.
+    large = {*sizes, *(node for each in memberships.values() for node in each.groups_among(muted))}
     names = _mark_large(lock, large)
     plans = {
         kind.name: _group_plan(kind, memberships[kind.through, kind.label], large)
@@ -76,7 +80,10 @@ def project(lock: Lock, layout: Layout, settings: TieSettings, catalogue: Catalo
     refreshed = {kind: _refresh(lock, kind, plans.get(kind, Derivation()), entities) for kind in touched}
     if touched != sorted(plans):
         lock.write(statement("project/refresh/record_kinds"), kinds=sorted(plans))
-    return Projection(refreshed, sorted(((names[node], large[node]) for node in names), key=lambda g: -g[1]))
+    return Projection(
+        refreshed,
+        sorted(((names[node], sizes[node]) for node in names if node in sizes), key=lambda g: -g[1]),
+    )
 
 
 def projected_kinds(store: Store) -> list[str]:
@@ -84,10 +91,10 @@ def projected_kinds(store: Store) -> list[str]:
     return [kind for row in store.read(statement("project/refresh/projected_kinds")) for kind in row["kinds"]]
 
 
-def _mark_large(lock: Lock, large: dict[int, int]) -> dict[int, str]:
+def _mark_large(lock: Lock, large: set[int]) -> dict[int, str]:
     marked = {node for node, _ in lock.store.read(statement("project/refresh/large_groups"))}
-    if marked != large.keys():
-        changes = {"large": list(large.keys() - marked), "small": list(marked - large.keys())}
+    if marked != large:
+        changes = {"large": list(large - marked), "small": list(marked - large)}
         lock.write(statement("project/refresh/mark_large_groups"), **changes)
     return dict(map(tuple, lock.store.read(statement("project/refresh/large_groups"))))
 

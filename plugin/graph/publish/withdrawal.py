@@ -1,6 +1,6 @@
 """Taking back the leads whose people or evidence are about to leave the graph."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -48,11 +48,11 @@ def withdraw_leads(lock: Lock, losses: Losses) -> None:
         lock.transaction(both)
 
 
-def withdraw_muted(run: Run, layout: Layout, names: Mapping[str, str]) -> int:
-    """The leads and matches that end at these, given as keys with their names, or that cite them."""
+def withdraw_muted(run: Run, layout: Layout, key: str, names: Sequence[str]) -> int:
+    """The leads and matches that end at it, or that cite it by any of its names."""
     if not has_leads(run):
         return 0
-    losses = Losses(set(names), dict(names))
+    losses = Losses({key}, {name: name for name in names} | {key: names[0]})
     _withdraw_matches(run, losses)
     return withdraw(run, losses, layout.prediction_type, layout.key("a"), layout.key("b"))
 

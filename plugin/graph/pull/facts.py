@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tiefinder.progress import track
 FACTS_A_PAGE = 400_000
 
 # `starts` (always a person) and `ends` as node ids, and any of `weight`, `time` and `snapshot` (or NaN).
+Name = TypeVar("Name")
 FactColumns = dict[str, np.ndarray]
 
 
@@ -113,3 +114,16 @@ def fact_pages(
             pages += found
             advance(1)
     return pages
+
+
+def apart_from(facts: FactColumns, nodes: Sequence[int]) -> FactColumns:
+    """Those that touch none of the nodes."""
+    if not nodes:
+        return facts
+    kept = ~np.isin(facts["starts"], nodes) & ~np.isin(facts["ends"], nodes)
+    return {name: column[kept] for name, column in facts.items()}
+
+
+def all_apart_from(facts: dict[Name, FactColumns], nodes: Sequence[int]) -> dict[Name, FactColumns]:
+    """A kind that has no other facts is gone too."""
+    return {name: left for name, each in facts.items() if len((left := apart_from(each, nodes))["starts"])}

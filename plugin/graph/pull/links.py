@@ -1,6 +1,6 @@
 """Pulling the facts between two things that are not people, such as a company and its owner or address."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -10,7 +10,7 @@ import pandas as pd
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.client.batches import read_pages
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.pull.facts import FactColumns, detail_columns, fact_pages, joined
+from tiefinder.graph.pull.facts import FactColumns, all_apart_from, detail_columns, fact_pages, joined
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.layout import Layout
 
@@ -44,6 +44,7 @@ def pull_links(
     seats: FactColumns,
     seen: int,
     snapshots: dict[str, int],
+    muted: Sequence[int],
 ) -> PulledLinks:
     """`seats` join people to things. `seen` counts the relationships that are known to touch a person."""
     types = [type_ for type_ in catalogue.types if layout.is_link(type_)]
@@ -64,8 +65,10 @@ def pull_links(
     if not found:
         return PulledLinks()
     facts = {type_: joined([page for (each, _), page in found if each == type_]) for type_, _ in dict(found)}
+    if not (facts := all_apart_from(facts, muted)):
+        return PulledLinks()
     links = _on_chains(dict(sorted(facts.items())), seats)
-    return replace(links, roles=_roles(store, layout, catalogue, links.nodes))
+    return replace(links, roles=all_apart_from(_roles(store, layout, catalogue, links.nodes), muted))
 
 
 def _on_chains(facts: Mapping[str, FactColumns], seats: FactColumns) -> PulledLinks:

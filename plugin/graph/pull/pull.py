@@ -1,9 +1,9 @@
 """Pulling all that the model learns from, in an order that does not depend on how it was loaded."""
 
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from operator import eq
 from typing import Any
@@ -19,7 +19,7 @@ from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.pairs import read_pairs
 from tiefinder.graph.project.refresh import projected_kinds
 from tiefinder.graph.pull.attributes import pull_attributes
-from tiefinder.graph.pull.facts import FactColumns, joined, pull_facts
+from tiefinder.graph.pull.facts import FactColumns, all_apart_from, apart_from, joined, pull_facts
 from tiefinder.graph.pull.links import PulledLinks, pull_links
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import GroupKind, Kind
@@ -104,23 +104,29 @@ def pull(
     settings: TieSettings,
     projected: bool,
     snapshots: dict[str, int],
+    muted: Sequence[int] = (),
 ) -> Pulled:
-    """Unless the graph was just `projected`, its derived ties are worked out by read-only queries."""
+    """Unless the graph was just `projected`, its derived ties are worked out by read-only queries.
+
+    It is as if the `muted` nodes and their facts were not there.
+    """
     people = require_unique_keys(read_people(store, layout))
+    people = people.where(~np.isin(people.nodes, muted)) if muted else people
     # Who each group is must be known from before its members are read.
     groups = {} if layout.own else _keys(store, layout, f"({layout.entity})&!{layout.person}")
-    stated = pull_stated(store, layout, catalogue, people, snapshots, linked=True)
+    stated = pull_stated(store, layout, catalogue, people, snapshots, linked=True, muted=muted)
     memberships = stated.memberships(layout)
     if projected:
         large = [node for node, _ in store.read(statement("project/refresh/large_groups"))]
         derived = {kind: stated.derived.get(kind.name, _NO_PAIRS) for kind in layout.kinds}
     else:
-        large = list(large_groups(list(memberships.values()), settings))
+        large = [*large_groups(list(memberships.values()), settings), *muted]
         derived = {
             kind: {end: np.array(nodes, int) for end, nodes in read_pairs(store, layout, kind, large).items()}
             for kind in layout.kinds
             if kind in memberships or kind in layout.query_kinds
         }
+        derived = {kind: apart_from(pairs, muted) for kind, pairs in derived.items()}
     properties = pull_attributes(store, layout, catalogue, people.nodes)
     pulled = Pulled(
         people, stated.others, stated.labelled, stated.facts, derived, large, properties, links=stated.links
@@ -161,11 +167,7 @@ def without_erased(pulled: Pulled, erasures: Collection[Erased]) -> Pulled:
 
 def _only(pulled: Pulled, people: np.ndarray, others: np.ndarray) -> Pulled:
     changed = np.concatenate([pulled.people.nodes[~people], pulled.others.nodes[~others]])
-
-    def without(facts: FactColumns) -> FactColumns:
-        kept = ~np.isin(facts["starts"], changed) & ~np.isin(facts["ends"], changed)
-        return {name: column[kept] for name, column in facts.items()}
-
+    without = partial(apart_from, nodes=changed.tolist())
     described = ~np.isin(pulled.properties[0], changed)
     nodes, names, values = pulled.properties
     return Pulled(
@@ -191,11 +193,14 @@ def pull_stated(
     people: Nodes,
     snapshots: dict[str, int],
     linked: bool = False,
+    muted: Sequence[int] = (),
 ) -> Stated:
     """With `linked`, also the facts between those far ends."""
     # In a user's graph, leads may be left under any type that was once the prediction type.
     marked = bool(projected_kinds(store)) if layout.own else "_tiefinder" in catalogue.properties
     found = pull_facts(store, layout, catalogue, people.nodes, marked, snapshots)
+    seen = sum(len(facts["starts"]) for facts in found.values())
+    found = all_apart_from(found, muted)
     parts: dict[str, list[FactColumns]] = {}
     for (type_, made), facts in found.items():
         if made is None:
@@ -203,8 +208,7 @@ def pull_stated(
     stated = {kind: joined(parts[kind]) for kind in sorted(parts)}
     derived = {type_: facts for (type_, made), facts in found.items() if made == "derived"}
     seats = joined([_NO_PAIRS, *(_to_others(people, facts) for facts in stated.values())])
-    seen = sum(len(facts["starts"]) for facts in found.values())
-    links = pull_links(store, layout, catalogue, seats, seen, snapshots) if linked else PulledLinks()
+    links = pull_links(store, layout, catalogue, seats, seen, snapshots, muted) if linked else PulledLinks()
     return Stated(stated, derived, *_others(store, layout, np.union1d(seats["ends"], links.nodes)), links)
 
 

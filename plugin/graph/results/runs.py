@@ -48,6 +48,8 @@ class RunRecord(msgspec.Struct):
     counts: list[int] = []
     # The mark of the last merging or parting of records before it.
     regrouped: str = ""
+    # And that of the last mute, or undoing of one.
+    muted: str = ""
     seconds: dict[str, float] = {}
     quality: dict[str, Any] = {}
 

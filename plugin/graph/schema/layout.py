@@ -139,7 +139,7 @@ class MappedLayout(Layout):
             self.groups_by_relation.setdefault(each.type, set()).add(each.label)
         self.tie_kinds = {kind for type_ in graph.ties if (kind := self.kind_of(type_))}
         self.person_label = graph.label
-        self.person = quoted(graph.label)
+        self.person, self.key_property = quoted(graph.label), quoted(graph.key)
         labels = [
             graph.label,
             *(each.label for each in self._things),

@@ -1,5 +1,7 @@
 """Which properties hold an entity's other names."""
 
+from functools import lru_cache
+
 from tiefinder.cypher import quoted
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.loaders.lexicon import COLUMNS, squeezed
@@ -12,6 +14,7 @@ _WORDS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def holds_names(field: str) -> bool:
     """Also as `Aliases`, `other names` or `alias_2`."""
     word = squeezed(field).rstrip("0123456789")

@@ -13,6 +13,7 @@ UNDECLARED = "undeclared"
 SELF_TIE = "self-tie"
 LARGE_GROUP = "large group"
 DOMINANT_GROUP = "dominant group"
+HUB = "hub"
 NO_TIES = "no ties"
 
 ADVICE = {
@@ -27,6 +28,7 @@ ADVICE = {
     SELF_TIE: "The model ignores these. Each may be a slip for another person, or come from a wrong merge.",
     LARGE_GROUP: "These make no ties, and stay as evidence. To expand them, raise the limits under [ties].",
     DOMINANT_GROUP: "If their members need not know each other, set [ties] max_group_size below their size.",
+    HUB: "A nominee, switchboard, agent or mass address joins strangers. If this is one, mute it.",
     NO_TIES: "Their leads rest only on attributes and groups. Look for a missing or split record.",
 }
 

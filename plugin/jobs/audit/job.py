@@ -12,6 +12,7 @@ from tiefinder.jobs.audit import records
 from tiefinder.jobs.audit.draft import alias_destination, draft_aliases
 from tiefinder.jobs.audit.duplicates import Duplicate, common_names, likely_duplicates
 from tiefinder.jobs.audit.findings import Finding
+from tiefinder.jobs.audit.hubs import hubs_to_mute
 from tiefinder.jobs.audit.structure import misleading_groups, people_without_ties, ties_between_people
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.network.mismatches import check_names
@@ -56,6 +57,7 @@ def _run_checks(context: Context) -> _Audit:
         *records.undeclared(context),
         *records.self_ties(context),
         *misleading_groups(context, outline, ties),
+        *hubs_to_mute(context, catalogue),
         *people_without_ties(outline, ties),
     ]
     findings = pd.DataFrame(rows, columns=list(Finding._fields))

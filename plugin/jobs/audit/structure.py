@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from tiefinder.graph.browse.audit import Outline
 from tiefinder.graph.project.group_sizes import member_counts
+from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.jobs.audit.findings import DOMINANT_GROUP, LARGE_GROUP, NO_TIES, Finding
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.tabular.grid import counted
@@ -44,7 +45,8 @@ def ties_between_people(context: Context, outline: Outline) -> csr_array:
 
 
 def misleading_groups(context: Context, outline: Outline, ties: csr_array) -> Iterator[Finding]:
-    groups = sorted(_groups(outline), reverse=True)
+    muted = {*muted_nodes(context.store.read, context.layout).values()}
+    groups = sorted(_groups(outline, muted), reverse=True)
     limits = context.settings.ties
     for group in groups:
         if not group.expanded:
@@ -70,12 +72,13 @@ def people_without_ties(outline: Outline, ties: csr_array) -> Iterator[Finding]:
         yield Finding(NO_TIES, people.names[at], detail)
 
 
-def _groups(outline: Outline) -> Iterator[Group]:
+def _groups(outline: Outline, muted: set[int]) -> Iterator[Group]:
     others = outline.stated.others
     for kind, membership in outline.memberships.items():
         nodes, sizes = member_counts(*membership)
         for node, at, size in zip(nodes.tolist(), others.positions(nodes), sizes.tolist(), strict=True):
-            yield Group(size, others.names[at], kind.name, node not in outline.large)
+            if node not in muted:
+                yield Group(size, others.names[at], kind.name, node not in outline.large)
 
 
 def _dominant(groups: list[Group], other_pairs: int) -> Iterator[Finding]:

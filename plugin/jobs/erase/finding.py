@@ -40,7 +40,10 @@ def _subject(context: Context, entity: Entity | None, key: str | None, names: li
     keys = sorted({*filter(None, [key, home]), *(alias for alias in aliases if aliases[alias] == home)})
     said = [each for node in find_entities(read, keys if own else []).values() for each in node.descriptions]
     values = [(name, value) for each in said for name, value, _, _ in each.values if isinstance(value, str)]
-    claims, judged = stored_claims(read), named_records(stored_identities(read)) | judged_names(read)
+    claims, judged = (
+        stored_claims(read),
+        named_records(stored_identities(read, with_mutes=True)) | judged_names(read),
+    )
     names = [
         *names,
         *(each.name for each in said if each.name),
@@ -90,7 +93,7 @@ def _remembered(context: Context) -> set[tuple[str, str]]:
             known.update((key, "") for key in keys.read_all()["key"].to_pylist())
     known.update((key, "") for pair in context.aliases().items() for key in pair)
     known.update((key, name) for key, claim in stored_claims(read).items() for name in claim.names)
-    known.update(judged_names(read).items(), named_records(stored_identities(read)).items())
+    known.update(judged_names(read).items(), named_records(stored_identities(read, with_mutes=True)).items())
     for leads in (leads_of_run(read, record.id) for record in stored_runs(read)):
         for end in "ab":
             known.update(zip(leads[f"{end}_key"].tolist(), leads[f"{end}_name"].tolist(), strict=True))

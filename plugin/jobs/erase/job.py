@@ -122,7 +122,10 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
         return erasure
     erasure.names, erasure.ids = subject.names, subject.ids
     in_notes, in_part = subject.in_notes(), Phrases.of(subject.shared_words)
-    verdicts: list[Verdict | Identity] = [*context.verdicts().values(), *stored_identities(read)]
+    verdicts: list[Verdict | Identity] = [
+        *context.verdicts().values(),
+        *stored_identities(read, with_mutes=True),
+    ]
     others = [each for each in verdicts if {each.a_key, each.b_key}.isdisjoint(subject.keys)]
     erasure.verdicts = len(verdicts) - len(others)
     erasure.mentions = sum(in_notes.occur_in(f"{each.note}\n{each.by}") for each in others)

@@ -98,7 +98,7 @@ def find_identity(context: Context, a: str, b: str) -> Identity | None:
 
 def list_identities(context: Context) -> pd.DataFrame:
     """The fields of each `Identity`, oldest first, and `in_force`: whether both records are in the graph."""
-    identities, aliases = stored_identities(context.store.read), context.aliases()
+    identities, aliases = stored_identities(context.store.read, with_mutes=True), context.aliases()
     present = records_at(context, {home for each in identities for home in each.nodes(aliases)}).keys()
     rows = [(*msgspec.structs.astuple(each), each.pair <= present) for each in identities]
     return pd.DataFrame(rows, columns=[*Identity.__struct_fields__, "in_force"])

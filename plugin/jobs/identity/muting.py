@@ -12,13 +12,14 @@ from tiefinder.graph.results.identities import (
     MUTED,
     Identity,
     named_records,
-    replace_identities,
     stored_identities,
 )
+from tiefinder.graph.results.muted import replace_mutes
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.identity.decide import PATIENCE_SECONDS
 from tiefinder.jobs.identity.merging import reshaping
 from tiefinder.jobs.identity.records import keys_at
+from tiefinder.jobs.network.muted import Muted
 from tiefinder.progress import notice
 
 
@@ -39,10 +40,11 @@ def mute(
         note = note or next((each.note for each in earlier if each.a_key == key), "")
         who, now = by or getpass.getuser(), datetime.now(UTC)
         given = Identity(key, key, entity.name, entity.name, MUTED, who, now, note)
+        names = Muted.read(context, [key]).names[key]
 
         def record(run: Run) -> int:
-            replace_identities(run, added=[given])
-            return withdraw_muted(run, layout, {key: entity.name})
+            replace_mutes(run, added=[given])
+            return withdraw_muted(run, layout, key, names)
 
         if withdrawn := lock.transaction(record):
             notice(f"Leads that ended at {entity.name} or cited it, and are withdrawn: {withdrawn:,}.")
@@ -54,7 +56,7 @@ def unmute(context: Context, key: str, patience: float | None = PATIENCE_SECONDS
     with reshaping(context, "a mute", patience) as lock:
         if not (mutes := _mutes_at(context, key)):
             raise InputError(f"{context.layout.id_in(key)} is not muted, so nothing was undone.")
-        lock.transaction(lambda run: replace_identities(run, dropped=mutes))
+        lock.transaction(lambda run: replace_mutes(run, dropped=mutes))
     return mutes[-1]
 
 

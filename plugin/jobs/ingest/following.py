@@ -42,7 +42,7 @@ class Handover:
 
 
 def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], join: bool) -> Handover:
-    identified = named_records(stored_identities(run))
+    identified = named_records(stored_identities(run, with_mutes=True))
     judged = identified | judged_names(run)
     keys = {*judged, *(key for source in stored.values() for pair in source.aliases for key in pair)}
     if not keys:

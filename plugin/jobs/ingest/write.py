@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tiefinder.graph.browse.name_index import index_names
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.load.bulk_import import ImportFiles
@@ -46,6 +47,7 @@ def write_loads(lock: Lock, layout: Layout, plan: LoadPlan, imported: ImportFile
         earlier = entities_of_source(read, load.source.name) if stale else load.earlier
         load_source(lock, load.source.name, load.descriptions, load.facts(aliases), aliases, earlier)
     record_sources(lock, layout, [replace(load.source, complete=True) for load in loads], Handover())
+    index_names(lock, layout)
 
 
 def record_sources(

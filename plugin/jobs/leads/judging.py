@@ -1,26 +1,38 @@
-"""`review` by ids and names, for both sorts of verdict: on a tie, and on who is who."""
+"""`review` by ids and names, for each sort of verdict: on a tie, on who is who, and a mute."""
 
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.results.identities import Identity
+from tiefinder.graph.browse.lookup import find_entity
+from tiefinder.graph.results.identities import MUTED, Identity
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.identity.decide import VERDICTS, decide, find_identity, list_identities, undo_identity
+from tiefinder.jobs.identity.muting import find_muted, mute, unmute
 from tiefinder.jobs.identity.records import find_records
 from tiefinder.jobs.identity.steps import undo_step
 from tiefinder.jobs.leads.review import ACTIONS, list_verdicts, review
 from tiefinder.progress import notice
 
+MUTING = ("mute", "unmute")
+
 
 def judge(
     context: Context, action: str, a: str | None, b: str | None, note: str, by: str | None, step: str | None
 ) -> Verdict | Identity | None:
-    if action not in (*ACTIONS, *VERDICTS):
-        raise InputError(f"A review is one of {', '.join([*VERDICTS, *ACTIONS])}, not {action!r}.")
+    if action not in (*ACTIONS, *VERDICTS, *MUTING):
+        raise InputError(f"A review is one of {', '.join([*VERDICTS, *MUTING, *ACTIONS])}, not {action!r}.")
     if step is not None and action == "undo" and a is None and b is None:
         notice(f"Merges taken back: {undo_step(context, step):,}.")
         return None
+    if action in (*MUTING, "undo") and a is not None and b is None and step is None:
+        if action == "mute":
+            return mute(context, find_entity(context.store, context.layout, a).key, note, by, patience=None)
+        undone = unmute(context, find_muted(context, a), patience=None)
+        notice(f"{undone.a_name} is no longer muted, and counts again from the next `tiefinder score`.")
+        return None
+    if action in MUTING:
+        raise InputError(f"To {action}, name one person, organization or other entity.")
     if step is not None or a is None or b is None:
         raise InputError("Name two records or, to undo a `match --merge-above`, give only --step ID.")
     if action in VERDICTS:
@@ -40,8 +52,9 @@ def judge(
 
 
 def all_verdicts(context: Context) -> pd.DataFrame:
-    """Those on ties, then those on who is who, which have no `kind`."""
+    """Those on ties, then those on who is who and the mutes, which have no `kind`. A mute has no `b`."""
     ties, identities = list_verdicts(context).assign(step=""), list_identities(context).assign(kind="")
+    identities.loc[identities["verdict"] == MUTED, ["b_key", "b_name"]] = ""
     found = [each for each in (ties, identities[ties.columns]) if len(each)]
     verdicts = pd.concat(found, ignore_index=True) if found else ties
     return verdicts.assign(at=pd.to_datetime(verdicts["at"], utc=True))

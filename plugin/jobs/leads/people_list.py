@@ -7,7 +7,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import choices
-from tiefinder.graph.browse.lookup import read_directory
+from tiefinder.graph.browse.lookup import directory_for
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.list_rows import list_rows
 from tiefinder.phrases import listing
@@ -18,8 +18,8 @@ def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Itera
     """The leads with both ends on the list: ids or names, one a line or in the first column that has one."""
     is_file = isinstance(people, str | Path)
     rows = list_rows(people)
-    everyone = read_directory(context.store, context.layout)
-    found = [next(filter(None, map(everyone.fitting, row)), []) for row in rows]
+    named = directory_for(context.store, context.layout, [text for row in rows for text in row])
+    found = [next(filter(None, map(named.fitting, row)), []) for row in rows]
     if not any(found):
         raise InputError(
             f"{people if is_file else 'among'}: names nobody in the graph; list one id or name a line"

@@ -16,11 +16,13 @@ from tiefinder.graph.browse.lookup import NobodyError, entities_by_key, find_ent
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.publish.guess import guessed_pairs, unpacked
 from tiefinder.graph.publish.leads import read_leads
+from tiefinder.graph.results.muted import muted_keys
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.identity.records import several_verdicts
 from tiefinder.jobs.leads.guesses import fold_guesses, typical_of
+from tiefinder.jobs.network.muted import muted_error
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.loaders.vocabulary import KNOWS, kind_name
 from tiefinder.progress import notice
@@ -128,6 +130,9 @@ def guess_of_pair(context: Context, person: Entity, group: Entity, job: str | No
 def pair_to_explain(context: Context, a: str, b: str, job: str | None) -> tuple[Entity, Entity]:
     """As `find_pair`. A guess gives the pair whose score it has, unless a job scores such groups itself."""
     first, second = find_pair(context, a, b)
+    muted = muted_keys(context.store.read, context.layout)
+    if end := next((each for each in (first, second) if each.key in muted), None):
+        raise muted_error(context, end.key, end.name)
     if guess := guess_of_pair(context, first, second, job):
         relation = kind_name(guess["relation"])
         if job or relation not in map(kind_name, current_runs(stored_runs(context.store.read))):

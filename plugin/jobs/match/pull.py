@@ -12,10 +12,12 @@ from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.results.identities import stored_identities
 from tiefinder.graph.schema.catalogue import Catalogue, read_catalogue
 from tiefinder.graph.schema.keys import internal_key
+from tiefinder.graph.schema.other_names import holds_names
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.linkage.records import Records, Sort
 from tiefinder.jobs.match.fields import names_and_values
+from tiefinder.jobs.network.muted import Muted
 from tiefinder.loaders.lexicon import HINTS, mentions, squeezed, type_mentioned, type_of
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import HANDSET, ORGANIZATION, PERSON
@@ -50,7 +52,7 @@ def pull_records(context: Context) -> KeyedRecords:
     )
     # Two that point to one outside address agree; two that both differ from a third do not.
     values = values[~values["field"].isin(_named(catalogue.properties, DIFFERENT_FROM))]
-    facts = _facts(context, catalogue, nodes)
+    values, facts = _without_muted(context, nodes, values, _facts(context, catalogue, nodes))
     sources, stating = _sources(entities)
     same, different = _judged(context, nodes)
     records = as_records(context, sorts, nodes.names, values, stating, facts)
@@ -88,6 +90,20 @@ def _facts(context: Context, catalogue: Catalogue, nodes: Nodes) -> pd.DataFrame
     if not rest.dropna().drop_duplicates().duplicated(["a", "b"]).mean() > _REPEATS_IN_A_LOG:
         rest["seconds"] = np.nan
     return pd.concat([log, rest], ignore_index=True)
+
+
+def _without_muted(
+    context: Context, nodes: Nodes, values: pd.DataFrame, facts: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The muted are nobody's contact or address. Their own records are still matched, by what they say."""
+    if not (muted := Muted.read(context)).nodes:
+        return values, facts
+    numbers = nodes.positions(np.array(muted.nodes))
+    naming = values["value"].isin(list(filter(muted.is_named_by, values["value"].unique())))
+    naming &= ~values["field"].isin(list(filter(holds_names, values["field"].unique())))
+    return values[~naming], facts[~facts["a"].isin(numbers) & ~facts["b"].isin(numbers)].reset_index(
+        drop=True
+    )
 
 
 def _sorts_of_labels(context: Context) -> dict[str, Sort] | None:

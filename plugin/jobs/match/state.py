@@ -7,6 +7,7 @@ import msgspec
 from tiefinder.graph.publish.matches import matched_state
 from tiefinder.graph.pull.facts import count_facts
 from tiefinder.graph.results.identities import stored_identities
+from tiefinder.graph.results.muted import muted_keys
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
@@ -62,6 +63,7 @@ def _data_digest(context: Context) -> str:
             {name: msgspec.structs.replace(each, loaded="") if each.path else each for name, each in sources},
             context.aliases(),
         ]
+    data += sorted(muted_keys(store.read, context.layout))
     return _digest([data, settings.model.ignore, settings.ties.exclude])
 
 

@@ -21,6 +21,7 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.mismatches import check_names, report_keyless
+from tiefinder.jobs.network.muted import Muted
 from tiefinder.model.memory import needed_bytes
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE
@@ -49,7 +50,9 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
     counts = count_facts(context.store, context.layout, catalogue)
     _require_memory(counts, *estimate_attributes(context.store, context.layout, catalogue, counts.people))
     places = snapshot_places(sources.values()) if snapshots is None else snapshots
-    pulled = pull(context.store, context.layout, catalogue, context.settings.ties, projected, places)
+    muted, ties = Muted.read(context), context.settings.ties
+    pulled = pull(context.store, context.layout, catalogue, ties, projected, places, muted.nodes)
+    pulled = muted.without_mentions(pulled)
     watched = _pull_watched(context, sources.values())
     # Without the lock, a load may have begun or even ended meanwhile.
     if context.sources() != sources:
@@ -61,7 +64,7 @@ def pull_graph(context: Context, projected: bool, snapshots: dict[str, int] | No
             if context.layout.own
             else f"No {context.layout.person_label} node has the key that tiefinder.toml names under [graph]."
         )
-    report_keyless(context, counts.people - len(pulled.people.keys))
+    report_keyless(context, counts.people - len(pulled.people.keys) - muted.people)
     erasures = [] if context.layout.own else stored_erasures(context.store.read)
     return replace(without_erased(pulled, erasures) if erasures else pulled, watched=watched)
 

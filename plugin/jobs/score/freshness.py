@@ -11,6 +11,7 @@ from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdrawn_leads
 from tiefinder.graph.pull.facts import count_facts
 from tiefinder.graph.pull.links import count_relationships
+from tiefinder.graph.results.muted import last_muting
 from tiefinder.graph.results.run_leads import count_leads
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.schema.catalogue import read_catalogue
@@ -50,14 +51,20 @@ class GraphState:
         """The run, with all that is needed to tell later whether the data has changed."""
         digests = {name: source.digest for name, source in self._sources.items()}
         return msgspec.structs.replace(
-            run, sources=digests, readings=self._readings, counts=self.counts, regrouped=self._regrouped
+            run,
+            sources=digests,
+            readings=self._readings,
+            counts=self.counts,
+            regrouped=self._regrouped,
+            muted=self._muted,
         )
 
     def out_of_date(self, run: RunRecord) -> str | None:
         if (changes := self.changes(run)) is None:
             return None
         count = withdrawn_leads(self.context.store.read, run.job) if run.outcome == "published" else 0
-        withdrawn = f" {count:,} of its leads rested on what was removed, and are withdrawn." if count else ""
+        gone = "removed" if run.muted == self._muted else "removed or muted"
+        withdrawn = f" {count:,} of its leads rested on what was {gone}, and are withdrawn." if count else ""
         command = "tiefinder score" + ("" if run.predicted != [run.job] else f" --kind {run.job}")
         if ahead := run.options.get("next"):
             command += f" --next {ahead.replace(' ', '')}" + f" --kind {run.options['kind']}" * bool(
@@ -69,6 +76,8 @@ class GraphState:
         changes = self._changed_sources(run)
         if not changes and run.regrouped != self._regrouped:
             changes.append("records were merged or parted")
+        if run.muted != self._muted:
+            changes.append("something was muted or unmuted")
         # A preview counts derived ties as they were last stored, which says nothing of the data.
         counted = run.counts and (run.outcome == "published" or not self.context.layout.own)
         if not changes and ((counted and run.counts != self.counts) or self._has_shrunk(run)):
@@ -128,6 +137,10 @@ class GraphState:
     @cached_property
     def _regrouped(self) -> str:
         return last_regrouping(self.context.store.read)
+
+    @cached_property
+    def _muted(self) -> str:
+        return last_muting(self.context.store.read)
 
     @cached_property
     def _sources(self) -> dict[str, Source]:

@@ -1,6 +1,6 @@
 """`score --pairs`: scores for pairs that the user chooses. Nothing is published."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +8,12 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import Directory, Entity, the_one
-from tiefinder.graph.browse.lookup import read_directory
+from tiefinder.graph.browse.lookup import directory_of, read_directory
 from tiefinder.graph.pull.pull import Nodes
+from tiefinder.graph.results.muted import muted_keys
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.lists import list_grids
+from tiefinder.jobs.network.muted import muted_error
 from tiefinder.jobs.network.pull import lock_if
 from tiefinder.jobs.score.fitted import id_columns
 from tiefinder.jobs.score.job import fit, named_job, read_graph
@@ -40,12 +42,25 @@ def score_pairs(
     people = others = Directory(_numbered(context, graph.people, range(len(graph.people.keys))), aliases)
     if columns is not None:
         others = Directory(_numbered(context, graph.others, columns), aliases)
-    known = (lambda text: bool(_found(people, text)), lambda text: bool(_found(others, text)))
-    rows = list(listed_pairs(grids, known))
+    muted = directory_of(context.store, context.layout, muted_keys(context.store.read, context.layout))
+
+    def is_among(among: Directory) -> Callable[[str], bool]:
+        return lambda text: bool(_found(among, text) or _found(muted, text))
+
+    def one(among: Directory, text: str, place: str) -> int:
+        found, silenced = _found(among, text), _found(muted, text)
+        # A name that fits the muted as written must not go on to someone whom it fits loosely.
+        if silenced and (not found or (muted.as_written(text) and not among.as_written(text))):
+            raise muted_error(context, silenced[0].key, silenced[0].name, f"{place}: ")
+        if not found:
+            raise InputError(f"{place}: {text!r} fits nobody in the graph.")
+        return the_one(text, found, f"{place}: ").node
+
+    rows = list(listed_pairs(grids, (is_among(people), is_among(others))))
     if not rows:
         raise InputError(f"{where}: lists no pair of the graph; give two ids or names a row.")
     pairs = np.array(
-        [(_one(people, row.first, row.place), _one(others, row.second, row.place)) for row in rows]
+        [(one(people, row.first, row.place), one(others, row.second, row.place)) for row in rows]
     )
     if columns is None and (alone := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"{rows[alone.argmax()].place}: both ends are the same person.")
@@ -65,9 +80,3 @@ def _numbered(context: Context, nodes: Nodes, places: Iterable[int]) -> list[Ent
 
 def _found(among: Directory, text: str) -> list[Entity]:
     return among.as_written(text) or among.fitting(unescaped(text))
-
-
-def _one(among: Directory, text: str, place: str) -> int:
-    if not (found := _found(among, text)):
-        raise InputError(f"{place}: {text!r} fits nobody in the graph.")
-    return the_one(text, found, f"{place}: ").node

@@ -16,6 +16,7 @@ from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import losses_since_run
 from tiefinder.graph.results.runs import RunRecord, leads_of_run
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.network.muted import Muted
 from tiefinder.jobs.score.fitted import Fitted
 from tiefinder.jobs.score.model_files import kept_runs
 from tiefinder.model.explain.explanation import Explanation
@@ -70,17 +71,24 @@ def still_recorded(
     named |= {key: name for path in support.paths for key, name in path.items()}
     losses = unseen or losses_since_run(context.store.read, run.job, named)
     pair = pd.DataFrame({"a_key": [ends[0].key], "b_key": [ends[1].key], "why": [why]})
+    muted = Muted.read(context)
+    if muted.cited_in(why):
+        raise InputError(
+            f"The score of {ends[0].name} and {ends[1].name} rests on something that has been muted since "
+            f"job {run.job} was scored. Run `tiefinder score` again."
+        )
     if losses.undermine(pair)[0]:
         raise InputError(
             f"Evidence on {ends[0].name} and {ends[1].name} has been removed since job {run.job} was scored, "
             "so that score is out of date. Run `tiefinder score` again."
         )
     fields = {field for end in ends for field in losses.fields.get(end.key, ())}
+    gone, broken = {*losses.names, *muted.names}, {*losses.keys, *muted.names}
     return Support(
-        {key: name for key, name in support.people.items() if key not in losses.names},
-        {key: name for key, name in support.groups.items() if key not in losses.names},
-        [name for name in support.attributes if property_of(name) not in fields],
-        [path for path in support.paths if losses.keys.isdisjoint(path)],
+        {key: name for key, name in support.people.items() if key not in gone},
+        {key: name for key, name in support.groups.items() if key not in gone},
+        [name for name in support.attributes if property_of(name) not in fields and not muted.cited_in(name)],
+        [path for path in support.paths if broken.isdisjoint(path)],
     )
 
 

@@ -1,0 +1,100 @@
+"""`connect` by name on a million people with hubs, beside Neo4j's own shortestPath."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import Plan, command, fresh_workspace, report, report_alone, seconds
+from inputs import heavy_tailed, memberships, named, write_memberships, write_table, write_ties
+from registry import SYLLABLES
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
+
+from tiefinder import InputError, Workspace
+
+TIES_A_PERSON = 5
+# The peer is given keys, which an index finds, and returns one chain with none of its facts.
+PEER = (
+    "MATCH (a:TiefinderEntity {_key: $a}), (b:TiefinderEntity {_key: $b}) "
+    "MATCH chain = shortestPath((a)-[:KNOWS|MEMBER_OF*..8]-(b)) RETURN [n IN nodes(chain) | n.name]"
+)
+
+
+def run(plan: Plan) -> None:
+    people = plan.sized(1_000_000)
+    pairs, names = heavy_tailed(people, TIES_A_PERSON * people), _names(people + 2)
+    # Two more know only each other, so nothing joins them to the rest.
+    files = _write(plan.scratch, np.vstack([pairs, [people, people + 1]]), names)
+    with fresh_workspace(plan, start=False) as workspace:
+        load = command(workspace, "loaders", "ingest", *files)
+        report_alone(f"Loading {people:,} named people and {len(pairs):,} ties", [load.seconds])
+        for case, subjects in _cases(people, pairs).items():
+            _time(plan, workspace, case, subjects, names)
+        missing = [seconds(_miss, workspace, f"Nobody Atall{'x' * turn}") for turn in range(plan.repeats)]
+        report_alone("connect, a name that fits nobody, warm", missing)
+
+
+def _time(plan: Plan, workspace: Workspace, case: str, turns: list[list[int]], names: np.ndarray) -> None:
+    """Each turn has other subjects, so none is answered from a cache. The first only warms the code."""
+    warm, cold, peer = [], [], []
+    for turn in range(plan.repeats + 1):
+        first, second = (turns[(2 * turn + at) % len(turns)] for at in range(2))
+        warm.append(seconds(workspace.connect, *names[first]))
+        cold.append(command(workspace, "connect", *names[second]).seconds)
+        if len(first) == 2:
+            a, b = (f'["Person","p{each}"]' for each in first)
+            peer.append(seconds(workspace.store.read, PEER, a=a, b=b))
+    if peer:
+        report(f"connect, {case}, warm", warm[1:], "shortestPath", peer[1:])
+    else:
+        report_alone(f"connect, {case}, warm", warm[1:])
+    report_alone(f"connect, {case}, as a command", cold[1:])
+
+
+def _miss(workspace: Workspace, name: str) -> None:
+    try:
+        workspace.connect(name)
+    except InputError:
+        return
+
+
+def _cases(people: int, pairs: np.ndarray, turns: int = 8) -> dict[str, list[list[int]]]:
+    """For each case, the subjects of each turn."""
+    rng = np.random.default_rng(0)
+    ties = csr_array((np.ones(len(pairs)), pairs.T), shape=(people, people))
+    ties = csr_array(ties + ties.T)
+    degrees = np.diff(ties.indptr)
+    hubs = np.argsort(-degrees)[:turns].tolist()
+    ordinary = rng.choice(np.flatnonzero((degrees >= 2) & (degrees <= 10)), turns, replace=False).tolist()
+    steps = shortest_path(ties, unweighted=True, indices=ordinary)
+    steps[np.isinf(steps)] = -1
+
+    def some(among: np.ndarray, count: int = 1) -> list[int]:
+        return list(rng.choice(np.flatnonzero(among), count, replace=False).tolist())
+
+    around = list(zip(ordinary, steps, strict=True))
+    return {
+        "one subject": [[each] for each in ordinary],
+        "one hub": [[each] for each in hubs],
+        "two, near": [[each, *some(away == 2)] for each, away in around],
+        "two, far": [[each, *some(away == min(6, away.max()))] for each, away in around],
+        "two, through a hub": [some(ties[[each]].toarray()[0], 2) for each in hubs],
+        "two, unjoined": [[each, people] for each in ordinary],
+        "a list of ten": [[each, *some((away > 0) & (away <= 4), 9)] for each, away in around],
+    }
+
+
+def _names(count: int) -> np.ndarray:
+    """All different, from 400 given names and 8,000 surnames."""
+    syllables, size = np.array(SYLLABLES, dtype=object), len(SYLLABLES)
+    numbers = np.random.default_rng(0).choice(size**5, count, replace=False)
+    a, b, c, d, e = (syllables[numbers // size**place % size] for place in range(5))
+    return pd.Series(a + b + " " + c + d + e).str.title().to_numpy(object)
+
+
+def _write(folder: Path, pairs: np.ndarray, names: np.ndarray) -> list[Path]:
+    return [
+        write_table(folder / "people.csv", id=named(np.arange(len(names))), name=names),
+        write_ties(folder / "ties.csv", pairs),
+        write_memberships(folder / "seats.csv", memberships(len(names) // 2)),
+    ]

@@ -1,0 +1,1 @@
+SHOW INDEXES YIELD name, state WHERE name = 'tiefinder_names' RETURN state

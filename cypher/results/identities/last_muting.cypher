@@ -1,0 +1,1 @@
+OPTIONAL MATCH (schema:TiefinderSchema) RETURN coalesce(schema.muted, '') AS mark

@@ -1,0 +1,1 @@
+MATCH (schema:TiefinderSchema) SET schema.muted = $mark
