@@ -97,7 +97,7 @@ export function replace(chart, changes = {}) {
 export const drawn = (given) => post("chart", { places: given });
 
 /** With these too. Of a node that is given twice, the later place counts. */
-export const drawnWith = (others) => drawn([...others, ...places()]);
+const drawnWith = (others) => drawn([...others, ...places()]);
 
 export const refresh = async () => show(await drawn(places()));
 

@@ -2,7 +2,8 @@
 
 import { byId, plain } from "../dom.js";
 import { board, keep, select } from "./board.js";
-import { arrange, placeNames } from "./layout.js";
+import { arrange } from "./layout.js";
+import { Room } from "./lettering.js";
 import { lineClass, lineSentence, lineWords, nodeClass, nodeWords, shape } from "./marks.js";
 
 const LONGEST_NAME = 26;
@@ -12,9 +13,11 @@ const NUDGE = 30;
 // With more lines than this, only those in focus are named, and the rest are drawn faintly.
 const FEW_LINES = 24;
 const MANY_LINES = 150;
+const WEAK_SCORE = 0.5;
 
 const frame = byId("chart-picture");
 const ruler = document.createElement("canvas").getContext("2d");
+const family = getComputedStyle(document.body).fontFamily;
 const letters = new Intl.Segmenter();
 
 let d3, svg, zoom, nodes, lines, hovered;
@@ -32,11 +35,22 @@ export async function prepareCanvas() {
   addEventListener("chart-chosen", () => nodes && emphasise());
   svg.on("click", ({ target }) => target === frame && select(null));
   frame.addEventListener("keydown", nudge);
-  new ResizeObserver(fit).observe(frame.parentElement);
+  let fitted = 0;
+  const refit = ([{ contentRect }]) => {
+    if (![0, fitted].includes(contentRect.width)) fit();
+    fitted = contentRect.width || fitted;
+  };
+  new ResizeObserver(refit).observe(frame.parentElement);
 }
 
 const view = () => frame.getBoundingClientRect();
-const radius = (node) => (node.fold ? 13 : node.subject ? 10 : shown.nodes.length > 80 ? 5 : 7);
+const radius = (node) => (node.fold ? 13 : node.subject ? 10 : Math.min(3 + 6 * d3.zoomTransform(frame).k, 7));
+const isMarked = (node) => Boolean(node.subject || node.fold);
+
+function widthOf(text, font) {
+  ruler.font = `${font} ${family}`;
+  return ruler.measureText(text).width;
+}
 
 function shortened(text) {
   const all = [...letters.segment(plain(text))].map(({ segment }) => segment);
@@ -51,16 +65,18 @@ export function draw(seen) {
   const aspect = Math.sqrt(Math.min(Math.max(width / (0.75 * height) || 1.5, 0.6), 2));
   arrange(d3, seen.nodes, board.lines, aspect);
   if (hasNew) keep();
+  const wasEmpty = !shown.nodes.length;
   shown = seen;
-  ruler.font = `600 12px ${getComputedStyle(frame).fontFamily}`;
   drawLines();
   drawNodes();
   svg.classed("crowded", seen.lines.length > MANY_LINES);
   emphasise();
-  if (hasNew) fit();
+  if (hasNew || wasEmpty) fit();
 }
 
 function drawLines() {
+  // Between a person and a group, the direction goes without saying.
+  const isPerson = (key) => board.nodes.get(key).type === "Person";
   const bends = new Map();
   for (const parallel of d3.group(shown.lines, ({ a, b }) => JSON.stringify([a, b].sort())).values())
     parallel.forEach((line, at) =>
@@ -80,8 +96,10 @@ function drawLines() {
       return group;
     })
     .attr("class", ({ line }) => `line ${lineClass(line)}`)
+    .classed("weak", ({ line }) => line.score != null && line.score < WEAK_SCORE)
+    .classed("directed", ({ line }) => line.directed && isPerson(line.a) === isPerson(line.b))
     .on("click", (_, { line }) => select(line.isFold ? line.b : line.key));
-  lines.select("text").text(({ line }) => shortened(lineWords(line)));
+  lines.select("text").text(({ line }) => lineWords({ ...line, label: shortened(line.label) }));
   lines.select("title").text(({ line }) => plain(lineSentence(line)));
 }
 
@@ -98,7 +116,7 @@ function drawNodes() {
   nodes = svg
     .select(".nodes")
     .selectAll("g")
-    .data(shown.nodes, (node) => node.key)
+    .data(shown.nodes.toSorted((a, b) => isMarked(a) - isMarked(b)), (node) => node.key)
     .join((entering) => {
       const group = entering.append("g");
       for (const tag of ["circle", "path", "text", "title"]) group.append(tag);
@@ -110,11 +128,9 @@ function drawNodes() {
     .on("pointerenter", ({ pointerType }, node) => pointerType === "mouse" && hover(node.key))
     .on("pointerleave", () => hover(null))
     .call(drag);
-  nodes.select("circle").attr("r", (node) => radius(node) + 5);
-  nodes.select("path").attr("d", (node) => shape(node, radius(node)));
   nodes.select("title").text((node) => plain(`${node.name} · ${nodeWords(node)}`));
   nodes.select("text").text((node) => (node.label = shortened(node.name)));
-  for (const node of shown.nodes) node.width = ruler.measureText(node.label).width;
+  for (const node of shown.nodes) node.width = widthOf(node.label, node.subject ? "600 12px" : "12px");
 }
 
 /** What is pointed at or chosen stands out with its neighbours, or else the chains that were last found. */
@@ -125,9 +141,9 @@ function emphasise() {
   const near = new Set(shown.lines.filter(isNear));
   shown.near = new Set([focus, ...[...near].flatMap(({ a, b }) => [a, b])]);
   const named = near.size ? near : new Set(shown.lines);
+  shown.named = named.size <= FEW_LINES ? named : new Set();
   svg.classed("focused", near.size > 0);
   lines.classed("near", ({ line }) => near.has(line));
-  lines.classed("named", ({ line }) => named.size <= FEW_LINES && named.has(line));
   nodes.classed("near", ({ key }) => shown.near.has(key)).classed("chosen", ({ key }) => key === board.chosen);
   position();
 }
@@ -135,32 +151,45 @@ function emphasise() {
 function position() {
   if (!nodes) return;
   const transform = d3.zoomTransform(frame);
-  const points = new Map(shown.nodes.map(({ key, x, y }) => [key, transform.apply([x, y])]));
-  nodes.attr("transform", ({ key }) => `translate(${points.get(key)})`);
-  lines.each(function ({ line, bend }) {
-    const [[ax, ay], [bx, by]] = [points.get(line.a), points.get(line.b)];
-    const length = Math.hypot(bx - ax, by - ay) || 1;
-    const [nx, ny] = [(ay - by) / length, (bx - ax) / length];
-    const middle = (aside) => [(ax + bx) / 2 + aside * nx, (ay + by) / 2 + aside * ny];
-    const [reach, stroke, core, text] = this.children;
-    for (const path of [reach, stroke, core]) path.setAttribute("d", `M${ax},${ay}Q${middle(2 * bend)} ${bx},${by}`);
-    const angle = (Math.atan((by - ay) / (bx - ax || 1e-9)) * 180) / Math.PI;
-    text.setAttribute("transform", `translate(${middle(bend)}) rotate(${angle}) translate(0,-5)`);
-    text.classList.toggle("cramped", 6 * text.textContent.length + 30 > length);
-  });
-  const rank = (node) => 1e6 * shown.near.has(node.key) + 1e4 * Boolean(node.subject || node.fold) + shown.degree(node);
-  const ranked = shown.nodes.toSorted((a, b) => rank(b) - rank(a));
-  const names = ranked.map((node) => {
-    const [x, y] = points.get(node.key);
-    const always = node.key === board.chosen || node.key === hovered || node.subject || Boolean(node.fold);
-    return { x, y, radius: radius(node), width: node.width, always };
-  });
-  const places = new Map(placeNames(names, view()).map((place, at) => [ranked[at], place]));
+  const spot = (node) => ({ x: transform.applyX(node.x), y: transform.applyY(node.y), radius: radius(node) });
+  const spots = new Map(shown.nodes.map((node) => [node.key, spot(node)]));
+  const room = new Room([...spots.values()], view().width);
+  positionNodes(spots, room);
+  positionLines(spots, room);
+}
+
+function positionNodes(spots, room) {
+  const isPointedAt = ({ key }) => key === board.chosen || key === hovered;
+  const rank = (node) =>
+    1e8 * isPointedAt(node) + 1e6 * isMarked(node) + 1e4 * shown.near.has(node.key) + shown.degree(node);
+  const place = (node) => room.beside(spots.get(node.key), node.width, isPointedAt(node) || isMarked(node));
+  const names = new Map(shown.nodes.toSorted((a, b) => rank(b) - rank(a)).map((node) => [node, place(node)]));
+  nodes.attr("transform", ({ key }) => `translate(${spots.get(key).x},${spots.get(key).y})`);
+  nodes.select("circle").attr("r", (node) => radius(node) + 4);
+  nodes.select("path").attr("d", (node) => shape(node, radius(node)));
   nodes
     .select("text")
-    .attr("display", (node) => (places.get(node) ? null : "none"))
-    .attr("x", (node) => places.get(node)?.x)
-    .attr("y", (node) => places.get(node)?.y);
+    .attr("display", (node) => (names.get(node) ? null : "none"))
+    .attr("x", (node) => names.get(node)?.x)
+    .attr("y", (node) => names.get(node)?.y);
+}
+
+function positionLines(spots, room) {
+  lines.each(function ({ line, bend }) {
+    const [a, b] = [spots.get(line.a), spots.get(line.b)];
+    const [dx, dy] = [b.x - a.x, b.y - a.y];
+    const length = Math.hypot(dx, dy) || 1;
+    const aside = (by) => [a.x + dx / 2 - (by * dy) / length, a.y + dy / 2 + (by * dx) / length];
+    const curve = bend * Math.min(length / 120, 1);
+    const [reach, stroke, core, text] = this.children;
+    const path = `M${a.x},${a.y}Q${aside(2 * curve)} ${b.x},${b.y}`;
+    for (const part of [reach, stroke, core]) part.setAttribute("d", path);
+    const [angle, middle] = [Math.atan(dy / dx) || 0, aside(curve + (dx < 0 ? 7 : -7))];
+    const width = shown.named.has(line) ? widthOf(text.textContent, "11px") : Infinity;
+    const fits = width < length && room.along(middle, angle, width);
+    text.setAttribute("display", fits ? "inline" : "none");
+    if (fits) text.setAttribute("transform", `translate(${middle}) rotate(${(180 * angle) / Math.PI})`);
+  });
 }
 
 function move(node, dx, dy) {
@@ -189,7 +218,7 @@ export function fit() {
   if (!width || !shown.nodes.length) return;
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent(shown.nodes, (node) => node[axis]));
   const margin = Math.min(MARGIN, width / 12);
-  const k = Math.min((width - 2 * margin) / (right - left), (height - margin) / (bottom - top), 1.8);
+  const k = Math.min((width - 2 * margin) / (right - left), (height - 2 * margin) / (bottom - top), 2.2);
   const centred = d3.zoomIdentity.translate(width / 2, height / 2).scale(Math.max(k, 0.05));
   svg.call(zoom.transform, centred.translate(-(left + right) / 2, -(top + bottom) / 2));
 }

@@ -3,8 +3,10 @@
 import { get } from "../api.js";
 import { h, withCode } from "../dom.js";
 import { counted, scoreText } from "../words.js";
-import { act, drawnWith, replace } from "./board.js";
+import { act, board, drawn, places, replace } from "./board.js";
 import { period } from "./sight.js";
+
+const APART = 240;
 
 let told = { chains: [], notes: [] };
 
@@ -12,7 +14,10 @@ export const findChains = (a, b) =>
   act(async () => {
     const found = await get("chains", { a, b, start: period.start ?? "", end: period.end ?? "" });
     if (!found.chains.length) return [found.summary, ...found.notes].join(" ");
-    const chart = await drawnWith(found.chains.flatMap(({ keys }) => keys.map((key) => ({ key }))));
+    const between = found.chains.flatMap(({ keys }) => keys.map((key) => ({ key })));
+    // Two who are alone on the chart step apart, to leave room between them.
+    const apart = (place) => ({ ...place, x: place.key === a ? -APART : APART, y: 0 });
+    const chart = await drawn([...between, ...(board.nodes.size === 2 ? places().map(apart) : places())]);
     const steps = found.chains.flatMap(({ keys }) => keys.slice(1).map((key, at) => [keys[at], key]));
     told = found;
     replace(chart, { chosen: null, steps });

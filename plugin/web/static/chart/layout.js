@@ -2,17 +2,18 @@
 
 const TICKS = 250;
 const STEP = 90;
-const ROOM = 34;
+const ROOM = 42;
 
 /** Gives `x` and `y` to each node that has none. `aspect` is the width of the view over its height. */
 export function arrange(d3, nodes, lines, aspect) {
   const isPlaced = (node) => node.x != null;
   if (nodes.every(isPlaced)) return;
   const bodies = new Map(nodes.map(({ key, x, y }) => [key, { key, x, y, fx: x, fy: y, others: [] }]));
-  // One spring a pair, however many lines it has.
-  const links = [...new Map(lines.map(({ a, b }) => [JSON.stringify([a, b].sort()), [a, b]])).values()].map(
-    (ends) => ({ source: bodies.get(ends[0]), target: bodies.get(ends[1]) }),
-  );
+  // Standing close suggests a tie, so a lead pulls only on a node that nothing else holds.
+  const held = new Set(lines.filter(({ basis }) => basis !== "predicted").flatMap(({ a, b }) => [a, b]));
+  const pulling = lines.filter(({ a, b, basis }) => basis !== "predicted" || !held.has(a) || !held.has(b));
+  const pairs = new Map(pulling.map(({ a, b }) => [JSON.stringify([a, b].sort()), [a, b]]));
+  const links = [...pairs.values()].map(([a, b]) => ({ source: bodies.get(a), target: bodies.get(b) }));
   for (const { source, target } of links) {
     source.others.push(target);
     target.others.push(source);
@@ -38,29 +39,4 @@ export function arrange(d3, nodes, lines, aspect) {
     const { x, y } = bodies.get(node.key);
     Object.assign(node, { x: Math.round(x), y: Math.round(y) });
   }
-}
-
-const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-
-/**
- * For each name in turn, the first side of its node where it covers no other name or node, or null.
- * A name is `{x, y, radius, width, always}`, in pixels.
- */
-export function placeNames(names, view) {
-  const box = (left, top, width, height) => ({ left, top, right: left + width, bottom: top + height });
-  const taken = names.map(({ x, y, radius }) => box(x - radius, y - radius, 2 * radius, 2 * radius));
-  const isInside = ({ left, right }) => left >= 0 && right <= view.width;
-  return names.map(({ x, y, radius, width, always }) => {
-    const gap = radius + 3;
-    const sides = [
-      box(x - width / 2, y + gap - 1, width, 14),
-      box(x + gap, y - 7, width, 14),
-      box(x - gap - width, y - 7, width, 14),
-      box(x - width / 2, y - gap - 13, width, 14),
-    ].filter(isInside);
-    const free = sides.find((side) => !taken.some((other) => overlap(side, other))) ?? (always && sides[0]);
-    if (!free) return null;
-    taken.push(free);
-    return { x: free.left + width / 2 - x, y: free.top + 11 - y };
-  });
 }

@@ -14,6 +14,8 @@ import { inSight } from "./sight.js";
 
 const panel = byId("chart-chosen");
 
+let last = null;
+
 function chosenPart() {
   const node = board.nodes.get(board.chosen);
   const line = board.lines.find(({ key }) => key === board.chosen);
@@ -25,6 +27,9 @@ export function showChosen(make = chosenPart) {
   // A button that has the focus is about to be replaced. Its successor takes over.
   const had = panel.contains(document.activeElement) && document.activeElement;
   load(panel, make, () => {
+    // In a narrow window the panel lies below the picture.
+    if (last !== board.chosen) panel.querySelector(".over, h4")?.scrollIntoView({ block: "nearest" });
+    last = board.chosen;
     if (!had || ![document.body, panel].includes(document.activeElement)) return;
     const same = [...panel.querySelectorAll("[name]")].find(({ name }) => name === had.name);
     (same ?? panel).focus({ preventScroll: true });
@@ -52,7 +57,7 @@ async function nodePart(node) {
     );
   const lineItem = (line) => {
     const other = board.nodes.get(line.a === node.key ? line.b : line.a);
-    const words = h("bdi.hint", `${BASES[line.basis].name}: ${lineWords(line)}`);
+    const words = h("bdi.hint", `${BASES[line.basis].name} · ${lineWords(line)}`);
     return h("li", link(() => select(line.key), lineSample(line), " ", h("bdi", other.name), words));
   };
   return [

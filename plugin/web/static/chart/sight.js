@@ -15,6 +15,7 @@ const NODES = {
 
 const [from, to, undated] = byId("chart-period").querySelectorAll("input");
 const hidden = new Set();
+const least = h("input", { type: "number", min: 0, max: 1, step: 0.1, placeholder: 0, oninput: () => announce() });
 // Days as ISO text, which sorts as they do. A slider at its own end sets no limit.
 export const period = { start: null, end: null };
 
@@ -60,7 +61,8 @@ const isInTime = (line) => line.periods.some(isWithin) || (line.undated && undat
 
 /** Every node, and the lines that are left. A node is idle if all its lines are hidden. */
 export function inSight() {
-  const lines = board.lines.filter((line) => !hidden.has(line.basis) && (line.isFold || isInTime(line)));
+  const isWanted = ({ basis, score }) => !hidden.has(basis) && (score ?? 1) >= Number(least.value);
+  const lines = board.lines.filter((line) => isWanted(line) && (line.isFold || isInTime(line)));
   const degrees = new Map(board.lines.flatMap(({ a, b }) => [a, b]).map((key) => [key, 0]));
   for (const { a, b } of lines) for (const key of [a, b]) degrees.set(key, degrees.get(key) + 1);
   return {
@@ -82,6 +84,7 @@ function tick([basis, { name, means }]) {
 fill(
   byId("chart-legend"),
   Object.entries(BASES).map(tick),
+  h("label.tick", "Score from", least),
   Object.entries(NODES).map(([name, node]) => h("span", nodeSample(node), name)),
 );
 byId("chart-period").addEventListener("input", slide);
