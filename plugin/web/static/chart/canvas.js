@@ -8,7 +8,7 @@ import { lineClass, lineSentence, lineWords, nodeClass, nodeWords, shape } from 
 
 const LONGEST_NAME = 26;
 const BEND = 22;
-const MARGIN = 50;
+const MARGIN = 36;
 const NUDGE = 30;
 // With more lines than this, only those in focus are named, and the rest are drawn faintly.
 const FEW_LINES = 24;
@@ -136,7 +136,8 @@ function drawNodes() {
 /** What is pointed at or chosen stands out with its neighbours, or else the chains that were last found. */
 function emphasise() {
   const focus = board.nodes.has(hovered) ? hovered : board.chosen;
-  const isOnChain = ({ a, b }) => board.steps.some((ends) => ends.includes(a) && ends.includes(b));
+  const isOnChain = ({ a, b, basis }) =>
+    board.steps.some(({ ends, bases }) => ends.includes(a) && ends.includes(b) && bases.includes(basis));
   const isNear = focus ? (line) => [line.key, line.a, line.b].includes(focus) : isOnChain;
   const near = new Set(shown.lines.filter(isNear));
   shown.near = new Set([focus, ...[...near].flatMap(({ a, b }) => [a, b])]);
@@ -217,8 +218,9 @@ export function fit() {
   const { width, height } = view();
   if (!width || !shown.nodes.length) return;
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent(shown.nodes, (node) => node[axis]));
-  const margin = Math.min(MARGIN, width / 12);
-  const k = Math.min((width - 2 * margin) / (right - left), (height - 2 * margin) / (bottom - top), 2.2);
+  // Names need more room at the sides.
+  const side = Math.min(2.5 * MARGIN, width / 10);
+  const k = Math.min((width - 2 * side) / (right - left), (height - 2 * MARGIN) / (bottom - top), 2.2);
   const centred = d3.zoomIdentity.translate(width / 2, height / 2).scale(Math.max(k, 0.05));
   svg.call(zoom.transform, centred.translate(-(left + right) / 2, -(top + bottom) / 2));
 }

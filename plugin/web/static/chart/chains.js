@@ -6,7 +6,8 @@ import { counted, scoreText } from "../words.js";
 import { act, board, drawn, places, replace } from "./board.js";
 import { period } from "./sight.js";
 
-const APART = 240;
+const APART = 200;
+const DRAWN_AS = { recorded: ["stated", "derived", "confirmed"], lead: ["predicted"], match: ["possibly the same"] };
 
 let told = { chains: [], notes: [] };
 
@@ -18,7 +19,9 @@ export const findChains = (a, b) =>
     // Two who are alone on the chart step apart, to leave room between them.
     const apart = (place) => ({ ...place, x: place.key === a ? -APART : APART, y: 0 });
     const chart = await drawn([...between, ...(board.nodes.size === 2 ? places().map(apart) : places())]);
-    const steps = found.chains.flatMap(({ keys }) => keys.slice(1).map((key, at) => [keys[at], key]));
+    const steps = found.chains.flatMap(({ keys, steps }) =>
+      steps.map(({ basis }, at) => ({ ends: keys.slice(at, at + 2), bases: DRAWN_AS[basis] })),
+    );
     told = found;
     replace(chart, { chosen: null, steps });
     return found.summary;

@@ -57,7 +57,7 @@ async function nodePart(node) {
     );
   const lineItem = (line) => {
     const other = board.nodes.get(line.a === node.key ? line.b : line.a);
-    const words = h("bdi.hint", `${BASES[line.basis].name} · ${lineWords(line)}`);
+    const words = h("bdi.hint", line.score == null && `${BASES[line.basis].name}: `, lineWords(line));
     return h("li", link(() => select(line.key), lineSample(line), " ", h("bdi", other.name), words));
   };
   return [
