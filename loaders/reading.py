@@ -26,6 +26,7 @@ from tiefinder.progress import notice
 
 DEFAULT_OPTIONS = ReadOptions()
 FALLBACK_FORMAT = "table"
+MOST_ON_A_LINE = 20
 # Those that tiefinder writes, and the one more in which Gephi keeps the attributes of edges.
 EXPORTED_GRAPHS = ("graphml", "gexf", "gml")
 NEVER_TABLES = (".json", ".xml", ".html", ".htm")
@@ -60,6 +61,10 @@ def read_source(
         )
     tables.notes[:0] = [f"Read as {format_.names[0]}.", *decoded.notes(tables)]
     tables.encoding = decoded.encoding
+    rows = tables.relationships["row"]
+    if tables.row_word == "line" and len(rows) > MOST_ON_A_LINE and rows.min() == rows.max() <= 2:
+        # A file with no line breaks.
+        tables.row_word = ""
     return tables
 
 

@@ -2,14 +2,15 @@
 
 import io
 import re
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from lxml import etree
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.content import MAX_NESTING, decoding_of, head_text, read_bytes
+from tiefinder.loaders.lines import lines_at
 
 # Without huge_tree, libxml2 also bounds entity expansion and the length of one text.
 SETTINGS = {
@@ -24,6 +25,8 @@ SETTINGS = {
 OWN_ENCODING = re.compile(
     rb"""\xff\xfe|\xfe\xff|.?\0|<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""", re.IGNORECASE
 )
+NO_TAGS = re.compile(rb"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:]]>|\Z)|\?.*?(?:\?>|\Z))", re.DOTALL)
+ENTITY_WITH_TAG = re.compile(rb"""<!ENTITY[^"'<]*+(?:"[^"]*?|'[^']*?)(?:<|&#)""")
 FIRST_ELEMENT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)(?=[\s>]|/>)",
     re.DOTALL,
@@ -40,34 +43,41 @@ def local_name(element: etree._Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def iterparse(path: Path) -> Iterator[tuple[str, etree._Element]]:
-    """Yield ("start", element) and ("end", element) in document order. The caller may clear what ended."""
-    depth = 0
+def iterparse(path: Path) -> Iterator[tuple[str, etree._Element, int]]:
+    """Yield "start" and "end" for each element, with the line of its start. The caller may clear what ended."""
+    data, decoding = read_bytes(path), decoding_of(path)
+    if decoding.encoding and not OWN_ENCODING.match(data):
+        data = decoding.decode(data).encode()
+    lines, open_lines = iter(_start_lines(data)), list[int]()
     try:
-        for event, element in _events(path):
-            depth += 1 if event == "start" else -1
-            if depth > MAX_NESTING:
-                raise InputError(
-                    f"{path}, line {element.sourceline}: elements are nested past the limit of {MAX_NESTING}"
-                )
-            yield event, element
+        for event, element in etree.iterparse(io.BytesIO(data), events=("start", "end"), **SETTINGS):
+            if event == "end":
+                yield event, element, open_lines.pop()
+                continue
+            open_lines.append(line := next(lines, 0) or element.sourceline)
+            if len(open_lines) > MAX_NESTING:
+                raise InputError(f"{path}, line {line}: elements are nested past the limit of {MAX_NESTING}")
+            yield event, element, line
     except etree.XMLSyntaxError as error:
         raise InputError(f"{path}, line {error.lineno or 1}: {_cause(error)}") from error
 
 
-def parse(path: Path) -> etree._Element:
-    """The root element of the whole document."""
-    events = iterparse(path)
-    _, root = next(events)
-    deque(events, maxlen=0)
-    return root
+def parse(path: Path) -> tuple[etree._Element, dict[etree._Element, int]]:
+    """The root element of the whole document, and the line of each element."""
+    lines = {element: line for event, element, line in iterparse(path) if event == "start"}
+    return next(iter(lines)), lines
 
 
-def _events(path: Path) -> etree.iterparse:
-    data, decoding = read_bytes(path), decoding_of(path)
-    if decoding.encoding and not OWN_ENCODING.match(data):
-        data = decoding.decode(data).encode()
-    return etree.iterparse(io.BytesIO(data), events=("start", "end"), **SETTINGS)
+def _start_lines(data: bytes) -> list[int]:
+    """The line of each start tag, as libxml2 counts no further than 65,535. Empty where entities hold tags."""
+    if b"\0" in data[:4]:
+        data = data.decode("utf-16-be" if data[0] in b"\0\xfe" else "utf-16-le", "replace").encode()
+    if b"\0" in data[:8] or (b"<!ENTITY" in data and ENTITY_WITH_TAG.search(data)):
+        return []
+    data = NO_TAGS.sub(lambda found: found[0].replace(b"<", b" "), data)
+    codes = np.frombuffer(data, np.uint8)
+    opening = np.flatnonzero(codes[:-1] == ord("<"))
+    return lines_at(data, opening[~np.isin(codes[opening + 1], list(b"/!?"))]).tolist()
 
 
 def _cause(error: etree.XMLSyntaxError) -> str:

@@ -7,9 +7,10 @@ import pandas as pd
 IRI_SCOPE = "iri"
 BLANK_SCOPE = "blank"
 FACT_COLUMNS = ("from_entity", "to_entity", "type", "row")
+COLUMN = "_column"
 TIME_ROLES = ("time", "start", "end")
 # An attribute with one of these names, but not its meaning, gets an underscore after it.
-RESERVED = {*FACT_COLUMNS, *TIME_ROLES, "weight", "directed", "snapshot", "period", "sheet", "term"}
+RESERVED = {*FACT_COLUMNS, *TIME_ROLES, "weight", "directed", "snapshot", "period", "sheet", "term", COLUMN}
 
 Axiom = tuple[str, str, str]
 
@@ -34,13 +35,14 @@ class Tables:
 
     `relationships` has one row for each occurrence of a fact:
         from_entity, to_entity, type
-        row       where the source states it, from 1: a line, a sheet's row, or else a statement's number
+        row       where the source states it, from 1, in what `row_word` says
     Every further column is a property, left off where null. These have a fixed meaning:
         weight            float
         time, start, end  datetime64[us, UTC]; an `end` is the last moment of the day, month or year given
         directed          bool, where the format says
         snapshot, period  the position (from 1) and label of a period, where the source has several
-        sheet, term       the workbook's sheet; the source's own word, where `type` is ours
+        sheet, term       the workbook's sheet or the folder's file; the source's own word, where `type` is ours
+        _column           in a matrix, the column's heading or else its number
     """
 
     entities: pd.DataFrame
@@ -60,6 +62,8 @@ class Tables:
     country: str | None = None
     # The (scope, id) of an entity as the source writes it, where it now has another.
     respelled: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
+    # What `row` counts, as a citation says it. Empty where it leads a reader nowhere.
+    row_word: str = "line"
 
     def __post_init__(self) -> None:
         if "weight" in self.relationships and (hostile := (self.relationships["weight"] < 0).sum()):

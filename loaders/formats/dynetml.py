@@ -48,12 +48,12 @@ class Group:
 
 
 class _Reader:
-    def __init__(self, path: Path, periods: list[Element]) -> None:
+    def __init__(self, path: Path, periods: list[Element], lines: dict[Element, int]) -> None:
         self.path, self.builder = path, TablesBuilder(path)
         self.undeclared: set[str] = set()
         self._shared_ids = {key for period in periods for key in _ids_in_several_groups(period)}
         self._values: set[tuple[int, str, object]] = set()
-        self._ties = 0
+        self._lines = lines
 
     def read_period(self, period: Element, when: dict[str, Any]) -> None:
         groups = [self._read_group(element, period) for element in groups_of(period)]
@@ -92,7 +92,6 @@ class _Reader:
         shared = {"term": term or None, "directed": directed, **when}
         kind, types = kind_name(term), declared_types(relation)
         for tie in children(relation, "link", "edge"):
-            self._ties += 1
             if (strength := tie_strength(tie, self.path)) is None:
                 continue
             first, second = self._end(tie, "source", sources), self._end(tie, "target", targets)
@@ -100,7 +99,11 @@ class _Reader:
                 first, second = second, first
             own = own_properties(pair[:2] for pair in properties(tie, types)) if len(tie) else {}
             self.builder.fact(
-                first[1], second[1], _type(first[0], second[0], kind), self._ties, own | strength | shared
+                first[1],
+                second[1],
+                _type(first[0], second[0], kind),
+                self._lines[tie],
+                own | strength | shared,
             )
 
     def _end(self, tie: Element, end: str, groups: list[Group]) -> tuple[str, int]:
@@ -160,9 +163,9 @@ def _when(period: Element, position: int, several: bool) -> dict[str, Any]:
 
 
 def _read(request: Request) -> Tables:
-    root = safe_xml.parse(request.path)
+    root, lines = safe_xml.parse(request.path)
     periods = [root] if safe_xml.local_name(root).lower() in PERIODS else list(children(root, *PERIODS))
-    reader = _Reader(request.path, periods)
+    reader = _Reader(request.path, periods, lines)
     for position, period in enumerate(periods, 1):
         reader.read_period(period, _when(period, position, len(periods) > 1))
     if len(periods) > 1:

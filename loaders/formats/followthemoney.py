@@ -97,14 +97,15 @@ class FtmReader:
                 values["weight"] = 1 / len(targets)
                 type_ = MASS_MAILED if len(targets) > MOST_RECIPIENTS else type_
             for one, other in product(sources, targets):
-                self._fact((self._positions[one], self._positions[other]), type_, entity.line, values, entity)
+                line = entity.properties[target][other]
+                self._fact((self._positions[one], self._positions[other]), type_, line, values, entity)
 
     def _add_properties(self, entity: FtmEntity) -> None:
         position, name = self._positions[entity.id], _name(entity)
         for property_, texts in entity.properties.items():
             for text, value in zip(texts, _typed(property_, list(texts)), strict=True):
                 if property_ in ftm.REFERENCES and text in self._positions:
-                    self._add_reference(entity, property_, self._positions[text])
+                    self._add_reference(entity, property_, self._positions[text], texts[text])
                 elif property_ != "name":
                     self._builder.value(position, property_, value)
                 elif one_line(text) != name and text not in entity.properties.get("alias", ()):
@@ -112,19 +113,22 @@ class FtmReader:
         if "addressEntity" not in entity.properties and self._types[entity.id] != LOCATION:
             self._add_written_addresses(entity)
 
-    def _add_reference(self, entity: FtmEntity, name: str, other: int) -> None:
+    def _add_reference(self, entity: FtmEntity, name: str, other: int, line: int) -> None:
         position = self._positions[entity.id]
         if name == "addressEntity":
-            self._fact((position, other), LOCATED_AT, entity.line, {"term": name})
+            self._fact((position, other), LOCATED_AT, line, {"term": name})
         elif name in ftm.EVENT_ROLES and self._types[entity.id] == EVENT:
-            self._fact((other, position), PARTICIPATED_IN, entity.line, {"term": name}, entity)
+            self._fact((other, position), PARTICIPATED_IN, line, {"term": name}, entity)
         else:
-            self._fact((position, other), _fact_name(name), entity.line, {"term": name})
+            self._fact((position, other), _fact_name(name), line, {"term": name})
 
     def _add_written_addresses(self, entity: FtmEntity) -> None:
-        for address in dict.fromkeys(filter(None, map(one_line, entity.get("address")))):
+        written = entity.properties.get("address", {})
+        for address, line in {
+            text: line for each, line in written.items() if (text := one_line(each))
+        }.items():
             location = self._builder.entity(LOCATION, address, [LOCATION], address)
-            self._fact((self._positions[entity.id], location), LOCATED_AT, entity.line, {"term": "address"})
+            self._fact((self._positions[entity.id], location), LOCATED_AT, line, {"term": "address"})
 
     def _times(self, name: str) -> pd.Series:
         """Where sources disagree on a date, the widest span is taken."""

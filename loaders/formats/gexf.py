@@ -4,7 +4,7 @@ networkx refuses files that Gephi writes (the namespace of 1.3, mixed direction)
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from typing import Any
@@ -43,11 +43,15 @@ class GexfReader:
         self._zone: tzinfo | None = None
 
     def read(self) -> None:
-        handlers = {"node": self._node, "edge": self._edge, "attributes": self._declare}
-        for event, element in iterparse(self._graph.path):
+        handlers: dict[str, Callable[[Element, int], None]] = {
+            "node": self._node,
+            "edge": self._edge,
+            "attributes": self._declare,
+        }
+        for event, element, line in iterparse(self._graph.path):
             name = local_name(element)
             if event == "end" and name in handlers:
-                handlers[name](element)
+                handlers[name](element, line)
                 element.clear()
             elif event == "start" and name == "graph":
                 self._directed = element.get("defaultedgetype", "").lower() == "directed"
@@ -74,7 +78,7 @@ class GexfReader:
                 return moment.replace(tzinfo=moment.tzinfo or self._zone).astimezone(UTC).isoformat()
         return value
 
-    def _declare(self, attributes: Element) -> None:
+    def _declare(self, attributes: Element, _: int) -> None:
         domain = "edge" if attributes.get("class", "").lower() == "edge" else "node"
         for attribute in attributes.iterchildren("{*}attribute"):
             title = attribute.get("title") or attribute.get("id") or "attribute"
@@ -83,23 +87,23 @@ class GexfReader:
     def _key(self, element: Element, name: str) -> str:
         return self._graph.key(element.get(name), element.sourceline, f"the {local_name(element)}'s {name}")
 
-    def _node(self, element: Element) -> None:
+    def _node(self, element: Element, line: int) -> None:
         values = _stated(element, "label", "pid")
         values += self._values(list(element.iterfind("{*}attvalues/{*}attvalue")), "node")
         values += [("pid", parent.get("for")) for parent in element.iterfind("{*}parents/{*}parent[@for]")]
         values += [pair for spell in _spells(element) for pair in spell.items()]
-        node = Node(self._key(element, "id"), element.sourceline, values)
+        node = Node(self._key(element, "id"), line, values)
         node.is_group = element.find("{*}nodes/{*}node") is not None
         self._graph.add_node(node)
         if (group := next(element.iterancestors("{*}node"), None)) is not None:
             self._graph.edges.append(Edge(node.key, self._key(group, "id"), node.line, None, {}))
 
-    def _edge(self, element: Element) -> None:
+    def _edge(self, element: Element, line: int) -> None:
         source, target = self._key(element, "source"), self._key(element, "target")
         directed = DIRECTIONS.get(element.get("type", "").lower(), self._directed)
         relation = element.get("kind", "").strip() or None
         for values in self._occurrences(element):
-            self._graph.edges.append(Edge(source, target, element.sourceline, directed, values, relation))
+            self._graph.edges.append(Edge(source, target, line, directed, values, relation))
 
     def _occurrences(self, edge: Element) -> Iterator[dict[str, Any]]:
         """An edge occurs once for each weight that has a time of its own, or else once for each spell."""

@@ -24,12 +24,12 @@ class GraphmlReader:
         self._open_nodes: list[str] = []
 
     def read(self) -> None:
-        for event, element in iterparse(self._graph.path):
+        for event, element, line in iterparse(self._graph.path):
             name = local_name(element)
             if event == "start":
                 self._start(name, element)
             elif name in ("node", "edge", "key", "graph"):
-                self._end(name, element)
+                self._end(name, element, line)
 
     def _start(self, name: str, element: Element) -> None:
         if name == "graph":
@@ -42,11 +42,11 @@ class GraphmlReader:
                 "hyperedges are not read; write each as a node of type 'group', with edges",
             )
 
-    def _end(self, name: str, element: Element) -> None:
+    def _end(self, name: str, element: Element, line: int) -> None:
         if name == "edge":
-            self._edge(element)
+            self._edge(element, line)
         elif name == "node":
-            self._node(element)
+            self._node(element, line)
         elif name == "key":
             self._key(element)
         else:
@@ -61,16 +61,15 @@ class GraphmlReader:
             if element.get("for", "all") in (domain, "all"):
                 declared.add(element, element.get("attr.name") or element.get("id", ""), type_)
 
-    def _node(self, element: Element) -> None:
-        node = Node(self._open_nodes.pop(), element.sourceline, self._values(element, "node"))
+    def _node(self, element: Element, line: int) -> None:
+        node = Node(self._open_nodes.pop(), line, self._values(element, "node"))
         node.is_group = element.find("{*}graph") is not None
         _take_database_labels(node, element.get("labels"))
         self._graph.add_node(node)
         if self._open_nodes:
             self._graph.edges.append(Edge(node.key, self._open_nodes[-1], node.line, None, {}))
 
-    def _edge(self, element: Element) -> None:
-        line = element.sourceline
+    def _edge(self, element: Element, line: int) -> None:
         source = self._graph.key(element.get("source"), line, "an edge's source")
         target = self._graph.key(element.get("target"), line, "an edge's target")
         directed = BOOLEANS.get(element.get("directed", "").lower(), self._directed[-1])

@@ -13,7 +13,8 @@ from tiefinder.loaders.formats import Format, Request
 from tiefinder.loaders.graphs.node_link import NodeLink
 from tiefinder.loaders.graphs.node_types import asked_type
 from tiefinder.loaders.graphs.vertex_lists import check_vertex_count
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.lines import filled_lines
+from tiefinder.loaders.tables import COLUMN, Tables
 from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, ORGANIZATION, PERSON, kind_name, scope_of
 
 # Network Repository writes it with one percent sign.
@@ -40,7 +41,8 @@ def read(request: Request) -> Tables:
         facts = facts.assign(type=fact, to_entity=facts["to_entity"] + height)
         notes.append(f"Its columns are of the type {second}; --to-type names another.")
     values = pd.DataFrame(columns=["entity", "name", "value", "datatype"]).astype({"entity": "int64"})
-    return Tables(entities, values, facts.reset_index(drop=True), notes)
+    row_word = "matrix row" if COLUMN in facts else "line"
+    return Tables(entities, values, facts.reset_index(drop=True), notes, row_word=row_word)
 
 
 def _entries(path: Path) -> tuple[tuple[int, int], pd.DataFrame, bool]:
@@ -70,7 +72,8 @@ def _entries(path: Path) -> tuple[tuple[int, int], pd.DataFrame, bool]:
             f"{path}: the matrix is broken or cut off ({error}); mend it or copy it again"
         ) from error
     facts = pd.DataFrame({"from_entity": matrix.row, "to_entity": matrix.col}, dtype="int64")
-    facts["row"] = np.arange(len(facts)) + size_line + 1
+    lines = filled_lines(data)
+    facts["row"] = np.resize(lines[lines > size_line], len(facts))
     if field != "pattern":
         facts["weight"] = np.where(np.isfinite(matrix.data), matrix.data, np.nan)
     # SciPy puts the mirrored entries after the stated ones.
@@ -81,7 +84,7 @@ def _entries(path: Path) -> tuple[tuple[int, int], pd.DataFrame, bool]:
     )
     facts = facts[stated & (matrix.data != 0)]
     if layout != "coordinate":
-        facts = facts.assign(row=facts["from_entity"] + 1)
+        facts = facts.assign(row=facts["from_entity"] + 1, **{COLUMN: facts["to_entity"] + 1})
     return (height, width), facts, symmetry != "general"
 
 

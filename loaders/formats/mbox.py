@@ -1,16 +1,16 @@
 """A mailbox in the mbox format (RFC 4155). Only the headers of its messages are kept."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.message import Message
 from email.parser import HeaderParser
 from email.utils import parsedate_to_datetime
-from itertools import takewhile
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def read(request: Request) -> Tables:
         aliases.extend(each for each in named if each[1])
         return [position for position, _ in named]
 
-    for number, (message, received) in enumerate(_messages(request.path), 1):
+    for number, (line, message, received) in enumerate(_messages(request.path), 1):
         if "From" not in message:
             # Mostly a line of a body that starts with "From ", and was not escaped.
             counts["Parts with no From header, which were left out"] += 1
@@ -63,7 +63,7 @@ def read(request: Request) -> Tables:
                 "copied_as": None if header == "to" else header,
             }
             for recipient in listed if senders else ():
-                builder.fact(senders[0], recipient, kind, number, details)
+                builder.fact(senders[0], recipient, kind, line, details)
     builder.notes.append(
         " ".join([*(f"{what}: {n:,}." for what, n in counts.items() if n), "No body is stored."])
     )
@@ -75,22 +75,21 @@ def read(request: Request) -> Tables:
     return tables
 
 
-def _messages(path: Path) -> Iterator[tuple[Message, str]]:
-    """The headers of each message, and the time on its `From ` line."""
-    import mailbox
-
-    with ExitStack() as stack:
-        with path.open("rb") as file:
-            packed = file.read(2) == GZIP_MAGIC
-        plain = Path(stack.enter_context(TemporaryDirectory())) / "mbox" if packed else path
-        if packed:
-            plain.write_bytes(read_bytes(path))
-        box = stack.enter_context(closing(mailbox.mbox(plain, create=False)))
-        if not re.match(rb"\s*From [^\r\n]*\r?\n", read_head(path)):
-            raise InputError(f"{path}: does not open with a message's 'From ' line; export it again as mbox")
-        for key in box.iterkeys():
-            first, *lines = takewhile(bytes.strip, iter(box.get_file(key, from_=True).readline, b""))
-            yield HeaderParser().parsestr(_text(b"".join(lines))), _text(first).split(" ", 2)[-1]
+def _messages(path: Path) -> Iterator[tuple[int, Message, str]]:
+    """The line on which each message starts, its headers, and the time on its `From ` line."""
+    if not re.match(rb"\s*From [^\r\n]*\r?\n", read_head(path)):
+        raise InputError(f"{path}: does not open with a message's 'From ' line; export it again as mbox")
+    with path.open("rb") as file:
+        lines = io.BytesIO(read_bytes(path)) if file.peek(2).startswith(GZIP_MAGIC) else file
+        start, head, in_head = 0, list[bytes](), False
+        for number, line in enumerate(chain(lines, [b"From "]), 1):
+            if line.startswith(b"From "):
+                if head:
+                    headers = HeaderParser().parsestr(_text(b"".join(head[1:])))
+                    yield start, headers, _text(head[0]).split(" ", 2)[-1]
+                start, head, in_head = number, [line], True
+            elif in_head := in_head and bool(line.strip()):
+                head.append(line)
 
 
 def _text(data: bytes) -> str:

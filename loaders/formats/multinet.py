@@ -8,6 +8,7 @@ from contextlib import suppress
 from tiefinder.loaders.content import read_text
 from tiefinder.loaders.formats import graph_format
 from tiefinder.loaders.graphs.node_link import Edge, Node, NodeLink
+from tiefinder.loaders.graphs.vertex_lists import numbered_lines
 
 SECTIONS = "VERSION|TYPE|LAYERS|ACTORS|VERTICES|NODES|EDGES|(?:ACTOR|NODE|VERTEX|EDGE) ATTRIBUTES"
 HEADING = re.compile(rf"#({SECTIONS})(?:\s+([\w.]+))?\s*(?:--.*)?", re.IGNORECASE)
@@ -36,7 +37,8 @@ class MultinetReader:
 
     def _split(self) -> None:
         section = "EDGES"
-        for line, text in enumerate(map(str.strip, read_text(self._graph.path).splitlines()), 1):
+        for line, written in numbered_lines(read_text(self._graph.path)):
+            text = written.strip()
             if heading := HEADING.fullmatch(text):
                 section, text = heading[1].upper(), heading[2] or ""
             elif text.startswith("#"):

@@ -38,7 +38,7 @@ class Document(msgspec.Struct):
 class NodeLinkReader:
     def __init__(self, graph: NodeLink) -> None:
         self._graph = graph
-        graph.row_word = "entry"
+        graph.row_word, graph.cited_as = "entry", "link"
 
     def read(self) -> None:
         document = self._document()

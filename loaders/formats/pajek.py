@@ -175,7 +175,7 @@ class PajekReader:
         cells = Cells(self._graph, section.words(self._graph), section.line)
         for source in rows:
             for column, weight, line in cells.ties(range(len(columns))):
-                yield Edge(source, columns[column], line, True, {"weight": weight})
+                yield Edge(source, columns[column], line, True, {"weight": weight}, column=column + 1)
         cells.finish()
 
     def _name_relations(self, network: Network) -> None:

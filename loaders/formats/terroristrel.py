@@ -13,6 +13,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.builder import TablesBuilder
 from tiefinder.loaders.content import read_text
 from tiefinder.loaders.formats import Format, Request
+from tiefinder.loaders.graphs.vertex_lists import numbered_lines
 from tiefinder.loaders.tables import IRI_SCOPE, Tables
 from tiefinder.loaders.vocabulary import COLLEAGUE, CONGREGATE, CONTACT, FAMILY, PERSON
 
@@ -70,7 +71,7 @@ def _file(folder: Path, kind: str) -> Path:
 
 def _read_file(path: Path, kind: str) -> dict[Pair, _Row]:
     rows: dict[Pair, _Row] = {}
-    for line, text in enumerate(read_text(path).splitlines(), 1):
+    for line, text in numbered_lines(read_text(path)):
         if fields := text.split():
             pair, row = _read_row(fields, kind.lower(), path, line)
             if rows.setdefault(pair, row) is not row:
@@ -113,7 +114,7 @@ def _read(request: Request) -> Tables:
             builder.value(entity, "attributes", f"a{bit + 1:03}")
     for kind, positive in rows.labels.items():
         for (first, second), line in zip(rows.pairs[positive], rows.lines[kind][positive], strict=True):
-            builder.fact(first, second, kind, line, {})
+            builder.fact(first, second, kind, line, {"sheet": _file(request.path, kind).name})
     return builder.build()
 
 

@@ -28,8 +28,8 @@ SHORT_FORMATS = {"fm": "fullmatrix", "full": "fullmatrix", "uh": "upperhalf", "l
 SHORT_FORMATS |= {"el1": "edgelist1", "el2": "edgelist2", "nl1": "nodelist1", "nl2": "nodelist2"}
 SHORT_FORMATS |= {"edgelist": "edgelist1", "nodelist": "nodelist1"}
 
-# The row, column, weight and line of a tie.
-Tie = tuple[int, int, float | None, int]
+# The row, column, weight and line of a tie, and in a matrix the place of its column, from 1.
+Tie = tuple[int, int, float | None, int, int | None]
 
 
 class Side:
@@ -101,10 +101,10 @@ class DlReader:
         ):
             relation = None if self._matrices == 1 else f"relation {matrix + 1}"
             relation = names[matrix] if names else relation
-            for row, column, weight, line in ties:
+            for row, column, weight, line, place in ties:
                 values = {} if weight is None else {"weight": weight}
                 self._graph.edges.append(
-                    Edge((False, row), (self._two_mode, column), line, directed, values, relation)
+                    Edge((False, row), (self._two_mode, column), line, directed, values, relation, place)
                 )
         self._rows.add_nodes(is_group=False)
         if self._two_mode:
@@ -149,7 +149,7 @@ class DlReader:
                 raise self._graph.error(cells.line, "two rows have the same label; give each its own")
             seen.add(row)
             for column, weight, line in cells.ties(self._stated_columns(position)):
-                yield row, columns[column], weight, line
+                yield row, columns[column], weight, line, column + 1
 
     def _column_order(self, cells: Cells) -> list[int]:
         if "column" in self._header.embedded:
@@ -200,7 +200,7 @@ class DlReader:
             else:
                 row = self._vertex("row", found[0], line)
             targets, weight = self._targets(found[1:], line)
-            yield from ((row, self._vertex("column", word, line), weight, line) for word in targets)
+            yield from ((row, self._vertex("column", word, line), weight, line, None) for word in targets)
 
     def _targets(self, found: list[str], line: int) -> tuple[list[str], float | None]:
         if self._format.startswith("nodelist") or len(found) == 1:

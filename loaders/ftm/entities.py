@@ -25,8 +25,8 @@ class FtmEntity:
     line: int
     caption: str | None = None
     schemata: set[str] = field(default_factory=set)
-    # Each property's distinct values, in order.
-    properties: dict[str, dict[str, None]] = field(default_factory=dict)
+    # Each property's distinct values, in order, with the line of the first fragment that has each.
+    properties: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def get(self, name: str) -> list[str]:
         return list(self.properties.get(name, ()))
@@ -93,7 +93,7 @@ class EntityReader:
         for name, values in [*(document.get("properties") or {}).items(), *context]:
             for value in values if isinstance(values, list) else [values]:
                 if name and (text := self._text(entity, name, value, depth)):
-                    entity.properties.setdefault(name, {})[text] = None
+                    entity.properties.setdefault(name, {}).setdefault(text, self._line)
         return entity
 
     def _text(self, entity: FtmEntity, name: str, value: Any, depth: int) -> str | None:

@@ -10,7 +10,7 @@ from tiefinder.loaders.graphs.node_link import NAME_ATTRIBUTES, Edge, Node, Node
 from tiefinder.loaders.graphs.node_types import NodeTypes
 from tiefinder.loaders.lexicon import belongs, squeezed
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.tables import Tables
+from tiefinder.loaders.tables import COLUMN, Tables
 from tiefinder.loaders.typed_values import one_line
 from tiefinder.loaders.vocabulary import PERSON, kind_name, scope_of
 
@@ -32,6 +32,7 @@ def as_tables(graph: NodeLink, options: ReadOptions) -> Tables:
     tables = builder.build()
     properties.add_times(tables)
     tables.notes += graph.notes
+    tables.row_word = graph.cited_as
     return tables
 
 
@@ -92,4 +93,6 @@ def _add_fact(
     # A membership starts at the person whichever way it was drawn, so its direction says nothing.
     if edge.directed is not None and (start[1] == PERSON) == (end[1] == PERSON):
         edge.values["directed"] = edge.directed
+    if edge.column:
+        edge.values[COLUMN] = edge.column
     builder.fact(start[0], end[0], type_, edge.line, edge.values)

@@ -45,6 +45,8 @@ class Edge:
     values: dict[str, Any]
     # The name of the relation, where the format has a place for it.
     relation: str | None = None
+    # In a matrix, from 1.
+    column: int | None = None
 
 
 class NodeLink:
@@ -56,7 +58,7 @@ class NodeLink:
         self.edges: list[Edge] = []
         self.notes: list[str] = []
         # What the `line` of a node or edge counts.
-        self.row_word = "line"
+        self.row_word = self.cited_as = "line"
         # The format says that its times are plain numbers.
         self.counts_steps = False
 

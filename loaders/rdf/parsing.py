@@ -1,21 +1,31 @@
 """Feeds a file to pyoxigraph, within the limits, and with nothing fetched from elsewhere."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import IO, Any, NamedTuple, cast
 
+import numpy as np
 from lxml import etree
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from tiefinder.errors import InputError
 from tiefinder.loaders import safe_xml
 from tiefinder.loaders.content import MAX_NESTING, read_text
+from tiefinder.loaders.lines import lines_at, longest_line
 from tiefinder.loaders.rdf import syntax
 from tiefinder.loaders.rdf.namespaces import BASE, RDF, SCHEMA
 
+# With a longer line or text, the parser would go over its whole buffer again for each line.
+MAX_FED_BYTES = 100_000
+NOWHERE: Iterator[int] = iter(())
 SCHEMA_ADDRESS = re.compile(r"https?://(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
 SCHEMA_CONTEXT = {"@vocab": SCHEMA, "schema": SCHEMA, "id": "@id", "type": "@type"}
 # Skips strings, IRIs, comments and escapes up to the next bracket. It serves JSON as well as Turtle.
@@ -28,17 +38,38 @@ NEXT_BRACKET = re.compile(
 )
 
 
-def quads(path: Path, named_syntax: str | None) -> Iterator[Quad]:
-    """The file's statements. Iterating raises SyntaxError where the file is not valid."""
+class Quads(NamedTuple):
+    # Iterating raises SyntaxError where the file is not valid.
+    statements: Iterator[Quad]
+    # Once all are read, the line of each. None where the syntax does not tell.
+    lines: Callable[[], np.ndarray] | None = None
+
+
+def quads(path: Path, named_syntax: str | None) -> Quads:
     found = syntax.syntax_of(path, named_syntax)
     if found == syntax.RDF_XML:
         syntax.refuse_other_syntax(path, named_syntax)
-        return chain.from_iterable(_rdf_xml(path))
+        lines: list[int] = []
+        return Quads(chain.from_iterable(_rdf_xml(path, lines)), lambda: np.array(lines, np.int64))
     text = read_text(path)
     _check_nesting(text, path)
     if found == syntax.JSON_LD:
-        return _json_ld(text, path)
-    return parse(text, RdfFormat.N_QUADS if found == syntax.N_QUADS else RdfFormat.TRIG, base_iri=BASE)
+        return Quads(_json_ld(text, path))
+    return _by_line(text.encode(), RdfFormat.N_QUADS if found == syntax.N_QUADS else RdfFormat.TRIG)
+
+
+def _by_line(data: bytes, format_: RdfFormat) -> Quads:
+    """The parser is fed a line at a time, and gives each statement as soon as it has read its object."""
+    texts = (text for quotes in (b'"""', b"'''") for text in data.split(quotes)[1::2])
+    if max([longest_line(data), *map(len, texts)]) > MAX_FED_BYTES:
+        return Quads(parse(data, format_, base_iri=BASE))
+    stream, ends = io.BytesIO(data), array("q")
+    statements = parse(cast(IO[bytes], SimpleNamespace(read=stream.readline)), format_, base_iri=BASE)
+    # Chained iterators, so that no Python code runs for each statement.
+    noting = map(ends.append, iter(stream.tell, None))
+    return Quads(
+        map(itemgetter(0), zip(statements, noting, strict=False)), lambda: lines_at(data, np.array(ends) - 1)
+    )
 
 
 def _check_nesting(text: str, path: Path) -> None:
@@ -52,21 +83,30 @@ def _check_nesting(text: str, path: Path) -> None:
             raise InputError(f"{path}, line {line}: brackets are nested past the limit of {MAX_NESTING}")
 
 
-def _rdf_xml(path: Path) -> Iterator[list[Quad]]:
-    """One description at a time: memory stays small, and an error can name its line."""
+def _rdf_xml(path: Path, lines: list[int]) -> Iterator[list[Quad]]:
+    """One description at a time: memory stays small, and an error can name its line.
+
+    Adds to `lines` that of each statement: of its property's element, or else of the description.
+    """
     events = safe_xml.iterparse(path)
-    _, root = next(events)
+    _, root, _ = next(events)
     wrapped = root.tag == f"{{{RDF}}}RDF"
     opening, closing = _tags(root) if wrapped else (b"", b"")
-    for event, element in events:
-        if event == "end" and element.getparent() is (root if wrapped else None):
+    by_tag: defaultdict[str, list[int]] = defaultdict(list)
+    for event, element, line in events:
+        if event == "start":
+            continue
+        by_tag[element.tag].append(line)
+        if element.getparent() is (root if wrapped else None):
             document = opening + etree.tostring(element, encoding="utf-8", with_tail=False) + closing
             try:
-                yield list(parse(document, RdfFormat.RDF_XML, base_iri=BASE))
+                found = list(parse(document, RdfFormat.RDF_XML, base_iri=BASE))
             except SyntaxError as error:
-                raise SyntaxError(
-                    f"in the element that starts at line {element.sourceline}: {error.msg}"
-                ) from error
+                raise SyntaxError(f"in the element that starts at line {line}: {error.msg}") from error
+            stated = {tag[1:].replace("}", ""): iter(at) for tag, at in by_tag.items()}
+            lines += [next(stated.get(quad.predicate.value, NOWHERE), line) for quad in found]
+            yield found
+            by_tag.clear()
             element.clear(keep_tail=True)
 
 

@@ -53,6 +53,7 @@ def read_rdf(path: Path, options: ReadOptions, known: Sequence[Axiom]) -> Tables
         relationships=each_once(facts.assign(**ends), np.array(ids, object)),
         notes=notes,
         axioms=[axiom for axiom in axioms if not any(iri.startswith(BASE_HOST) for iri in axiom)],
+        row_word="line" if statements.has_lines else "",
     )
 
 

@@ -28,8 +28,10 @@ class Statements:
     is_iri: np.ndarray
     is_node: np.ndarray
     predicates: list[str]
-    # `subject` and `object` are positions in `terms`, `predicate` in `predicates`; `row` counts from 1.
+    # `subject` and `object` are positions in `terms`, `predicate` in `predicates`.
     table: pd.DataFrame
+    # Whether the table's `row` is a line, and not only the statement's number.
+    has_lines: bool
 
     def having(self, predicates: Iterable[str]) -> pd.DataFrame:
         wanted = set(predicates)
@@ -53,8 +55,9 @@ class Statements:
 def read_statements(path: Path, named_syntax: str | None) -> Statements:
     numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     try:
+        found = quads(path, named_syntax)
         # Chained iterators, so that no Python code runs for each statement.
-        mentions = chain.from_iterable(map(attrgetter(*PARTS), quads(path, named_syntax)))
+        mentions = chain.from_iterable(map(attrgetter(*PARTS), found.statements))
         codes = np.fromiter(map(numbers.__getitem__, mentions), np.int64)
     except SyntaxError as error:
         refuse_other_syntax(path, named_syntax)
@@ -63,11 +66,16 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
     terms, same = _composed_iris(list(numbers))
     table = pd.DataFrame(same[codes].reshape(-1, 3), columns=PARTS)
     table["predicate"], predicates = pd.factorize(table["predicate"])
-    table = table.assign(row=table.index + 1)[~table.duplicated()]
+    table = table.assign(row=found.lines() if found.lines else table.index + 1)[~table.duplicated()]
     is_iri = np.array([type(term) is NamedNode for term in terms], bool)
     is_blank = np.array([type(term) is BlankNode for term in terms], bool)
     return Statements(
-        terms, is_iri, is_iri | is_blank, [canonical(terms[at].value) for at in predicates], table
+        terms,
+        is_iri,
+        is_iri | is_blank,
+        [canonical(terms[at].value) for at in predicates],
+        table,
+        bool(found.lines),
     )
 
 

@@ -104,7 +104,7 @@ def _handsets(tables: Tables, rows: np.ndarray, subscribers: np.ndarray) -> pd.D
         return pd.DataFrame()
     spans = {"start": ("time", "min"), "end": ("time", "max")} if "time" in used else {}
     spans |= {"sheet": ("sheet", "first")} if "sheet" in used else {}
-    found = used.groupby(["from_entity", "imei"], sort=False).agg(row=("row", "min"), **spans).reset_index()
+    found = used.groupby(["from_entity", "imei"], sort=False).agg(row=("row", "first"), **spans).reset_index()
     shared = int((found["imei"].value_counts() > 1).sum())
     tables.notes.append(f"Handsets: {found['imei'].nunique():,}. Used by more than one number: {shared:,}.")
     ids = [f"IMEI {imei}" for imei in found.pop("imei")]

@@ -28,6 +28,8 @@ class Cells:
     # Each row's number in the source, from 1.
     rows: np.ndarray
     row_word: str = "row"
+    # What a citation calls it. A line of CSV is also a row, unless some cell holds a line break.
+    cited_as: str = "row"
     in_workbook: bool = False
     # A spreadsheet program names the sheet of a CSV after the file, which says nothing of its ties.
     named_as_file: bool = False

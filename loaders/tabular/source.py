@@ -86,6 +86,7 @@ def read_parts(origin: str, parts: list[Part], known: KnownKeys = NO_KEYS) -> Ta
     # Arrow would otherwise hold on to the memory that parsing used.
     pa.default_memory_pool().release_unused()
     tables = assembly.build()
+    tables.row_word = next((part.sheet.cited_as for part in parts if part.sheet), "row")
     for part in parts:
         tables.headings[part.name] = tuple(n for end in ("from", "to", "id") for n in part.plan.columns(end))
     return tables

@@ -41,6 +41,7 @@ def adjacency_grid(path: Path, data: bytes, separator: str) -> Grid | None:
         columns=[*map(text_column, ends)],
         rows=np.array(lines),
         row_word="line",
+        cited_as="line",
         header=["from", "to"],
         notes=["the first name of each line is tied to each of the others"],
     )

@@ -35,7 +35,8 @@ def frame_grid(frame: pd.DataFrame, name: str, origin: str) -> Grid:
         columns = [*(_texts(level.to_series()) for level in levels), *columns]
         numbered = False
     names = None if numbered else text_column(header).to_pylist()
-    return Grid(name=name, origin=origin, columns=columns, rows=np.arange(1, len(frame) + 1), header=names)
+    rows = np.arange(1, len(frame) + 1)
+    return Grid(name=name, origin=origin, columns=columns, rows=rows, cited_as="record", header=names)
 
 
 def _index_holds_keys(frame: pd.DataFrame) -> bool:

@@ -100,6 +100,7 @@ class _Parser:
             columns=self._with_others(table),
             rows=lines,
             row_word="line",
+            cited_as="row" if one_line_each and self.dialect.separator != " " else "line",
             separator=self.dialect.separator,
             ragged={int(lines[record]): width for record, width in self.ragged.items()},
         )

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tables import COLUMN
 from tiefinder.loaders.tabular.assembly import Assembly, SheetFacts, normalised, without_point
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled
@@ -45,6 +47,7 @@ def read_matrix(sheet: Sheet, plan: SheetPlan, options: ReadOptions, assembly: A
         "row": sheet.rows[rows[stated]],
         "weight": weights[stated],
         "directed": directed,
+        COLUMN: headings(sheet.names[1:], columns[stated]),
     }
     assembly.facts.append(SheetFacts(keys, rows[stated], keys, others[stated], facts))
     ties = counted(int(stated.sum()), f"{'directed' if directed else 'undirected'} {plan.tie} tie")
@@ -111,6 +114,10 @@ def nonzero_cells(sheet: Sheet, names: list[str], options: ReadOptions) -> tuple
     stated = np.flatnonzero(np.nan_to_num(numbers))
     stated = stated[np.argsort(rows[stated], kind="stable")]
     return rows[stated], positions[stated], numbers[stated]
+
+
+def headings(names: list[str], positions: np.ndarray) -> pd.Series:
+    return pa.array(names, TEXT).take(positions).to_pandas()
 
 
 def _is_symmetric(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> bool:

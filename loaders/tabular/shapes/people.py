@@ -12,6 +12,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.content import toml_string
 from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.tables import COLUMN
 from tiefinder.loaders.tabular.assembly import Assembly, Keys, SheetFacts, normalised, without_point
 from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, mask_of
@@ -20,7 +21,7 @@ from tiefinder.loaders.tabular.plan import SheetPlan, listed, usual_fact
 from tiefinder.loaders.tabular.quantities import holds_marks, without_missing
 from tiefinder.loaders.tabular.reshaping import split_cells
 from tiefinder.loaders.tabular.shapes.ends import compound_keys, key_texts
-from tiefinder.loaders.tabular.shapes.matrix import nonzero_cells
+from tiefinder.loaders.tabular.shapes.matrix import headings, nonzero_cells
 from tiefinder.loaders.tabular.shapes.people_and_groups import column_types, with_companies
 from tiefinder.loaders.vocabulary import PERSON, TYPES
 
@@ -144,7 +145,7 @@ def _add_links(
         rows, columns, weights = nonzero_cells(sheet, names, options)
         groups = assembly.keys(_group_keys(sheet, names), type_)
         fact = plan.relation or usual_fact(type_)
-        facts = {"type": fact, "row": sheet.rows[rows], "weight": weights}
+        facts = {"type": fact, "row": sheet.rows[rows], "weight": weights, COLUMN: headings(names, columns)}
         assembly.facts.append(SheetFacts(people, rows, groups, columns, facts))
         summaries.append(f"{counted(len(rows), f'{fact} fact')} to {counted(len(names), f'{type_} group')}")
     return summaries

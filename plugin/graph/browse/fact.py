@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from tiefinder.graph.browse.fact_words import span_words, times_words
+from tiefinder.graph.browse.fact_words import listed, span_words, times_words
 
 Basis = Literal["stated", "derived", "confirmed"]
 
@@ -33,7 +33,7 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
     end: datetime | None = None
     # The source's name, or who confirmed it. None for a derived tie, and in a user's graph that names none.
     source: str | None = None
-    # Where the first few occurrences are: "sheet Boards, rows 14, 15 and 31, and 11 more". It may be empty.
+    # Where the first few occurrences are: "sheet Boards, rows 14, 15, 31 and 11 more". It may be empty.
     place: str = ""
     # Of the first occurrence, where they are known to be true. `row` may be a line.
     sheet: str | None = None
@@ -89,8 +89,3 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
         words = {"dates": self.dates, "wording": self.wording, "citation": self.citation}
         behind = [each.as_dict() for each in self.behind]
         return {**fields, **words, "through": list(self.through), "behind": behind}
-
-
-def listed(shown: "tuple[str, ...] | list[str]", total: int) -> str:
-    parts = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else list(shown)
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

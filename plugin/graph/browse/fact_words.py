@@ -1,8 +1,10 @@
-"""Facts and their dates in plain words."""
+"""Facts, their dates and their places in plain words."""
 
 import re
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
+from typing import Any
 
 # By type: the role in a word or two, and what stands between the two names.
 _TYPES = {
@@ -105,6 +107,34 @@ def _is_verb(name: str) -> bool:
 
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def place_words(row_word: str, places: Sequence[Mapping[str, Any]], total: int) -> str:
+    """`sheet Boards, rows 14, 15 and 11 more`. With no word for its rows, only the sheets are known."""
+    sheets: dict[str | None, dict[str, None]] = {}
+    for each in places:
+        column = each.get("_column")
+        across = (
+            f", column “{column}”" if isinstance(column, str) else f", column {column:.0f}" if column else ""
+        )
+        sheets.setdefault(each.get("sheet"), {})[f"{each.get('row')}{across}"] = None
+    parts = []
+    for sheet, rows in sheets.items():
+        more = total - len(places) if len(parts) == len(sheets) - 1 else 0
+        numbers = f"{row_word}{'s' * (len(rows) > 1)} {listed([*rows], len(rows) + more)}"
+        within = sheet and (sheet if row_word == "line" else f"sheet {sheet}")
+        parts.append(", ".join(filter(None, (within, row_word and numbers))))
+    return "; ".join(filter(None, parts))
+
+
+def statement_words(ids: Sequence[str], term: str) -> str:
+    """What to search for in a file that has no lines to speak of."""
+    return f"the “{term}” statement between {ids[0]} and {ids[1]}"
+
+
+def listed(shown: Sequence[str], total: int) -> str:
+    parts = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else list(shown)
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 def span_words(start: datetime | None, end: datetime | None) -> str:

@@ -5,13 +5,15 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.browse.fact import Fact, listed
-from tiefinder.graph.browse.fact_words import role_and_phrase
+from tiefinder.graph.browse.fact import Fact
+from tiefinder.graph.browse.fact_words import place_words, plain, role_and_phrase, statement_words
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.verdicts import stored_verdicts
 from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.schema.keys import key_parts
 from tiefinder.graph.schema.kinds import GroupKind
 from tiefinder.graph.schema.layout import POSSIBLY_SAME, Layout
+from tiefinder.graph.stored.descriptions import Description, parse_description
 
 __all__ = ["Fact", "NodePair", "Period", "Timeline", "dated_facts", "facts_between", "with_behind"]
 
@@ -72,6 +74,12 @@ class _Reader:
     def __init__(self, store: Store, layout: Layout, period: Period | None) -> None:
         self._store, self._layout = store, layout
         self._ends: dict[int, Row] = {}
+        self._stated: dict[int, list[Description]] = {}
+        self._row_words = (
+            {name: word for name, word in store.read(statement("browse/facts/row_words"))}
+            if layout.own
+            else {}
+        )
         unread = {"PREDICTED", POSSIBLY_SAME, layout.prediction_type}
         if not layout.own:
             unread |= {type_ for type_ in read_catalogue(store).types if not layout.is_fact(type_)}
@@ -91,7 +99,7 @@ class _Reader:
             start=_moment_of("fact.start"),
             end=_moment_of("fact.end", last=True),
         )
-        place = "fact {.sheet, .row, .term, .kind, .by, .note, ._column, ._from, ._to, .at}"
+        place = "fact {.sheet, .row, .term, .kind, .by, .note, ._column, ._from, ._to, .at, ._tiefinder}"
         query = statement(
             f"browse/facts/{name}",
             recorded=recorded,
@@ -114,7 +122,16 @@ class _Reader:
         first = row["places"][0]
         role, phrase = role_and_phrase(row["type"], row["role"], first.get("term") and str(first["term"]))
         start, end = (None, None) if row["recurs"] else (row["start"], row["end"])
-        numbers = [str(each["row"]) for each in row["places"] if each.get("row")]
+        row_word = self._row_words.get(row["source"], "") if first.get("_tiefinder") else ""
+        moved = {node: key for node, key in ((a, first.get("_from")), (b, first.get("_to"))) if key}
+        ids = [key_parts(moved[node])[1] if node in moved else self._ends[node]["id"] for node in (a, b)]
+        place = place_words(row_word, row["places"], row["occurrences"])
+        if first.get("_tiefinder") and not row_word and ids != [self._ends[node]["name"] for node in (a, b)]:
+            place = ", ".join(
+                filter(None, (place, statement_words(ids, first.get("term") or plain(row["type"]))))
+            )
+        if names := [self._stated_name(node, key, row["source"]) for node, key in moved.items()]:
+            place = ", ".join(filter(None, (place, "as " + " and ".join(f"“{name}”" for name in names))))
         return Fact(
             **self._named(a, b),
             type=row["type"],
@@ -126,9 +143,9 @@ class _Reader:
             start=_moment(start),
             end=_moment(end),
             source=row["source"],
-            place=f"row {listed(numbers, row['occurrences'])}" if numbers else "",
+            place=place,
             sheet=first.get("sheet"),
-            row=first.get("row"),
+            row=first.get("row") if row_word else None,
             occurrences=row["occurrences"],
             hostile=row["hostile"],
         )
@@ -206,6 +223,14 @@ class _Reader:
                 start, end = spans.pop() if len(spans) == 1 else (None, None)
                 details = {"through": tuple(dict.fromkeys(through)), "behind": tuple(dict.fromkeys(behind))}
                 yield pair, self._tie(pair, kind.name, start=start, end=end, **details)
+
+    def _stated_name(self, node: int, key: str, source: str) -> str:
+        """What a source calls a record that has since been merged into this node."""
+        if node not in self._stated:
+            (texts,) = self._store.read(statement("browse/facts/stated"), node=node)[0]
+            self._stated[node] = [*map(parse_description, texts or ())]
+        names = (each.name for each in self._stated[node] if (each.source, each.key) == (source, key))
+        return next(names, None) or key_parts(key)[1]
 
     def _tie(self, pair: NodePair, kind: str, **details: Any) -> Fact:
         role, phrase = role_and_phrase(kind)

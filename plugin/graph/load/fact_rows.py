@@ -8,6 +8,7 @@ import pandas as pd
 
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.stored.descriptions import as_property, property_name, token_name
+from tiefinder.loaders.tables import COLUMN
 
 # Types that mean "tiefinder made this" to anyone who queries them.
 RESERVED_TYPES = ("PREDICTED", "CONFIRMED", "POSSIBLY_SAME")
@@ -30,7 +31,7 @@ def fact_rows(relationships: pd.DataFrame, keys: Sequence[str], aliases: Mapping
     types = pd.Categorical.from_codes(stored_codes[codes], stored_names)
     rest = relationships.drop(columns=["from_entity", "to_entity", "type", "row"])
     properties = pd.DataFrame(
-        {property_name(str(name), ("source",)): rest[name] for name in rest if rest[name].notna().any()},
+        {_stored_name(str(name)): rest[name] for name in rest if rest[name].notna().any()},
         index=relationships.index,
     ).reset_index(drop=True)
 
@@ -48,6 +49,10 @@ def fact_rows(relationships: pd.DataFrame, keys: Sequence[str], aliases: Mapping
         originals = np.array([key if key in aliases else None for key in keys], dtype=object)
         properties["_from"], properties["_to"] = originals[starts], originals[ends]
     return FactRows(starts, ends, types, properties)
+
+
+def _stored_name(name: str) -> str:
+    return name if name == COLUMN else property_name(name, ("source",))
 
 
 def cells(column: pd.Series) -> list[Any]:

@@ -36,6 +36,8 @@ class Source(msgspec.Struct, frozen=True):
     aliases: list[tuple[str, str]] = []
     # The types of its relationships, if it marks anyone as watched.
     watched_types: list[str] = []
+    # What the `row` of its facts counts. Empty where that is not to be cited, as in all that schema 1 stored.
+    row_word: str = ""
 
 
 _STORED_AS_JSON = ("options", "axioms", "aliases")

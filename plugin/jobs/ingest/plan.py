@@ -98,4 +98,5 @@ def _record(name: str, incoming: Incoming, old: Source | None, joining: Joining,
         facts=len(tables.relationships),
         options=incoming.options,
         axioms=sorted(set(tables.axioms)),
+        row_word=tables.row_word,
     )

@@ -53,7 +53,7 @@ def test_facts_have_roles_dates_and_places(workspace, tmp_path):
         (
             "stated",
             "Orla Venmoor called Ives Marr 14 times, 2 to 15 March 2024",
-            "calls.csv, row 2, 3, 4 and 11 more",
+            "calls.csv, rows 2, 3, 4 and 11 more",
         )
     ]
     (tie,) = ask("Orla Venmoor", "Tavi Lorne")

@@ -1,0 +1,1 @@
+MATCH (n) WHERE id(n) = $node RETURN n._stated AS stated
