@@ -44,7 +44,7 @@ def local_name(element: etree._Element) -> str:
 
 
 def iterparse(path: Path) -> Iterator[tuple[str, etree._Element, int]]:
-    """Yield "start" and "end" for each element, with the line of its start. The caller may clear what ended."""
+    """Yield "start" or "end", the element and the line of its start. The caller may clear what ended."""
     data, decoding = read_bytes(path), decoding_of(path)
     if decoding.encoding and not OWN_ENCODING.match(data):
         data = decoding.decode(data).encode()
@@ -69,7 +69,7 @@ def parse(path: Path) -> tuple[etree._Element, dict[etree._Element, int]]:
 
 
 def _start_lines(data: bytes) -> list[int]:
-    """The line of each start tag, as libxml2 counts no further than 65,535. Empty where entities hold tags."""
+    """The line of each start tag, as libxml2 stops at 65,535. Empty where entities hold tags."""
     if b"\0" in data[:4]:
         data = data.decode("utf-16-be" if data[0] in b"\0\xfe" else "utf-16-le", "replace").encode()
     if b"\0" in data[:8] or (b"<!ENTITY" in data and ENTITY_WITH_TAG.search(data)):

@@ -41,7 +41,8 @@ class Tables:
         time, start, end  datetime64[us, UTC]; an `end` is the last moment of the day, month or year given
         directed          bool, where the format says
         snapshot, period  the position (from 1) and label of a period, where the source has several
-        sheet, term       the workbook's sheet or the folder's file; the source's own word, where `type` is ours
+        sheet             the workbook's sheet, or the folder's file
+        term              the source's own word, where `type` is ours
         _column           in a matrix, the column's heading or else its number
     """
 

@@ -7,6 +7,8 @@ import msgspec
 
 from tiefinder.graph.browse.fact_words import listed, span_words, times_words
 
+__all__ = ["Basis", "Fact", "listed"]
+
 Basis = Literal["stated", "derived", "confirmed"]
 
 

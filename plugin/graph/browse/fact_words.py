@@ -53,16 +53,17 @@ _TERMS = {
     "founder": "founder",
     "alumni of": "former student",
 }
-_VERBS = """knows likes loves follows advises funds pays manages supervises trusts owns employs controls directs
-    leads meets met paid called phoned emailed texted messaged contacted married visited attended founded directed
-    works worked lives lived reports belongs acted studied studies serves served sits sent wrote"""
+_VERBS = """knows likes loves follows advises funds pays manages supervises trusts owns employs controls
+    directs leads meets met paid called phoned emailed texted messaged contacted married visited attended
+    founded directed works worked lives lived reports belongs acted studied studies serves served sits sent
+    wrote has holds uses"""
 _PREPOSITION = re.compile(r" (of|at|in|to|for|with|by|on|from)$")
 _MONTHS = "January February March April May June July August September October November December"
 _YEAR, _MONTH, _DAY = 1, 2, 3
 
 
 def plain(name: str) -> str:
-    """`WORKS_AT` and `worksAt` as words. Short capitals among other words, or alone, are kept: `CEO`."""
+    """`WORKS_AT` and `worksAt` as words. A few titles keep their capitals: `CEO`."""
     parts = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ").split()
     return " ".join(part if re.fullmatch("C[A-Z]O|VP|MP|LLP", part) else part.lower() for part in parts)
 

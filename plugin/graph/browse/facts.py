@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.fact import Fact
@@ -15,11 +18,13 @@ from tiefinder.graph.schema.kinds import GroupKind
 from tiefinder.graph.schema.layout import POSSIBLY_SAME, Layout
 from tiefinder.graph.stored.descriptions import Description, parse_description
 
-__all__ = ["Fact", "NodePair", "Period", "Timeline", "dated_facts", "facts_between", "with_behind"]
+__all__ = ["Fact", "NodePair", "Period", "Timeline", "dated_facts", "fact_table", "facts_between"]
 
 MOST_PLACES = 3
 MOST_SPELLS = 5
 MOST_GROUPS = 5
+_COLUMNS = """a_name type b_name source sheet row occurrences through a_key b_key
+    basis role dates time last_time start end place wording citation"""
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 NodePair = tuple[int, int]
@@ -65,9 +70,18 @@ def dated_facts(
     return Timeline([reader.fact(pairs[row["pair"]], row) for row in rows], rows[0]["total"] if rows else 0)
 
 
-def with_behind(facts: Iterable[Fact]) -> list[Fact]:
-    """Each fact once, a derived tie being followed by the stated facts behind it."""
-    return list(dict.fromkeys(each for fact in facts for each in (fact, *fact.behind)))
+def fact_table(store: Store, layout: Layout, pairs: Iterable[NodePair]) -> pd.DataFrame:
+    """Each fact once, a derived tie being followed by the stated facts behind it.
+
+    `source` is `derived` or `analyst` for what no source states.
+    """
+    found = chain.from_iterable(facts_between(store, layout, pairs).values())
+    makers = {"derived": "derived", "confirmed": "analyst"}
+    rows = [
+        fact.as_dict() | {"source": makers.get(fact.basis, fact.source), "through": [*fact.through] or None}
+        for fact in dict.fromkeys(each for fact in found for each in (fact, *fact.behind))
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS.split(), dtype=object)
 
 
 class _Reader:
@@ -75,11 +89,8 @@ class _Reader:
         self._store, self._layout = store, layout
         self._ends: dict[int, Row] = {}
         self._stated: dict[int, list[Description]] = {}
-        self._row_words = (
-            {name: word for name, word in store.read(statement("browse/facts/row_words"))}
-            if layout.own
-            else {}
-        )
+        sources = store.read(statement("browse/facts/row_words")) if layout.own else []
+        self._row_words = {source["name"]: source["word"] for source in sources}
         unread = {"PREDICTED", POSSIBLY_SAME, layout.prediction_type}
         if not layout.own:
             unread |= {type_ for type_ in read_catalogue(store).types if not layout.is_fact(type_)}
@@ -122,16 +133,7 @@ class _Reader:
         first = row["places"][0]
         role, phrase = role_and_phrase(row["type"], row["role"], first.get("term") and str(first["term"]))
         start, end = (None, None) if row["recurs"] else (row["start"], row["end"])
-        row_word = self._row_words.get(row["source"], "") if first.get("_tiefinder") else ""
-        moved = {node: key for node, key in ((a, first.get("_from")), (b, first.get("_to"))) if key}
-        ids = [key_parts(moved[node])[1] if node in moved else self._ends[node]["id"] for node in (a, b)]
-        place = place_words(row_word, row["places"], row["occurrences"])
-        if first.get("_tiefinder") and not row_word and ids != [self._ends[node]["name"] for node in (a, b)]:
-            place = ", ".join(
-                filter(None, (place, statement_words(ids, first.get("term") or plain(row["type"]))))
-            )
-        if names := [self._stated_name(node, key, row["source"]) for node, key in moved.items()]:
-            place = ", ".join(filter(None, (place, "as " + " and ".join(f"“{name}”" for name in names))))
+        row_word = self._row_words.get(row["source"])
         return Fact(
             **self._named(a, b),
             type=row["type"],
@@ -143,7 +145,7 @@ class _Reader:
             start=_moment(start),
             end=_moment(end),
             source=row["source"],
-            place=place,
+            place=self._place(a, b, row) if first.get("_tiefinder") else "",
             sheet=first.get("sheet"),
             row=first.get("row") if row_word else None,
             occurrences=row["occurrences"],
@@ -223,6 +225,18 @@ class _Reader:
                 start, end = spans.pop() if len(spans) == 1 else (None, None)
                 details = {"through": tuple(dict.fromkeys(through)), "behind": tuple(dict.fromkeys(behind))}
                 yield pair, self._tie(pair, kind.name, start=start, end=end, **details)
+
+    def _place(self, a: int, b: int, row: Row) -> str:
+        first, row_word = row["places"][0], self._row_words.get(row["source"], "")
+        moved = {node: key for node, key in ((a, first["_from"]), (b, first["_to"])) if key}
+        ids = [key_parts(moved[node])[1] if node in moved else self._ends[node]["id"] for node in (a, b)]
+        parts = [place_words(row_word, row["places"], row["occurrences"])]
+        # Where the ids are the names, the statement is only the fact's own wording.
+        if not row_word and ids != [self._ends[node]["name"] for node in (a, b)]:
+            parts.append(statement_words(ids, first["term"] or plain(row["type"])))
+        if names := [self._stated_name(node, key, row["source"]) for node, key in moved.items()]:
+            parts.append("as " + " and ".join(f"“{name}”" for name in names))
+        return ", ".join(filter(None, parts))
 
     def _stated_name(self, node: int, key: str, source: str) -> str:
         """What a source calls a record that has since been merged into this node."""

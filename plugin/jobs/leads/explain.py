@@ -1,6 +1,6 @@
 """`explain`: the score of any pair, term by term, with the recorded facts behind it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Any
@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.facts import Fact, facts_between, with_behind
+from tiefinder.graph.browse.facts import fact_table
 from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
@@ -27,8 +27,6 @@ from tiefinder.model.explain.shared_evidence import named_chains
 from tiefinder.model.sparse import matrices
 
 MOST_SHOWN = 12
-FACT_COLUMNS = """a_name type b_name source sheet row occurrences through a_key b_key
-    basis role time last_time start end place wording citation"""
 
 
 @dataclass(frozen=True)
@@ -163,15 +161,4 @@ def _facts(context: Context, chains: list[list[str]]) -> pd.DataFrame:
         step for chain in chains for step in pairwise(chain) if set(step) <= entities.keys()
     )
     pairs = [(entities[x].node, entities[y].node) for x, y in steps]
-    found = facts_between(context.store, context.layout, pairs).values()
-    return fact_table(with_behind(fact for facts in found for fact in facts))
-
-
-def fact_table(facts: Iterable[Fact]) -> pd.DataFrame:
-    """`source` is `derived` or `analyst` for what no source states."""
-    makers = {"derived": "derived", "confirmed": "analyst"}
-    rows = [
-        fact.as_dict() | {"source": makers.get(fact.basis, fact.source), "through": [*fact.through] or None}
-        for fact in facts
-    ]
-    return pd.DataFrame(rows, columns=FACT_COLUMNS.split(), dtype=object)
+    return fact_table(context.store, context.layout, pairs)

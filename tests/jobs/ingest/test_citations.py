@@ -48,7 +48,7 @@ def mail(sender, to):
 
 
 def psc(number, name):
-    data = {"kind": "individual-person-with-significant-control", "name": name, "links": {"self": f"/{name}"}}
+    data = {"kind": "individual-person-with-significant-control", "name": name, "notified_on": "2020-01-02"}
     return json.dumps({"company_number": number, "data": data}) + "\n"
 
 
