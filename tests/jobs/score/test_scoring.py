@@ -113,7 +113,8 @@ def test_with_memberships_alone_colleagues_or_memberships_are_predicted(workspac
     assert ends(lead.to_frame().T)[0] not in ends(workspace.score(kind="MEMBER_OF"))
 
     parameters = {"person": leads["a_id"][0], "a": leads["a_id"][0], "b": leads["b_id"][0]}
-    assert len(ready_made()) == 4
+    parameters |= {"subject": parameters["a"], "subjects": list(leads["a_id"].unique()[:20])}
+    assert len(ready_made()) == 7
     for name in ready_made():
         assert len(workspace.query(name, parameters)), name
     assert cli.json("query", "leads_for_person", "--param", f"person={parameters['a']}")[0]["score"] > 0
