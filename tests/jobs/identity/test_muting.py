@@ -79,14 +79,14 @@ def test_the_muted_count_as_if_their_facts_were_not_there(workspace, cli, tmp_pa
 
 
 def test_a_mute_follows_new_ids_and_merges_and_goes_with_erase_and_clean(workspace, tmp_path):
-    def roll(nominee):
-        people = [(nominee, NOMINEE), ("b", "Nomi Quill-Harrowgate"), ("c", "Kestrel Oakhart")]
+    def roll(ids):
+        people = zip(ids, [NOMINEE, "Nomi Quill-Harrowgate", "Kestrel Oakhart"], strict=True)
         workspace.ingest(table(tmp_path, "people.csv", people, "id,name"))
 
-    roll("a")
+    roll("cxy")
     workspace.review("mute", NOMINEE)
-    workspace.review("mute", "c", note=f"works for {NOMINEE}")
-    roll("z")
+    workspace.review("mute", "y", note=f"works for {NOMINEE}")
+    roll("zbc")
     assert muted(workspace) == ["c", "z"]
     workspace.review("same", "z", "b")
     assert muted(workspace) == ["b", "c"]
