@@ -58,14 +58,14 @@ class Touches:
             seen |= reached
         return touches
 
-    def ranked(self, pairs: float) -> list[Toucher]:
+    def ranked(self, pairs: float, crowd: int) -> list[Toucher]:
         """Everyone who touches two or more, the least likely first. The whole graph has `pairs` joined pairs.
 
         By chance each of a node's d links would end at another node in proportion to that one's degree. It
         would then touch a subject by a route no wider than w with p = 1 - exp(-d V(w) / pairs), where V(w) is
         a subject's mean degree plus the widths of its routes up to w. The chance is the binomial tail of as
         many separate touches, at the width where that is least: so a shared hub takes nothing from a shared
-        small company.
+        small company. Those whose only route joins a `crowd` are left out.
         """
         near, rows, widths = self._near, [], self._widths.tolist()
         for node, routes in self._routes.items():
@@ -75,8 +75,10 @@ class Touches:
                 if seen.bit_count() > separate:
                     separate += 1
                     steps.append((node, separate, widths[middle]))
-            if seen.bit_count() > 1:
-                rows += steps[1:] or steps
+            if separate > 1:
+                rows += steps[1:]
+            elif seen.bit_count() > 1 and widths[routes[0][0]] + 1 < crowd:
+                rows += steps
         if not rows:
             return []
         nodes, counts, limits = np.array(rows).T
