@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from tiefinder.graph.results.identities import Identity
     from tiefinder.graph.results.runs import RunRecord
     from tiefinder.graph.results.verdicts import Verdict
+    from tiefinder.jobs.connect.result import Connections
     from tiefinder.jobs.demo.job import Demo
     from tiefinder.jobs.erase.job import Erasure
     from tiefinder.jobs.leads.explain import Explained
@@ -201,6 +202,19 @@ class Workspace:
         return matches
 
     @checked
+    def connect(
+        self,
+        *subjects: Text,
+        among: Among | None = None,
+        from_date: Text | None = None,
+        to_date: Text | None = None,
+    ) -> Connections:
+        """What is recorded around one subject, or joins several. What is only predicted is kept apart."""
+        from tiefinder.jobs.connect.job import connect
+
+        return connect(self.context(), subjects, among=among, from_date=from_date, to_date=to_date)
+
+    @checked
     def project(self) -> pd.DataFrame:
         from tiefinder.jobs.project import project_ties
 
@@ -351,7 +365,7 @@ class Workspace:
         by: Text | None = None,
         step: Text | None = None,
     ) -> Verdict | Identity | None:
-        """`action` is confirm, reject or unsure of a tie, same or different of two records, or undo."""
+        """`action`: confirm, reject or unsure of a tie, same or different of two, mute of one, or undo."""
         from tiefinder.jobs.leads.judging import judge
 
         return judge(self.context(), action, a, b, note, by, step)
