@@ -92,7 +92,7 @@ def test_a_mute_follows_new_ids_and_merges_and_goes_with_erase_and_clean(workspa
     assert muted(workspace) == ["b", "c"]
     workspace.review("undo", "z", "b")
     assert muted(workspace) == ["c", "z"]
-    workspace.erase("z")
+    workspace.erase("z", agree=True)
     assert muted(workspace) == ["c"] and "Quill" not in workspace.verdicts().to_csv()
     workspace.clean()
     assert muted(workspace) == ["c"]
