@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tiefinder.errors import InputError
 from tiefinder.files import UNFINISHED, files_under, replacing
+from tiefinder.owning.charts import CHARTS, LOCK
 from tiefinder.owning.ignoring import (
     IGNORE_FILE,
     close_to_others,
@@ -122,7 +123,8 @@ class Belongings:
             files |= set(self._recorded())
             for folder in {self.folder, *(path.parent for path in self._recorded())}:
                 files |= set(files_under(folder / OWN_FOLDER))
-        left_out = {self.folder / TENURE, *(path for path in known if known[path].purpose == BACKUP)}
+        left_out = {self.folder / TENURE, self.folder / CHARTS / LOCK}
+        left_out |= {path for path in known if known[path].purpose == BACKUP}
         return [
             path
             for path in sorted(files - left_out)

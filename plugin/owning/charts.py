@@ -17,6 +17,7 @@ from tiefinder.owning.ledger import OWN_FOLDER
 from tiefinder.progress import notice
 
 CHARTS = f"{OWN_FOLDER}/charts"
+LOCK = "lock"
 LONGEST_NAME = 200
 
 
@@ -133,7 +134,7 @@ class ChartFiles:
         try:
             make_private_folder(self._folder.parent)
             self._folder.mkdir(mode=0o700, exist_ok=True)
-            with FileLock(self._folder / "lock", mode=0o600):
+            with FileLock(self._folder / LOCK, mode=0o600):
                 yield
         except OSError as error:
             raise InputError(f"{self._folder}: cannot be written: {error.strerror or error}") from error

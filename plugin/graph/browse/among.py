@@ -152,7 +152,9 @@ def _typed(layout: Layout, rows: Iterable[Any]) -> list[Typed]:
 
     def type_of(is_person: bool, labels: list[str]) -> str:
         labels = sorted(label for label in labels if not label.startswith("Tiefinder"))
-        return PERSON if is_person else next((each for each in known if each in labels), [*labels, "Thing"][0])
+        return (
+            PERSON if is_person else next((each for each in known if each in labels), [*labels, "Thing"][0])
+        )
 
     return [
         Typed(node, key, str(id_), name, type_of(is_person, labels))

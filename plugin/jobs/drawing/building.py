@@ -36,7 +36,13 @@ def build_chart(context: Context, places: Iterable[Place | str]) -> Chart:
 
 def places_of(chart: Chart) -> list[Place]:
     return [
-        Place(each.fold.hub if each.fold else each.key, each.x, each.y, each.subject, each.fold and each.fold.kind)
+        Place(
+            each.fold.hub if each.fold else each.key,
+            each.x,
+            each.y,
+            each.subject,
+            each.fold and each.fold.kind,
+        )
         for each in chart.nodes
     ]
 
@@ -57,7 +63,9 @@ def at_home(places: Iterable[Place], aliases: Mapping[str, str]) -> list[Place]:
 
 def _node(place: Place, entity: Typed, is_muted: bool) -> Node:
     was = place.name if place.name and folded(place.name) != folded(entity.name) else None
-    return Node(entity.key, entity.id, entity.name, entity.type, place.x, place.y, place.subject, is_muted, was=was)
+    return Node(
+        entity.key, entity.id, entity.name, entity.type, place.x, place.y, place.subject, is_muted, was=was
+    )
 
 
 def _folds(context: Context, places: list[Place], shown: Mapping[str, Typed]) -> list[tuple[Node, Line]]:

@@ -69,7 +69,12 @@ def open_leads(context: Context, leads: pd.DataFrame, verdicts: Mapping[Pair, Ve
 
 def time_together(one: Member, other: Member) -> Days | None:
     """None if the two were never in their group at once, by the rule of cypher/project/colleague.cypher."""
-    if one.snapshot and other.snapshot and one.snapshot[0] == other.snapshot[0] and one.snapshot != other.snapshot:
+    if (
+        one.snapshot
+        and other.snapshot
+        and one.snapshot[0] == other.snapshot[0]
+        and one.snapshot != other.snapshot
+    ):
         return None
     start = max(filter(None, (one.days[0], other.days[0])), default=None)
     end = min(filter(None, (one.days[1], other.days[1])), default=None)

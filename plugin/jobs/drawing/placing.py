@@ -41,7 +41,9 @@ class Router:
         start, end = self._middles[a], self._middles[b]
         across = (end - start)[::-1] * (1, -1) / np.hypot(*(end - start))
         aside = np.abs((self._middles - start) @ across) - self._reach @ np.abs(across)
-        near = (np.abs(self._middles - (start + end) / 2) < np.abs(end - start) / 2 + self._reach + 150).all(1)
+        near = (np.abs(self._middles - (start + end) / 2) < np.abs(end - start) / 2 + self._reach + 150).all(
+            1
+        )
         near[[a, b]] = False
         taken, tried = self._taken.setdefault((a, b), []), []
         for at in (at for at in range(len(_BENDS)) if at not in taken):

@@ -36,7 +36,9 @@ def open_chart(context: Context, name: str) -> Chart:
     return replace(build_chart(context, saved.places), name=saved.name, revision=saved.revision)
 
 
-def save_chart(context: Context, name: str, places: Iterable[Place], revision: str | None = None) -> SavedChart:
+def save_chart(
+    context: Context, name: str, places: Iterable[Place], revision: str | None = None
+) -> SavedChart:
     """To replace a chart, give the `revision` that it was opened or last saved with. Else: ChartChangedError.
 
     One who has left the graph keeps their place if their key is given again, and so is back after a reload.

@@ -73,7 +73,10 @@ class _Room:
             size = np.array([max(map(width_of, lines)) * SMALL + 2, len(lines) * 1.2 * SMALL])
             for spot in points[list(_SPOTS)]:
                 if not (np.abs(self._middles - spot) < (self._sizes + size) / 2 + 4).all(1).any():
-                    self._middles, self._sizes = np.vstack([self._middles, spot]), np.vstack([self._sizes, size])
+                    self._middles, self._sizes = (
+                        np.vstack([self._middles, spot]),
+                        np.vstack([self._sizes, size]),
+                    )
                     return {"lines": lines, "at": spot, "size": size}
         return None
 
@@ -84,7 +87,11 @@ class _Room:
 def _box(node: Node) -> dict[str, Any]:
     is_person = node.type == PERSON
     lines = wrapped(node.name or node.id, max(9, width_of(node.name) ** 0.6 * 1.4))
-    remarks = ["" if is_person or node.fold else node.type, "muted" * node.muted, node.was and f"was {node.was}"]
+    remarks = [
+        "" if is_person or node.fold else node.type,
+        "muted" * node.muted,
+        node.was and f"was {node.was}",
+    ]
     small = wrapped(remark, 14) if (remark := ", ".join(filter(None, remarks))) else []
     widths = [width_of(each) * NAME * (1.12 if node.subject else 1) for each in lines]
     width = max([*widths, *(width_of(each) * SMALL for each in small)]) + (20 if is_person else 12)
@@ -113,7 +120,9 @@ def _arrow(points: np.ndarray, middle: np.ndarray, size: np.ndarray) -> list[np.
 
 
 def _notes(chart: Chart) -> list[str]:
-    notes = ["Round boxes are people." + " A heavy border marks a subject." * any(n.subject for n in chart.nodes)]
+    notes = [
+        "Round boxes are people." + " A heavy border marks a subject." * any(n.subject for n in chart.nodes)
+    ]
     if any(each.score is not None for each in chart.lines):
         notes.append(_CAUTION)
     if chart.gone:
