@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -307,23 +308,27 @@ class Workspace:
         self,
         output: File,
         *,
+        subjects: Text | list[Text] | tuple[Text, ...] | None = None,
+        from_date: Text | None = None,
+        to_date: Text | None = None,
         limit: Number = 20,
-        title: Text = "Leads to check",
+        title: Text | None = None,
         person: Text | None = None,
         kind: Text | None = None,
         job: Text | None = None,
         among: Among | None = None,
     ) -> pd.DataFrame:
-        """Write one HTML file to hand over, and return its leads."""
+        """Write one HTML file to hand over, and return its leads. It takes subjects as `connect` does."""
         from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
         from tiefinder.jobs.exports.report import write_report
+        from tiefinder.jobs.exports.subjects import connections_and_leads
 
         context = self.context()
         check_output(context, Path(output), REPORT_SUFFIXES)
-        leads = self.leads(person=person, kind=kind, job=job, among=among, limit=limit, fold=True)
-        write_report(
-            context, leads, Path(output), title, person=person, kind=kind, job=job, is_among=among is not None
-        )
+        filters = {"person": person, "kind": kind, "job": job}
+        read = partial(self.leads, person=person, kind=kind, job=job)
+        found, leads = connections_and_leads(context, subjects, among, (from_date, to_date), read, limit)
+        write_report(context, leads, Path(output), title, found, **filters, is_among=among is not None)
         self.home.record([Path(output)], EXPORT)
         return leads
 

@@ -3,12 +3,13 @@
 import hashlib
 import secrets
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.files import UNFINISHED, replacing
@@ -94,9 +95,22 @@ class ChartFiles:
                 name, number, path = new.name, 1, self._path(old.name)
                 while self._path(name) != path and self._path(name).exists():
                     name = f"{new.name} ({(number := number + 1)})"
-                self._write(msgspec.structs.replace(new, name=name))
+                self._write(replace(new, name=name))
                 if self._path(name) != path:
                     path.unlink()
+
+    def keys(self) -> set[str]:
+        return {place.key for chart in self.all() for place in chart.places}
+
+    def follow(self, moves: Mapping[str, str]) -> None:
+        """Give places the new keys of their entities."""
+
+        def moved(chart: ChartFile) -> ChartFile:
+            places = [replace(each, key=moves.get(each.key, each.key)) for each in chart.places]
+            return replace(chart, places=places)
+
+        if moves:
+            self.rewrite(moved)
 
     def remove_unreadable(self) -> None:
         """Damaged files, and what a killed command left, in which nobody can be found by key."""
@@ -115,7 +129,7 @@ class ChartFiles:
         return len(paths)
 
     def _write(self, chart: ChartFile) -> ChartFile:
-        chart = msgspec.structs.replace(chart, revision=secrets.token_hex(8))
+        chart = replace(chart, revision=secrets.token_hex(8))
         with replacing(self._path(chart.name)) as draft:
             draft.write_bytes(msgspec.json.encode(chart))
         return chart

@@ -7,7 +7,6 @@ import typer
 
 from tiefinder.cli.common import (
     DEFAULT_FOLDER,
-    Among,
     AsJson,
     Folder,
     Job,
@@ -16,27 +15,46 @@ from tiefinder.cli.common import (
     group,
     open_loaded,
 )
-from tiefinder.cli.lists import show_written
+from tiefinder.cli.lists import show_expected, show_written
+from tiefinder.cli.output import show, show_json
 
 commands = group()
 
 
 @commands.command()
 def report(
+    subjects: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name."),
+    ] = None,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file.")] = Path(
         "tiefinder-report.html"
     ),
     limit: Annotated[int, typer.Option(metavar="N", help="How many leads.")] = 20,
-    title: Annotated[str, typer.Option(metavar="TEXT", help="The report's heading.")] = "Leads to check",
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's heading.")] = None,
     person: Whose = None,
     kind: LeadKind = None,
     job: Job = None,
-    among: Among = None,
+    among: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A list of subjects. Leads must have both ends on it.")
+    ] = None,
+    from_date: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")
+    ] = None,
+    to_date: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")
+    ] = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Write the top leads as one HTML file. It holds their evidence and how many to expect right."""
+    """Write one HTML file to hand over: the top leads, or the chart, chains and leads of your subjects."""
     leads = open_loaded(workspace).report(
-        output, limit=limit, title=title, person=person, kind=kind, job=job, among=among
+        output, subjects=subjects, from_date=from_date, to_date=to_date, limit=limit, title=title, person=person, kind=kind, job=job, among=among
     )
-    show_written(leads, output, as_json)
+    if (counts := leads.attrs.get("connections")) is None:
+        return show_written(leads, output, as_json)
+    if as_json:
+        return show_json({"output": output, **counts, "leads": len(leads), "expected": leads.attrs["expected"]})
+    told = (f"{name.replace('_', ' ')}: {count:,}" for name, count in {**counts, "leads": len(leads)}.items() if count)
+    show(f"Wrote {output} ({', '.join(told)}).")
+    show_expected(leads.attrs["expected"])

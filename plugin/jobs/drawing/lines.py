@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from tiefinder.graph.browse.among import Days, Member, Tie, Typed, shared_groups, ties_among
+from tiefinder.graph.browse.fact import Fact
 from tiefinder.graph.browse.fact_words import role_and_phrase
 from tiefinder.graph.publish.guess import guessed_pairs
 from tiefinder.graph.results.runs import current_runs, stored_runs
@@ -51,6 +52,19 @@ def lines_among(context: Context, entities: Collection[Typed], muted: Collection
     ]
     lines = [*_gathered(strands), *_proposed(context, ties, by_node, verdicts)]
     return sorted(lines, key=lambda each: (each.a, each.b, each.basis))
+
+
+def lines_of_facts(facts: Iterable[Fact], people: Collection[str]) -> list[Line]:
+    """Just these facts, where a picture must show no more than its text cites. `people` are keys."""
+
+    def strand(fact: Fact) -> _Strand:
+        words = f"{fact.role}: {listing(fact.through, 1)}" if fact.through else fact.role
+        start, end = (each.date() if each else None for each in fact.span)
+        directed = fact.type in _ONE_WAY or not (fact.a_key in people or fact.b_key in people)
+        words += " (hostile)" * fact.hostile
+        return _Strand(fact.a_key, fact.b_key, fact.basis, words, [(start, end)], directed)
+
+    return list(_gathered(map(strand, facts)))
 
 
 def kind_words(kind: str) -> str:

@@ -13,8 +13,10 @@ from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.graph.browse.lookup import find_entity
 from tiefinder.graph.results.runs import current_runs, stored_runs
+from tiefinder.jobs.connect.result import Connections
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.exports.files import check_output
+from tiefinder.jobs.exports.subjects import subjects_part
 from tiefinder.jobs.leads.explain import explain
 from tiefinder.jobs.leads.guesses import typical_of
 from tiefinder.jobs.leads.leads import runs_of_job, why_none
@@ -30,18 +32,22 @@ def write_report(
     context: Context,
     leads: pd.DataFrame,
     path: Path,
-    title: str,
+    title: str | None,
+    found: Connections | None,
     *,
     person: str | None,
     kind: str | None,
     job: str | None,
     is_among: bool,
 ) -> None:
-    """The last four are the filters that chose the leads, which a reader must know of."""
+    """`found` is what joins its subjects, if it has any.
+
+    The last four are the filters that chose the leads, which a reader must know of.
+    """
     check_output(context, path, (".html", ".htm"))
     runs = current_runs(stored_runs(context.store.read))
-    if not runs:
-        raise InputError("There are no leads to report. Run `tiefinder score` first.")
+    if not runs and found is None:
+        raise InputError("There are no leads to report. Run `tiefinder score` first, or name subjects.")
     runs = {
         name: run for name, run in runs_of_job(runs, job).items() if leads.empty or name in set(leads["job"])
     }
@@ -51,6 +57,7 @@ def write_report(
         f"of kind {kind}": kind,
         f"from job {job}": job,
         "between people on a given list": is_among,
+        "that concern a subject": found and not is_among,
     }
     chosen = [words for words, given in filters.items() if given]
     sources, state, entries = context.sources(), GraphState(context), []
@@ -62,7 +69,8 @@ def write_report(
         loader=jinja2.PackageLoader("tiefinder.jobs"), autoescape=True, trim_blocks=True
     )
     page = templates.get_template("report.html").render(
-        title=title,
+        title=title or ("Connections and leads" if found else "Leads to check"),
+        subjects=found and subjects_part(context, found, leads),
         leads=entries,
         expected=leads.attrs["expected"],
         chosen=chosen,
