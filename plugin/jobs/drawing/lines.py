@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from tiefinder.graph.browse.among import Days, Member, Tie, Typed, shared_groups, ties_among
+from tiefinder.graph.browse.fact import Fact
 from tiefinder.graph.browse.fact_words import role_and_phrase
 from tiefinder.graph.publish.guess import guessed_pairs
 from tiefinder.graph.results.runs import current_runs, stored_runs
@@ -53,6 +54,19 @@ def lines_among(context: Context, entities: Collection[Typed], muted: Collection
     return sorted(lines, key=lambda each: (each.a, each.b, each.basis))
 
 
+def lines_of_facts(facts: Iterable[Fact], people: Collection[str]) -> list[Line]:
+    """Just these facts, where a picture must show no more than its text cites. `people` are keys."""
+
+    def strand(fact: Fact) -> _Strand:
+        words = f"{fact.role}: {listing(fact.through, 1)}" if fact.through else fact.role
+        start, end = (each.date() if each else None for each in fact.span)
+        directed = fact.type in _ONE_WAY or not (fact.a_key in people or fact.b_key in people)
+        words += " (hostile)" * fact.hostile
+        return _Strand(fact.a_key, fact.b_key, fact.basis, words, [(start, end)], directed)
+
+    return list(_gathered(map(strand, facts)))
+
+
 def kind_words(kind: str) -> str:
     return role_and_phrase(kind)[0]
 
@@ -69,7 +83,12 @@ def open_leads(context: Context, leads: pd.DataFrame, verdicts: Mapping[Pair, Ve
 
 def time_together(one: Member, other: Member) -> Days | None:
     """None if the two were never in their group at once, by the rule of cypher/project/colleague.cypher."""
-    if one.snapshot and other.snapshot and one.snapshot[0] == other.snapshot[0] and one.snapshot != other.snapshot:
+    if (
+        one.snapshot
+        and other.snapshot
+        and one.snapshot[0] == other.snapshot[0]
+        and one.snapshot != other.snapshot
+    ):
         return None
     start = max(filter(None, (one.days[0], other.days[0])), default=None)
     end = min(filter(None, (one.days[1], other.days[1])), default=None)
