@@ -49,12 +49,27 @@ def report(
 ) -> None:
     """Write one HTML file to hand over: the top leads, or the chart, chains and leads of your subjects."""
     leads = open_loaded(workspace).report(
-        output, subjects=subjects, from_date=from_date, to_date=to_date, limit=limit, title=title, person=person, kind=kind, job=job, among=among
+        output,
+        subjects=subjects,
+        from_date=from_date,
+        to_date=to_date,
+        limit=limit,
+        title=title,
+        person=person,
+        kind=kind,
+        job=job,
+        among=among,
     )
     if (counts := leads.attrs.get("connections")) is None:
         return show_written(leads, output, as_json)
     if as_json:
-        return show_json({"output": output, **counts, "leads": len(leads), "expected": leads.attrs["expected"]})
-    told = (f"{name.replace('_', ' ')}: {count:,}" for name, count in {**counts, "leads": len(leads)}.items() if count)
+        return show_json(
+            {"output": output, **counts, "leads": len(leads), "expected": leads.attrs["expected"]}
+        )
+    told = (
+        f"{name.replace('_', ' ')}: {count:,}"
+        for name, count in {**counts, "leads": len(leads)}.items()
+        if count
+    )
     show(f"Wrote {output} ({', '.join(told)}).")
     show_expected(leads.attrs["expected"])

@@ -8,7 +8,7 @@ import numpy as np
 from tiefinder.jobs.drawing.chart import Chart
 
 # In pixels: the length of a line, the room between boxes, and the width beyond which a chart stands upright.
-STEP, GAP, PAGE = 175, 26, 900
+STEP, GAP, PAGE = 165, 26, 900
 # Stress gives the clearer picture, and springs the quicker.
 MOST_FOR_STRESS = 200
 _BENDS = np.array([0, *(side * bend for bend in (24, 48, 76, 110, 150) for side in (1, -1))], float)
@@ -17,14 +17,13 @@ ALONG = np.linspace(0, 1, 41)
 
 def centres(chart: Chart, sizes: np.ndarray) -> np.ndarray:
     """(nodes, 2), for boxes of `sizes` (nodes, 2). Given positions keep their arrangement. No boxes overlap."""
-    if len(sizes) < 2:
-        return np.zeros((len(sizes), 2))
     number = {each.key: at for at, each in enumerate(chart.nodes)}
     graph = nx.empty_graph(len(number))
     graph.add_edges_from((number[each.a], number[each.b]) for each in chart.lines)
     given = {at: (each.x, each.y) for at, each in enumerate(chart.nodes) if None not in (each.x, each.y)}
-    points = _completed(graph, given) if len(set(given.values())) > 1 else _laid_out(graph)
-    return _parted(points, sizes)
+    if len(set(given.values())) > 1:
+        return _parted(_completed(graph, given), sizes)
+    return _shelved(graph, sizes)
 
 
 class Router:
@@ -64,13 +63,32 @@ def points_on(curve: np.ndarray) -> np.ndarray:
     return np.stack([(1 - ALONG) ** 2, 2 * ALONG * (1 - ALONG), ALONG**2], axis=1) @ curve
 
 
+def _shelved(graph: nx.Graph, sizes: np.ndarray) -> np.ndarray:
+    """Each connected part is laid out alone, and they are set in rows, the largest first."""
+    points, (x, y, bottom) = np.zeros_like(sizes), (0.0, 0.0, 0.0)
+    width = max(0.8 * PAGE, 0.7 * STEP * len(graph) ** 0.5)
+    for part in sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True):
+        alone = nx.empty_graph(part)
+        alone.add_edges_from(graph.edges(part))
+        inner = _parted(_laid_out(nx.convert_node_labels_to_integers(alone)), sizes[part])
+        inner -= (inner - sizes[part] / 2).min(0)
+        across, down = (inner + sizes[part] / 2).max(0)
+        width = max(width, across)
+        if x + across > width:
+            x, y = 0, bottom
+        points[part] = np.add(inner, (x, y))
+        x, bottom = x + across + 2 * GAP, max(bottom, y + down + 2 * GAP)
+    return points
+
+
 def _laid_out(graph: nx.Graph) -> np.ndarray:
+    if len(graph) < 3:
+        return np.array([(1.3 * STEP * at, 0.0) for at in graph])
     if len(graph) > MOST_FOR_STRESS:
         points = _array(nx.spring_layout(graph, seed=0).values())
         points *= 0.7 * STEP / _spacing(points)
     else:
         steps = nx.floyd_warshall_numpy(graph)
-        steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() / 2 + 1.5
         distances = {at: dict(enumerate(row)) for at, row in enumerate(steps)}
         start = nx.spring_layout(graph, seed=0)
         points = _array(nx.kamada_kawai_layout(graph, distances, start).values())

@@ -36,8 +36,7 @@ def _cleaning(context: Context, erased: Erased, subject: Subject | None) -> Call
             return replace(place, name=place.name and entity.name)
         if erased.has_name(place.name):
             return None
-        key = mask.key(place.key) if context.layout.own else mask.value(place.key)
-        return replace(place, key=key, name=mask.value(place.name))
+        return replace(place, key=mask.value(place.key), name=mask.value(place.name))
 
     def cleaned(chart: ChartFile) -> ChartFile:
         others = (each for each in chart.places if not erased.has_key(each.key))

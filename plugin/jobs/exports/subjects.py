@@ -52,7 +52,9 @@ def connections_and_leads(
     named = [subjects] if isinstance(subjects, str) else list(subjects or ())
     if not named and among is None:
         if any(dates):
-            raise InputError("--from-date and --to-date limit what joins subjects. Name some, or use --among.")
+            raise InputError(
+                "--from-date and --to-date limit what joins subjects. Name some, or use --among."
+            )
         return None, read_leads(limit=limit, fold=True)
     if limit < 1:
         raise InputError("--limit must be 1 or more.")
@@ -102,14 +104,18 @@ def _go_betweens_facts(context: Context, found: Connections) -> dict[str, list[F
         each.key: [
             pair
             for touch in each.touches
-            for pair in pairwise([each.node, *([touch.through.node] if touch.through else []), nodes[touch.subject_id]])
+            for pair in pairwise(
+                [each.node, *([touch.through.node] if touch.through else []), nodes[touch.subject_id]]
+            )
         ]
         for each in found.go_betweens[:MOST_GO_BETWEENS]
     }
     pairs, period = (pair for each in steps.values() for pair in each), Period(found.from_date, found.to_date)
     facts = facts_between(context.store, context.layout, pairs, period)
     # One fact a step, so that each subject is reached. Stated facts come first.
-    return {key: [fact for pair in dict.fromkeys(each) for fact in facts[pair][:1]] for key, each in steps.items()}
+    return {
+        key: [fact for pair in dict.fromkeys(each) for fact in facts[pair][:1]] for key, each in steps.items()
+    }
 
 
 def _chart(context: Context, found: Connections, pieces: list[_Piece]) -> tuple[Chart, bool]:
@@ -126,7 +132,9 @@ def _chart(context: Context, found: Connections, pieces: list[_Piece]) -> tuple[
         guesses |= {(frozenset((each.a, each.b)), each.basis): each for each in piece.guesses}
     known = typed_entities(context.store, context.layout, keys)
     muted = muted_keys(context.store.read, context.layout)
-    nodes = [Node(*known[key][1:], subject=key in subjects, muted=key in muted) for key in keys if key in known]
+    nodes = [
+        Node(*known[key][1:], subject=key in subjects, muted=key in muted) for key in keys if key in known
+    ]
     people = {each.key for each in nodes if each.type == "Person"}
     lines = [*lines_of_facts(_unrepeated(facts, set(keys)), people), *guesses.values()]
     return Chart(nodes, [each for each in lines if each.a in known and each.b in known]), is_whole
