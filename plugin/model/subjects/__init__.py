@@ -1,1 +1,1 @@
-"""Who matters to a list of subjects. It imports neither numba nor scikit-learn, as `connect` must be quick."""
+"""Who matters to a list of subjects. No numba or scikit-learn here, as `connect` must be quick."""

@@ -62,7 +62,7 @@ def _time_together(near: Surroundings) -> np.ndarray:
     (members, groups), known = near.links.T, near.spans[np.isfinite(near.spans)]
     if not known.size:
         return np.zeros(near.size)
-    first, last = (near.spans.clip(known.min(), known.max()) + [0, YEAR]).T
+    first, last = (near.spans.clip(known.min(), known.max()) + np.array([0, YEAR])).T
     of_subjects = near.is_subject[members] & ~near.is_person[groups]
     since, until = np.full((2, near.size), np.nan)
     np.fmin.at(since, groups[of_subjects], first[of_subjects])

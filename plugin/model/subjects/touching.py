@@ -33,7 +33,7 @@ class Touches:
         self._near = near
         self._subjects: list[int] = near.subjects.tolist()
         starts, ends = near.links.T
-        # Sets of subjects are the bits of an integer, so a group that holds hundreds costs no more than another.
+        # Sets of subjects are the bits of an integer, so a group that holds hundreds costs little more.
         bits = {subject: 1 << at for at, subject in enumerate(self._subjects)}
         beyond = dict(bits)
         onward = ~near.is_subject[starts] & ~(near.is_person[starts] & near.is_person[ends])
