@@ -3,7 +3,8 @@
 import { get } from "./api.js";
 import { byId, card, h, later, meter, table } from "./dom.js";
 import { pairPicture, termChart } from "./pictures.js";
-import { endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
+import { chartLink, endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
+import { timeline } from "./timeline.js";
 import { VERDICTS, capital, kindWords, number, scoreText, when } from "./words.js";
 
 export const leadPage = (row, found) => [
@@ -44,6 +45,7 @@ function heading(row, { ends, lead, other_leads: others }) {
         h("p.notice", SAME_PERSON, link(() => openMatch(row), "Compare the two records")),
       others.length > 0 &&
         h("p.hint", "Also a lead as ", others.map(otherLead), ". One verdict covers the pair."),
+      ends && h("p", chartLink(...ends)),
     ),
     lead && trackRecord(lead),
   );
@@ -105,6 +107,7 @@ function evidence(pair, job) {
         ),
     ),
     card("Recorded facts and their sources", null, facts(found)),
+    pair.timeline.shown > 0 && card("Timeline", "Their dated facts, and those with what they share.", timeline(pair.timeline)),
     h("p.links", onlyTheirs),
   ];
 }
