@@ -1,3 +1,5 @@
+import re
+
 import networkx as nx
 from lxml import etree
 from playwright.sync_api import expect
@@ -39,6 +41,9 @@ class Chart:
         settled(self.tab)
         self.tab.get_by_role("button", name=name).click()
 
+    def expand(self, kind):
+        self.panel.locator(f"[name='{kind}']").click()
+
     def lines(self, basis):
         return self.tab.locator(f"#chart-picture .line.{basis}")
 
@@ -73,10 +78,10 @@ def test_from_two_subjects_to_a_saved_chart_before_any_score(workspace, desk, ta
     expect(chart.said).to_contain_text("no longer muted")
 
     chart.choose("Ada Quill")
-    chart.press("Member of 1")
+    chart.expand("stated:MEMBER_OF")
     expect(chart.said).to_have_text("Added Agent Ltd.")
     chart.choose("Agent Ltd")
-    chart.press("Member of 60")
+    chart.expand("stated:MEMBER_OF")
     chart.press("Next")
     expect(chart.panel).to_contain_text("26 to 50 of 60")
     chart.press("Add these 25")
@@ -143,7 +148,7 @@ def test_a_lead_on_the_chart_from_the_keyboard(workspace, desk, api, tab, tmp_pa
         keys.press("Enter")
 
     enter(lead["a_name"], "l")
-    enter("Knows", "Tab", "Tab")
+    enter(re.compile("know", re.IGNORECASE), "Tab", "Tab")
     expect(chart.said).to_contain_text("Added")
     settled(tab)
     for key in ("Escape", "Delete"):
