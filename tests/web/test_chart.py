@@ -183,7 +183,9 @@ def test_a_graph_of_your_own_is_charted_and_left_alone(workspace, desk, tab):
 def test_no_name_covers_another_on_noordin_top(workspace, desk, tab):
     workspace.ingest(real_data("noordin-top") / "Noordin_139_Data.xlsx")
     chart = Chart(tab)
-    keys = workspace.query("MATCH (n:TiefinderEntity) RETURN n._key ORDER BY COUNT { (n)--() } DESC LIMIT 200")
+    keys = workspace.query(
+        "MATCH (n:TiefinderEntity) RETURN n._key ORDER BY COUNT { (n)--() } DESC LIMIT 200"
+    )
     tab.goto(desk.url)
     kept = "keys => sessionStorage.chart = JSON.stringify({places: keys.map(key => ({key}))})"
     tab.evaluate(kept, keys.iloc[:, 0].tolist())

@@ -32,7 +32,9 @@ export function fitSliders() {
     undated.checked = true;
     return Object.assign(period, { start: null, end: null });
   }
-  const [min, max] = [dayOf(known[0]), dayOf(known.at(-1))];
+  // Some registers write the year 9999 for a term that has not ended.
+  const latest = known.findLast((day) => Date.parse(day) <= Date.now()) ?? known.at(-1);
+  const [min, max] = [dayOf(known[0]), dayOf(latest)];
   const set = [period.start, period.end].filter(Boolean).map(dayOf);
   for (const slider of [from, to]) Object.assign(slider, { min: Math.min(min, ...set), max: Math.max(max, ...set) });
   from.value = period.start ? dayOf(period.start) : from.min;
@@ -46,7 +48,7 @@ function label() {
 }
 
 function slide({ target }) {
-  // One end pushes the other along, so that a single day can be slid through time.
+  // One end pushes the other along.
   if (from.valueAsNumber > to.valueAsNumber) (target === from ? to : from).value = target.value;
   period.start = from.value === from.min ? null : textOf(from.valueAsNumber);
   period.end = to.value === to.max ? null : textOf(to.valueAsNumber);
