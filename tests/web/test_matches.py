@@ -49,6 +49,13 @@ def test_matches_are_compared_decided_and_undone(workspace, desk, api, tab, tmp_
     assert overflowing(tab) == 0
     tab.set_viewport_size({"width": 1280, "height": 800})
 
+    tab.get_by_role("button", name="Put on the chart").click()
+    tab.locator("#chart-picture .line.match .reach").dispatch_event("click")
+    tab.get_by_role("button", name="Compare the two records").click()
+    expect(tab.locator(".compared tr", has_text="town")).to_contain_text("≠ Differ")
+    tab.evaluate("history.go(-2)")
+    expect(tab.locator("#queue .row")).to_have_count(3)
+
     # Two merges settle the third pair.
     tab.locator(".row").first.click()
     seen(tab)

@@ -21,6 +21,8 @@ const family = getComputedStyle(document.body).fontFamily;
 const letters = new Intl.Segmenter();
 
 let d3, svg, zoom, nodes, lines, hovered;
+// Until the analyst moves something, the whole chart is kept in view.
+let isFitted = true;
 let shown = { nodes: [], lines: [] };
 
 export async function prepareCanvas() {
@@ -30,17 +32,12 @@ export async function prepareCanvas() {
   });
   ({ d3 } = globalThis);
   svg = d3.select(frame);
-  zoom = d3.zoom().scaleExtent([0.05, 6]).clickDistance(4).on("zoom", position);
+  zoom = d3.zoom().scaleExtent([0.05, 6]).clickDistance(4).on("zoom", moved);
   svg.call(zoom).on("dblclick.zoom", null);
   addEventListener("chart-chosen", () => nodes && emphasise());
   svg.on("click", ({ target }) => target === frame && select(null));
   frame.addEventListener("keydown", nudge);
-  let fitted = 0;
-  const refit = ([{ contentRect }]) => {
-    if (![0, fitted].includes(contentRect.width)) fit();
-    fitted = contentRect.width || fitted;
-  };
-  new ResizeObserver(refit).observe(frame.parentElement);
+  new ResizeObserver(() => (isFitted ? fit() : position())).observe(frame.parentElement);
 }
 
 const view = () => frame.getBoundingClientRect();
@@ -197,6 +194,11 @@ function move(node, dx, dy) {
   const { k } = d3.zoomTransform(frame);
   Object.assign(node, { x: node.x + dx / k, y: node.y + dy / k });
   board.isChanged = true;
+  moved();
+}
+
+function moved() {
+  isFitted = false;
   position();
 }
 
@@ -223,4 +225,5 @@ export function fit() {
   const k = Math.min((width - 2 * side) / (right - left), (height - 2 * MARGIN) / (bottom - top), 2.2);
   const centred = d3.zoomIdentity.translate(width / 2, height / 2).scale(Math.max(k, 0.05));
   svg.call(zoom.transform, centred.translate(-(left + right) / 2, -(top + bottom) / 2));
+  isFitted = true;
 }
