@@ -20,6 +20,8 @@ commands = group()
 # Of the facts between one pair, and of a subject's people or groups. --json has more.
 MOST_FACTS = 3
 MOST_TIES = 25
+# Of a list's go-betweens, and of those to look at next.
+MOST_OUTSIDE = 10
 
 
 @commands.command()
@@ -47,6 +49,7 @@ def connect(
         _show_one(found)
     else:
         _show_joined(found)
+    _show_outside(found)
     _section("", found.notes, indent="")
 
 
@@ -131,6 +134,20 @@ def _show_joined(found: Connections) -> None:
         show("\nNot recorded. Each of these needs one lead or match to be right:")
     for chain in found.possible_chains:
         _show_chain(found, chain, "?")
+
+
+def _show_outside(found: Connections) -> None:
+    lines = []
+    for each in found.go_betweens[:MOST_OUTSIDE]:
+        touched = f"touches {len(each.touches)} of the {len(found.subjects)}"
+        lines += [f"{_titled(each)} {touched}, and is recorded with {each.joins:,} in all", f"    {each.why}"]
+    if (more := len(found.go_betweens) - MOST_OUTSIDE) > 0:
+        lines.append(f"--json gives {more:,} more.")
+    _section("Go-betweens, by the record. The least likely to touch so many by chance come first:", lines)
+    _section(
+        "Who to look at next. This is a prediction: nothing records that they belong with the list.",
+        [f"{each.rank:>2}. {_titled(each)}: {each.why}" for each in found.next_people[:MOST_OUTSIDE]],
+    )
 
 
 def _show_chain(found: Connections, chain: Chain, mark: str) -> None:

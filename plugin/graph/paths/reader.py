@@ -99,7 +99,20 @@ class Reader:
 
     def degrees(self, nodes: Iterable[int]) -> dict[int, int]:
         """How many others each is joined to, however often a fact is stated."""
-        return {node: degree for node, degree in self._read("degrees", nodes=list(nodes), most=COUNTED)}
+        return dict(self._read("degrees", nodes=list(nodes), most=COUNTED))
+
+    def details(self, nodes: Iterable[int]) -> dict[tuple[int, int], tuple[int, float, float]]:
+        """For pairs at these nodes, both ways: how many relations, and the first and last second or NaN.
+
+        A pair with one relation and no date is left out.
+        """
+        starts, ends, *columns = self._read("details", _moments(self.layout), nodes=list(nodes))[0]
+        rows = list(zip(*columns, strict=True))
+        return dict(zip(zip(starts + ends, ends + starts, strict=True), rows + rows, strict=True))
+
+    def relationships(self) -> int:
+        """Of any sort, in the whole database."""
+        return int(self.store.read(statement("paths/total"))[0][0])
 
     def entities(self, nodes: Iterable[int]) -> dict[int, Entity]:
         return {row["node"]: Entity(*row) for row in self._read("entities", nodes=list(nodes))}
@@ -194,12 +207,11 @@ def _membership(row: Any) -> tuple[str, str] | None:
 
 def _in_period(layout: Layout) -> str:
     """A fact with a start and no end still holds, and one with only a time holds for that moment."""
+    return statement("paths/in_period", **_moments(layout))
+
+
+def _moments(layout: Layout) -> dict[str, str]:
     time = f"r.{quoted(layout.details['time'][0])}" if "time" in layout.details else "null"
     moment = partial(statement, "browse/facts/moment", day="0", year="0")
     at = time if time == "null" else moment(time=time)
-    return statement(
-        "paths/in_period",
-        time=at,
-        start=moment(time="r.start"),
-        end=moment(time="r.end", day="86399", year="1"),
-    )
+    return {"time": at, "start": moment(time="r.start"), "end": moment(time="r.end", day="86399", year="1")}

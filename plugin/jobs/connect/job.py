@@ -7,7 +7,6 @@ from pathlib import Path
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.facts import Period
 from tiefinder.graph.paths.reader import Reader
-from tiefinder.graph.publish.matches import matched_state
 from tiefinder.jobs.connect import possible
 from tiefinder.jobs.connect.chains import Route, told
 from tiefinder.jobs.connect.one_subject import closest_to, ties_of
@@ -16,6 +15,7 @@ from tiefinder.jobs.connect.search import Vicinity, joining_chains, telling_chai
 from tiefinder.jobs.connect.subjects import doubles_of, find_subjects
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.leads import KEY_COLUMNS, find_leads
+from tiefinder.jobs.match.state import present_state, published_state
 from tiefinder.jobs.score.freshness import out_of_date
 from tiefinder.loaders.options import ReadOptions
 
@@ -40,7 +40,8 @@ def connect(
     vicinity = Vicinity(reader, nodes)
     vicinity.explore()
     vicinity.measure(nodes)
-    is_matched = matched_state(context.store)[0] is not None
+    matched = published_state(context)
+    is_matched = matched is not None and matched.data == present_state(context).data
     found = Connections(
         subjects=[Party.of(each, vicinity.degree(each.node)) for each in entities],
         not_found=not_found,
@@ -54,6 +55,8 @@ def connect(
         found.notes += out_of_date(context).values()
     if found.apart and not is_matched:
         found.notes.append("One person under two records breaks a chain. `tiefinder match` looks for those.")
+    if among is not None or len(subjects) > 2:
+        _outside(vicinity, found)
     found.notes += _left_out(reader, found)
     return found
 
@@ -104,6 +107,18 @@ def _several(context: Context, vicinity: Vicinity, found: Connections) -> None:
     ids = {each.node: each.id for each in found.subjects}
     if len(parts) > 1:
         found.apart = [[ids[node] for node in part] for part in sorted(parts, key=len, reverse=True)]
+
+
+def _outside(vicinity: Vicinity, found: Connections) -> None:
+    # Only a list needs scipy.
+    from tiefinder.jobs.connect.around_list import AroundList
+    from tiefinder.jobs.connect.go_betweens import go_betweens
+    from tiefinder.jobs.connect.next_people import next_people
+
+    around = AroundList(vicinity, found.subjects)
+    found.go_betweens, notes = go_betweens(around)
+    found.next_people = next_people(around)
+    found.notes += notes
 
 
 def _tell(vicinity: Vicinity, found: Connections, routes: Sequence[Route]) -> None:

@@ -89,6 +89,36 @@ class Double(Party, kw_only=True):
     why: str
 
 
+class Touch(Part, kw_only=True):
+    """How someone outside a list touches one of its subjects."""
+
+    subject_id: str
+    # What the two share. None where a fact joins them directly.
+    through: Party | None = None
+    # Whether their times at what they share overlap. None if either is undated.
+    overlap: bool | None = None
+
+
+class GoBetween(Party, kw_only=True):
+    """It touches two or more of a list."""
+
+    touches: list[Touch]
+    # Sharing one company with three subjects is one separate touch.
+    separate: int
+    # Roughly how often someone so well connected would touch so many by chance. It is no chance of innocence.
+    chance: float
+    why: str
+
+
+class NextPerson(Party, kw_only=True):
+    """Someone whom the model would put with a list."""
+
+    basis: Literal["predicted"] = "predicted"
+    rank: int
+    touches: list[Touch]
+    why: str
+
+
 class Connections(Part, kw_only=True):
     subjects: list[Party]
     not_found: list[str] = []
@@ -105,8 +135,8 @@ class Connections(Part, kw_only=True):
     # Whether the search went to the end, so that no chain of any length joins those parts.
     exhaustive: bool = True
     # For a list.
-    go_betweens: list[Any] = []
-    next_people: list[Any] = []
+    go_betweens: list[GoBetween] = []
+    next_people: list[NextPerson] = []
     # For one subject. Its `joins` says how many ties there are in all.
     ties: list[Tie] = []
     closest: list[Close] = []

@@ -73,6 +73,17 @@ class Vicinity:
         if node not in self.expanded:
             self._add(self.reader.around([node], hub=None, most=HUB))
 
+    def widen(self, nodes: Iterable[int], budget: int) -> bool:
+        """Expand those that are no hubs, in their order and within the budget. Whether there were any."""
+        if chosen := self._affordable((node for node in nodes if node not in self.expanded), budget, HUB):
+            self._expand(chosen)
+        return bool(chosen)
+
+    def pairs_in_all(self) -> float:
+        """Roughly how many joined pairs the whole graph has, if the rest repeats itself as this part does."""
+        sizes = sum(self._sizes[node] for node in self.expanded)
+        return self.reader.relationships() * sum(map(self.degree, self.expanded)) / max(sizes, 1)
+
     def measure(self, nodes: Iterable[int]) -> None:
         if unknown := [node for node in set(nodes) if node not in self._degrees]:
             self._degrees |= self.reader.degrees(unknown)
@@ -100,23 +111,27 @@ class Vicinity:
         A `goal` is sought by way of someone else, and a `friendly` way has no adverse step.
         """
         found: dict[int, Reach] = {}
-        heap, extra = [Reach(0.0, (node,)) for node in sorted(starts)], extra or {}
+        heap: list[tuple[float, Path]] = [(0.0, (node,)) for node in sorted(starts)]
+        extra = extra or {}
+        # The cheapest arrival at each node so far, before its toll.
+        arrivals = dict.fromkeys(starts, 0.0)
         while heap:
-            cost, path = reached = heapq.heappop(heap)
+            cost, path = heapq.heappop(heap)
             if (node := path[-1]) in found:
                 continue
-            found[node] = reached
+            found[node] = Reach(cost, path)
             if node == goal:
                 break
             if len(path) > 1 and node in self._ends:
                 continue
             for other, step in self.steps[node].items():
-                is_useless = (
-                    len(path) == 1 if other == goal else goal is not None and len(self.steps[other]) == 1
-                )
-                if not (other in found or is_useless or (friendly and step > STEP)):
-                    more = step + self.toll(other) + extra.get(other, 0)
-                    heapq.heappush(heap, Reach(cost + more, (*path, other)))
+                if cost + step >= arrivals.get(other, math.inf) or (friendly and step > STEP):
+                    continue
+                if goal is None or (len(path) > 1 if other == goal else len(self.steps[other]) > 1):
+                    arrivals[other] = cost + step
+                    heapq.heappush(
+                        heap, (cost + step + self.toll(other) + extra.get(other, 0), (*path, other))
+                    )
         return found
 
     def shortest(self, a: int, b: int) -> Path | None:
@@ -186,21 +201,23 @@ def telling_chains(vicinity: Vicinity, most: int) -> list[Path]:
     if (shortest := vicinity.shortest(a, b)) is None:
         return []
     chosen, used = [shortest], Counter(shortest[1:-1])
-    for _ in range(3 * most):
+    for _ in range(2 * most):
         extra = {node: REPEAT * times for node, times in used.items()}
         found = vicinity.reach([a], extra, goal=b).get(b)
-        if found is None or len(chosen) == most:
+        if found is None:
             break
         used.update(found.path[1:-1])
         is_weak = vicinity.cost(found.path) > min(map(vicinity.cost, chosen)) + MUCH_WEAKER
         if not (is_weak and len(found.path) > len(shortest)) and _is_new(found.path, chosen, vicinity):
             chosen.append(found.path)
+        if len(chosen) == most:
+            break
     vicinity.measure(node for path in chosen for node in path[1:-1])
     return sorted(chosen, key=lambda path: (round(vicinity.cost(path), 9), len(path)))
 
 
 def _is_new(path: Path, chosen: Iterable[Path], vicinity: Vicinity) -> bool:
-    """One that has all of another's go-betweens, or is mostly made of them, or shares its hub, must be better."""
+    """One that has all of another's go-betweens, is mostly made of them, or has its hub, must be better."""
     between = set(path[1:-1])
     for other in chosen:
         shared = between.intersection(other)
@@ -232,7 +249,7 @@ def joining_chains(vicinity: Vicinity) -> tuple[list[Path], list[list[int]], boo
             first += last
             parts.update(dict.fromkeys(last, first))
 
-    # Mehlhorn's way to a spanning tree: each node belongs to its nearest subject, and chains cross the borders.
+    # Mehlhorn's way to a spanning tree: each node belongs to its nearest subject, and chains cross borders.
     nearest = vicinity.reach(subjects)
     borders = [
         (cost + step + nearest[other].cost, path + nearest[other].path[::-1])

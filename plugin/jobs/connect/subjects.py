@@ -1,20 +1,21 @@
 """Whom the entries mean, and which other records may be the same."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.directory import MOST_LISTED, Entity, choices
-from tiefinder.graph.browse.lookup import candidates, entities_like, find_entity, read_directory
+from tiefinder.graph.browse.directory import MOST_LISTED, Directory, Entity, choices
+from tiefinder.graph.browse.lookup import directory_for, find_entity, read_directory
+from tiefinder.graph.browse.name_index import has_name_index, is_large
 from tiefinder.graph.paths.reader import Reader
 from tiefinder.graph.results.identities import different_pairs
 from tiefinder.jobs.connect.result import Double, Party, Unclear
 from tiefinder.jobs.context import Context
-from tiefinder.phrases import listing, typed_words
+from tiefinder.phrases import folded, listing
 
-# Up to this many entries are looked up one by one. For more, reading every name once is quicker.
-FEW = 25
+# Like names are sought for up to this many subjects, among those of at least this likeness out of 100.
+FEW, LEAST_LIKENESS = 25, 75
 MOST_DOUBLES = 5
 
 
@@ -41,11 +42,10 @@ def find_subjects(
         from tiefinder.jobs.list_rows import list_rows
 
         rows += list_rows(among)
-    everyone = read_directory(store, layout) if len(rows) > FEW else None
+    known = directory_for(store, layout, {text for row in rows for text in row})
     subjects = Subjects([], [], [])
     for row in rows:
-        fits = ((everyone or candidates(store, layout, text)).fitting(text) for text in dict.fromkeys(row))
-        fitting = _best_fit(fits)
+        fitting = _best_fit(map(known.fitting, row))
         if not fitting:
             subjects.not_found.append(row[0])
         elif len(fitting) > 1:
@@ -76,36 +76,56 @@ def _best_fit(fits: Iterable[list[Entity]]) -> list[Entity]:
 def doubles_of(
     context: Context, reader: Reader, subjects: Sequence[Entity], is_matched: bool
 ) -> list[Double]:
-    """What `match` proposed. Until it has run, those with the same or a like name."""
+    """What `match` proposed and, unless it has seen the present data, those with the same or a like name."""
     by_node = {each.node: each for each in subjects}
-    found: list[tuple[Entity, Entity, float | None, str]] = []
-    if is_matched:
-        matches = [each for each in reader.guesses(by_node) if each.is_match]
-        others = reader.entities(each.end for each in matches)
-        found += [(by_node[each.start], others[each.end], each.score, each.why) for each in matches]
-    elif len(subjects) <= FEW:
-        found += [(each, other, None, why) for each in subjects for other, why in _like(context, each)]
+    matches = [each for each in reader.guesses(by_node) if each.is_match]
+    others = reader.entities(each.end for each in matches) if matches else {}
+    found: dict[tuple[Entity, Entity], tuple[float | None, str]] = {
+        (by_node[each.start], others[each.end]): (each.score, each.why) for each in matches
+    }
+    for subject, other, why in () if is_matched else _by_name(context, subjects):
+        found.setdefault((subject, other), (None, why))
     different = set(different_pairs(context.store.read, context.aliases())) if found else set()
     return [
         Double(**other._asdict(), subject_id=subject.id, score=score, why=why)
-        for subject, other, score, why in found
+        for (subject, other), (score, why) in found.items()
         if frozenset((subject.key, other.key)) not in different
     ]
 
 
-def _like(context: Context, subject: Entity) -> list[tuple[Entity, str]]:
-    words = sorted(typed_words(subject.name))
-    if not any(map(str.isalpha, subject.name)) or subject.name == subject.id and len(words) < 2:
-        return []
-    near = entities_like(context.store, context.layout, subject.name)
-    others = [each for each in near if each != subject and each.is_person == subject.is_person]
-    same = [each for each in others if sorted(typed_words(each.name)) == words]
-    found = [(each, "The name is the same.") for each in same]
-    if subject.is_person and (rest := [each for each in others if each not in same]):
-        from tiefinder.jobs.names.spellings import likely_same_person
+def _by_name(context: Context, subjects: Sequence[Entity]) -> Iterator[tuple[Entity, Entity, str]]:
+    """Reading every name of a large graph would take too long, so there only an index finds namesakes."""
+    store, layout = context.store, context.layout
+    if is_small := not is_large(store, layout):
+        known = read_directory(store, layout)
+    elif has_name_index(store, layout):
+        known = directory_for(store, layout, [each.name for each in subjects])
+    else:
+        return
+    for subject in subjects:
+        same = {*known.as_written(subject.name), *known.loosely(subject.name)}
+        found = dict.fromkeys(sorted(same), "The name is the same.")
+        if is_small and subject.is_person and len(subjects) <= FEW:
+            found |= {each: "The names are alike." for each in _alike(known, subject) if each not in same}
+        others = [each for each in found if each.is_person == subject.is_person and each.node != subject.node]
+        yield from ((subject, each, found[each]) for each in others[:MOST_DOUBLES])
 
-        alike = likely_same_person([subject.name] * len(rest), [each.name for each in rest])
-        found += [
-            (each, "The names are alike.") for each, is_like in zip(rest, alike, strict=True) if is_like
-        ]
-    return found[:MOST_DOUBLES]
+
+def _alike(known: Directory, subject: Entity) -> list[Entity]:
+    from rapidfuzz import fuzz, process
+
+    names = {each: each.name for each in known.entities if each.is_person and each.node != subject.node}
+    near = process.extract(
+        subject.name,
+        names,
+        scorer=fuzz.token_set_ratio,
+        processor=folded,
+        score_cutoff=LEAST_LIKENESS,
+        limit=50,
+    )
+    if not near:
+        return []
+    from tiefinder.jobs.names.spellings import likely_same_person
+
+    alike = likely_same_person([subject.name] * len(near), [name for name, _, _ in near])
+    return [each for (_, _, each), is_alike in zip(near, alike, strict=True) if is_alike]

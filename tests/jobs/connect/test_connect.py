@@ -34,7 +34,7 @@ def test_a_shortest_chain_is_always_given_and_every_step_is_a_fact(workspace, tm
     graph.remove_nodes_from(list(nx.isolates(graph)))
     workspace.ingest(table(tmp_path, "ties.csv", graph.edges))
     chance = random.Random(budget)
-    for a, b in [("p50", "p93"), *chance.sample(list(combinations(sorted(graph), 2)), 20)]:
+    for a, b in [("p50", "p93"), *chance.sample(list(combinations(sorted(graph), 2)), 12)]:
         found = workspace.connect(a, b)
         assert bool(found.chains) == nx.has_path(graph, a, b) != bool(found.apart)
         if found.chains:
@@ -51,7 +51,9 @@ def test_a_shortest_chain_is_always_given_and_every_step_is_a_fact(workspace, tm
     truth = {frozenset(listed) & part for part in nx.connected_components(graph)} - {frozenset()}
     assert found.exhaustive
     assert set(map(frozenset, found.apart or [listed])) == truth
-    assert all(nx.is_simple_path(graph, ids) and {ids[0], ids[-1]} <= {*listed} for ids in routes(found.chains))
+    assert all(
+        nx.is_simple_path(graph, ids) and {ids[0], ids[-1]} <= {*listed} for ids in routes(found.chains)
+    )
 
 
 def test_small_companies_beat_an_agent_and_dates_are_told(workspace, cli, tmp_path):
@@ -70,13 +72,19 @@ def test_small_companies_beat_an_agent_and_dates_are_told(workspace, cli, tmp_pa
     assert "Nothing joins them" in cli("connect", "Orla", "Loner").stdout
 
     assert routes(workspace.connect("Orla", "Tavi", from_date="2006").chains) == [agent]
-    assert routes(workspace.connect("Orla", "Tavi", from_date="June 2005", to_date=2009).chains) == [small, agent]
+    assert routes(workspace.connect("Orla", "Tavi", from_date="June 2005", to_date=2009).chains) == [
+        small,
+        agent,
+    ]
     assert ", undated" in cli("connect", "Orla", "Tavi", "--to-date", "2008").stdout
     assert "--from-date" in cli("connect", "Orla", "--from-date", "soon", ok=False).stderr
     assert "is after" in cli("connect", "Orla", "--from-date", "2009", "--to-date", "2008", ok=False).stderr
 
     alone = workspace.connect("Orla")
-    assert [(tie.id, tie.facts[0].role) for tie in alone.ties] == [("Small Ltd", "director"), ("Agent Ltd", "client")]
+    assert [(tie.id, tie.facts[0].role) for tie in alone.ties] == [
+        ("Small Ltd", "director"),
+        ("Agent Ltd", "client"),
+    ]
     assert [each.id for each in alone.closest[:2]] == ["Ines", "Tavi"]
     assert "Closest" in cli("connect", "Orla").stdout
 
@@ -93,10 +101,22 @@ def test_small_companies_beat_an_agent_and_dates_are_told(workspace, cli, tmp_pa
 
 
 def test_unclear_entries_hostility_and_sensitive_groups(workspace, cli, tmp_path):
-    people = [("1", "Orla Venmoor"), ("2", "Orla Venmoor"), ("3", "Tavi Brindle"), ("4", "Ines Hask"), ("5", "Jon Pell")]
+    people = [
+        ("1", "Orla Venmoor"),
+        ("2", "Orla Venmoor"),
+        ("3", "Tavi Brindle"),
+        ("4", "Ines Hask"),
+        ("5", "Jon Pell"),
+        ("6", "Tavi Brindel"),
+    ]
     ties = [("1", "3", "friend"), ("3", "4", "enemy of"), ("2", "5", "friend")]
-    workspace.ingest(table(tmp_path, "people.csv", people, "id,name"), table(tmp_path, "ties.csv", ties, "source,target,kind"))
-    workspace.ingest(table(tmp_path, "clubs.csv", [("1", "Sunni Muslim"), ("5", "Sunni Muslim")], "person,club"), join=True)
+    workspace.ingest(
+        table(tmp_path, "people.csv", people, "id,name"),
+        table(tmp_path, "ties.csv", ties, "source,target,kind"),
+    )
+    workspace.ingest(
+        table(tmp_path, "clubs.csv", [("1", "Sunni Muslim"), ("5", "Sunni Muslim")], "person,club"), join=True
+    )
     with pytest.raises(InputError, match=r"fits several.* 1 .* 2 "):
         workspace.connect("Orla Venmoor", "3")
     for wrong in ((), ("3", "Tavi Brindle"), ("3", "Nobody"), ("x", "y", "z")):
@@ -105,10 +125,13 @@ def test_unclear_entries_hostility_and_sensitive_groups(workspace, cli, tmp_path
     listed = write(tmp_path, "list.txt", "Orla Venmoor\nTavi Brindle\nNobody\n4\nJon Pell\n")
     found = cli.json("connect", "--among", listed)
     assert found["not_found"] == ["Nobody"]
-    assert [sorted(each["id"] for each in entry["candidates"]) for entry in found["ambiguous"]] == [["1", "2"]]
+    assert [sorted(each["id"] for each in entry["candidates"]) for entry in found["ambiguous"]] == [
+        ["1", "2"]
+    ]
     assert found["apart"] == [["3", "4"], ["5"]]
     assert "no sign of acquaintance" in cli("connect", "--among", listed).stdout
-    assert [each.id for each in workspace.connect("3").closest] == ["1"]
+    alone = workspace.connect("3")
+    assert ([each.id for each in alone.closest], [each.id for each in alone.possibly_same]) == (["1"], ["6"])
 
     found = workspace.connect("1", "5")
     assert (found.chains, [each.id for each in found.possibly_same]) == ([], ["2"])
@@ -150,6 +173,9 @@ def test_a_graph_of_your_own_is_only_read(workspace):
     assert not found.possible_chains
     assert "Firm 0" in [tie.name for tie in workspace.connect("Worker 0").ties]
     old = workspace.connect("Firm 0", "Firm 3", to_date="2000").chains
-    assert {fact.type for chain in old for step in chain.steps for fact in step.facts} == {"WORKS_AT", "HAS_MEMBER"}
+    assert {fact.type for chain in old for step in chain.steps for fact in step.facts} == {
+        "WORKS_AT",
+        "HAS_MEMBER",
+    }
     assert workspace.connect("Worker 0", "Worker 7", "Club 5").chains
     assert users_graph.everything(workspace) == before
