@@ -8,7 +8,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.accents import composed
-from tiefinder.loaders.tables import FACT_COLUMNS, TIME_ROLES, Tables
+from tiefinder.loaders.tables import COLUMN, FACT_COLUMNS, TIME_ROLES, Tables
 
 MAX_CELLS = 100_000_000
 
@@ -69,6 +69,8 @@ class TablesBuilder:
             properties[name] = pd.Series([*map(composed, properties[name])], dtype=object)
         if "weight" in properties:
             properties["weight"] = properties["weight"].astype(float)
+        if COLUMN in properties:
+            properties[COLUMN] = properties[COLUMN].astype("Int64")
         properties.columns = [f"{name}_" if name in facts else composed(name) for name in properties]
         values = pd.DataFrame(self._values, columns=["entity", "name", "value", "datatype"], dtype=object)
         return Tables(

@@ -80,9 +80,12 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
             when = self.confirmed_at and f" on {self.confirmed_at.day} {self.confirmed_at:%B %Y}"
             return f"confirmed by {self.source or 'an analyst'}{when or ''}"
         if self.basis == "derived":
-            cited = "; ".join(dict.fromkeys(each.citation for each in self.behind))
+            places: dict[str, dict[str, None]] = {}
+            for each in self.behind:
+                places.setdefault(each.source or "the graph", {})[each.place] = None
+            cited = "; ".join(_cited(source, "; ".join(filter(None, at))) for source, at in places.items())
             return f"derived from {cited or 'other facts'}"
-        return ", ".join(filter(None, (self.source or "the graph", self.place)))
+        return _cited(self.source or "the graph", self.place)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values for JSON, with its words."""
@@ -91,3 +94,7 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
         words = {"dates": self.dates, "wording": self.wording, "citation": self.citation}
         behind = [each.as_dict() for each in self.behind]
         return {**fields, **words, "through": list(self.through), "behind": behind}
+
+
+def _cited(source: str, place: str) -> str:
+    return f"{source}, {place}" if place else source

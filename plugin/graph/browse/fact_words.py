@@ -17,7 +17,10 @@ _TYPES = {
     "CONGREGATE": ("same facility", "used the same facility as"),
     "SHARED_LOCATION": ("same place", "was at the same place as"),
     "CO_SUSPECT": ("fellow suspect", "was a suspect in the same incident as"),
-    "FRIEND": ("friend", "is a friend of"),
+    **dict.fromkeys(("FRIEND", "FRIENDS", "FRIENDSHIP"), ("friend", "is a friend of")),
+    **dict.fromkeys(("CLASSMATE", "CLASSMATES"), ("classmate", "was a classmate of")),
+    **dict.fromkeys(("KIN", "KINSHIP"), ("relative", "is a relative of")),
+    "COMMUNICATION": ("communicated", "communicated with"),
     "VOICE": ("called", "called"),
     "CALL": ("called", "called"),
     "CALLS": ("called", "called"),
@@ -90,7 +93,7 @@ def _guessed(name: str) -> tuple[str, str]:
     if not (ending := _PREPOSITION.search(name)):
         return name, ""
     noun = name[: ending.start()].removeprefix("is ")
-    if noun.endswith("ed"):
+    if noun.endswith("ed") or ending[1] == "by":
         return noun, f"is {noun}{ending[0]}"
     article = (
         ""
@@ -119,7 +122,7 @@ def place_words(row_word: str, places: Sequence[Mapping[str, Any]], total: int) 
             f", column “{column}”" if isinstance(column, str) else f", column {column:.0f}" if column else ""
         )
         sheets.setdefault(each.get("sheet"), {})[f"{each.get('row')}{across}"] = None
-    parts = []
+    parts: list[str] = []
     for sheet, rows in sheets.items():
         more = total - len(places) if len(parts) == len(sheets) - 1 else 0
         numbers = f"{row_word}{'s' * (len(rows) > 1)} {listed([*rows], len(rows) + more)}"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.browse.fact import Fact
+from tiefinder.graph.browse.fact import Basis, Fact
 from tiefinder.graph.browse.fact_words import place_words, plain, role_and_phrase, statement_words
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.verdicts import stored_verdicts
@@ -106,9 +106,9 @@ class _Reader:
         )
         recorded = statement(
             "browse/facts/recorded",
-            time=time if time == "null" else _moment_of(time),
-            start=_moment_of("fact.start"),
-            end=_moment_of("fact.end", last=True),
+            time=time if time == "null" else _moment_of(layout, time),
+            start=_moment_of(layout, "fact.start"),
+            end=_moment_of(layout, "fact.end", last=True),
         )
         place = "fact {.sheet, .row, .term, .kind, .by, .note, ._column, ._from, ._to, .at, ._tiefinder}"
         query = statement(
@@ -223,7 +223,10 @@ class _Reader:
                     through += names[pair] or ()
                 spans = {_together(*two) for both in shared.values() for two in both}
                 start, end = spans.pop() if len(spans) == 1 else (None, None)
-                details = {"through": tuple(dict.fromkeys(through)), "behind": tuple(dict.fromkeys(behind))}
+                details: dict[str, Any] = {
+                    "through": tuple(dict.fromkeys(through)),
+                    "behind": tuple(dict.fromkeys(behind)),
+                }
                 yield pair, self._tie(pair, kind.name, start=start, end=end, **details)
 
     def _place(self, a: int, b: int, row: Row) -> str:
@@ -246,11 +249,9 @@ class _Reader:
         names = (each.name for each in self._stated[node] if (each.source, each.key) == (source, key))
         return next(names, None) or key_parts(key)[1]
 
-    def _tie(self, pair: NodePair, kind: str, **details: Any) -> Fact:
+    def _tie(self, pair: NodePair, kind: str, basis: Basis = "derived", **details: Any) -> Fact:
         role, phrase = role_and_phrase(kind)
-        return Fact(
-            **self._named(*pair), type=kind, role=role, phrase=phrase, **{"basis": "derived"} | details
-        )
+        return Fact(**self._named(*pair), type=kind, basis=basis, role=role, phrase=phrase, **details)
 
     def _verdict(self, pair: NodePair, kind: str | None, by: str, at: datetime, note: str | None) -> Fact:
         return self._tie(
@@ -288,7 +289,9 @@ def _together(one: Fact, other: Fact) -> tuple[datetime | None, datetime | None]
     return max(one.start, other.start), min(filter(None, (one.end, other.end)), default=None)
 
 
-def _moment_of(value: str, last: bool = False) -> str:
+def _moment_of(layout: Layout, value: str, last: bool = False) -> str:
+    if layout.own:
+        return f"CASE WHEN {value} IS :: ZONED DATETIME THEN {value}.epochSeconds END"
     return statement("browse/facts/moment", time=value, day=str(86399 * last), year=str(int(last)))
 
 

@@ -62,6 +62,7 @@ def test_facts_have_roles_dates_and_places(workspace, tmp_path):
         "derived",
         ["director", "shareholder", "director"],
     )
+    assert tie.citation == "derived from officers.csv, row 2; row 3; row 4"
     assert tie.as_dict()["behind"][1]["dates"] == "from 2014"
     (tie,) = ask("Orla Venmoor", "Tavi Lorne", Period(end=day(2016, 1, 1)))
     assert tie.dates == "from 2014 to 2015"
@@ -108,7 +109,8 @@ def test_facts_of_a_mapped_graph(workspace):
         (("MEMBER_OF", "shareholder of"), "A is a shareholder of B"),
         (("OFFICER_OF",), "A is an officer of B"),
         (("REGISTERED_AT",), "A is registered at B"),
-        (("CLASSMATES",), "A is linked to B (classmates)"),
+        (("LOGISTICS",), "A is linked to B (logistics)"),
+        (("heldBy",), "A is held by B"),
         (("PARTICIPATED_IN", "{host}"), "A took part in B ({host})"),
     ],
 )

@@ -144,10 +144,7 @@ def test_citations_say_what_they_count_through_merges_and_upgrades(workspace, tm
     assert [sheet[cell].value for cell in ("A4", "C3", "C4")] == ["Ann", "Bo", 1]
 
     workspace.review("same", "Ann", "Cy")
-    assert (
-        len({each.partition(", as ")[2] for each in citations(workspace, "quoted.csv")} & {"“Ann”", "“Cy”"})
-        == 1
-    )
+    assert citations(workspace, "quoted.csv") == ["quoted.csv, line 2", "quoted.csv, line 5, as “Cy”"]
     workspace.review("undo", "Ann", "Cy")
 
     # As schema 1 stored it: numbers of which nothing says what they count.
