@@ -1,5 +1,6 @@
 """`connect` by name on a million people with hubs, beside Neo4j's own shortestPath."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from scipy.sparse.csgraph import shortest_path
 from tiefinder import InputError, Workspace
 
 TIES_A_PERSON = 5
+# Untimed calls of each case, in which the server plans and compiles its queries.
+WARM_UPS = 3
 # The peer is given keys, which an index finds, and returns one chain with none of its facts.
 PEER = (
     "MATCH (a:TiefinderEntity {_key: $a}), (b:TiefinderEntity {_key: $b}) "
@@ -28,37 +31,34 @@ def run(plan: Plan) -> None:
     with fresh_workspace(plan, start=False) as workspace:
         load = command(workspace, "loaders", "ingest", *files)
         report_alone(f"Loading {people:,} named people and {len(pairs):,} ties", [load.seconds])
-        for case, subjects in _cases(people, pairs).items():
+        for case, subjects in _cases(people, pairs, WARM_UPS + 2 * plan.repeats).items():
             _time(plan, workspace, case, subjects, names)
         missing = [seconds(_miss, workspace, f"Nobody Atall{'x' * turn}") for turn in range(plan.repeats)]
         report_alone("connect, a name that fits nobody, warm", missing)
 
 
 def _time(plan: Plan, workspace: Workspace, case: str, turns: list[list[int]], names: np.ndarray) -> None:
-    """Each turn has other subjects, so none is answered from a cache. The first only warms the code."""
-    warm, cold, peer = [], [], []
-    for turn in range(plan.repeats + 1):
-        first, second = (turns[(2 * turn + at) % len(turns)] for at in range(2))
-        warm.append(seconds(workspace.connect, *names[first]))
-        cold.append(command(workspace, "connect", *names[second]).seconds)
-        if len(first) == 2:
-            a, b = (f'["Person","p{each}"]' for each in first)
+    """Each turn has other subjects, so none is answered from a cache."""
+    warm, peer = [], []
+    for subjects in turns[: -plan.repeats]:
+        warm.append(seconds(workspace.connect, *names[subjects]))
+        if len(subjects) == 2:
+            a, b = (f'["Person","p{each}"]' for each in subjects)
             peer.append(seconds(workspace.store.read, PEER, a=a, b=b))
+    cold = [command(workspace, "connect", *names[subjects]).seconds for subjects in turns[-plan.repeats :]]
     if peer:
-        report(f"connect, {case}, warm", warm[1:], "shortestPath", peer[1:])
+        report(f"connect, {case}, warm", warm[WARM_UPS:], "shortestPath", peer[WARM_UPS:])
     else:
-        report_alone(f"connect, {case}, warm", warm[1:])
-    report_alone(f"connect, {case}, as a command", cold[1:])
+        report_alone(f"connect, {case}, warm", warm[WARM_UPS:])
+    report_alone(f"connect, {case}, as a command", cold)
 
 
 def _miss(workspace: Workspace, name: str) -> None:
-    try:
+    with suppress(InputError):
         workspace.connect(name)
-    except InputError:
-        return
 
 
-def _cases(people: int, pairs: np.ndarray, turns: int = 8) -> dict[str, list[list[int]]]:
+def _cases(people: int, pairs: np.ndarray, turns: int) -> dict[str, list[list[int]]]:
     """For each case, the subjects of each turn."""
     rng = np.random.default_rng(0)
     ties = csr_array((np.ones(len(pairs)), pairs.T), shape=(people, people))

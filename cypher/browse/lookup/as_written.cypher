@@ -1,4 +1,4 @@
-// The quickest scan: those with one of these ids or names, which are in lower case.
+// One scan for a whole list: those with one of these ids or names, which are in lower case.
 MATCH (n:<<entity>>)
 WHERE toLower(<<name>>) IN $texts OR toLower(<<id>>) IN $texts
    OR any(alias IN <<aliases>> WHERE toLower(alias) IN $texts)

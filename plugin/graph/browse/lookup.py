@@ -47,11 +47,17 @@ def find_entity(store: Store, layout: Layout, text: str) -> Entity:
         if rivals and text not in (found.id, found.key):
             notice(f"{text!r} is taken as {choices([found])}. It nearly fits {choices(rivals)} too.")
         return found
+    similar = ", ".join(map(repr, _similar_names(store, layout, text)))
+    raise NobodyError(f"Nobody has the id or name {text!r}." + (f" Similar: {similar}." if similar else ""))
+
+
+def _similar_names(store: Store, layout: Layout, text: str) -> list[str]:
+    if is_large(store, layout) and not has_name_index(store, layout):
+        return []  # not worth three more scans
     names = [each.name for each in entities_like(store, layout, text)[:5]]
     # A typing error seldom spoils both the start and the end of a name.
     parts = (each.name for part in (text[:5], text[-5:]) for each in entities_like(store, layout, part))
-    similar = ", ".join(map(repr, names or get_close_matches(text.title(), list(dict.fromkeys(parts)))))
-    raise NobodyError(f"Nobody has the id or name {text!r}." + (f" Similar: {similar}." if similar else ""))
+    return names or get_close_matches(text.title(), list(dict.fromkeys(parts)))
 
 
 def entities_like(store: Store, layout: Layout, text: str) -> list[Entity]:
