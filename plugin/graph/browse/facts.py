@@ -2,22 +2,29 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from tiefinder.cypher import quoted, statement
-from tiefinder.graph.browse.fact import Fact, listed
-from tiefinder.graph.browse.fact_words import role_and_phrase
+from tiefinder.graph.browse.fact import Fact
+from tiefinder.graph.browse.fact_words import place_words, plain, role_and_phrase, statement_words
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.verdicts import stored_verdicts
 from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.schema.keys import key_parts
 from tiefinder.graph.schema.kinds import GroupKind
 from tiefinder.graph.schema.layout import POSSIBLY_SAME, Layout
+from tiefinder.graph.stored.descriptions import Description, parse_description
 
-__all__ = ["Fact", "NodePair", "Period", "Timeline", "dated_facts", "facts_between", "with_behind"]
+__all__ = ["Fact", "NodePair", "Period", "Timeline", "dated_facts", "fact_table", "facts_between"]
 
 MOST_PLACES = 3
 MOST_SPELLS = 5
 MOST_GROUPS = 5
+_COLUMNS = """a_name type b_name source sheet row occurrences through a_key b_key
+    basis role dates time last_time start end place wording citation"""
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 NodePair = tuple[int, int]
@@ -63,15 +70,27 @@ def dated_facts(
     return Timeline([reader.fact(pairs[row["pair"]], row) for row in rows], rows[0]["total"] if rows else 0)
 
 
-def with_behind(facts: Iterable[Fact]) -> list[Fact]:
-    """Each fact once, a derived tie being followed by the stated facts behind it."""
-    return list(dict.fromkeys(each for fact in facts for each in (fact, *fact.behind)))
+def fact_table(store: Store, layout: Layout, pairs: Iterable[NodePair]) -> pd.DataFrame:
+    """Each fact once, a derived tie being followed by the stated facts behind it.
+
+    `source` is `derived` or `analyst` for what no source states.
+    """
+    found = chain.from_iterable(facts_between(store, layout, pairs).values())
+    makers = {"derived": "derived", "confirmed": "analyst"}
+    rows = [
+        fact.as_dict() | {"source": makers.get(fact.basis, fact.source), "through": [*fact.through] or None}
+        for fact in dict.fromkeys(each for fact in found for each in (fact, *fact.behind))
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS.split(), dtype=object)
 
 
 class _Reader:
     def __init__(self, store: Store, layout: Layout, period: Period | None) -> None:
         self._store, self._layout = store, layout
         self._ends: dict[int, Row] = {}
+        self._stated: dict[int, list[Description]] = {}
+        sources = store.read(statement("browse/facts/row_words")) if layout.own else []
+        self._row_words = {source["name"]: source["word"] for source in sources}
         unread = {"PREDICTED", POSSIBLY_SAME, layout.prediction_type}
         if not layout.own:
             unread |= {type_ for type_ in read_catalogue(store).types if not layout.is_fact(type_)}
@@ -91,7 +110,7 @@ class _Reader:
             start=_moment_of("fact.start"),
             end=_moment_of("fact.end", last=True),
         )
-        place = "fact {.sheet, .row, .term, .kind, .by, .note, ._column, ._from, ._to, .at}"
+        place = "fact {.sheet, .row, .term, .kind, .by, .note, ._column, ._from, ._to, .at, ._tiefinder}"
         query = statement(
             f"browse/facts/{name}",
             recorded=recorded,
@@ -114,7 +133,7 @@ class _Reader:
         first = row["places"][0]
         role, phrase = role_and_phrase(row["type"], row["role"], first.get("term") and str(first["term"]))
         start, end = (None, None) if row["recurs"] else (row["start"], row["end"])
-        numbers = [str(each["row"]) for each in row["places"] if each.get("row")]
+        row_word = self._row_words.get(row["source"])
         return Fact(
             **self._named(a, b),
             type=row["type"],
@@ -126,9 +145,9 @@ class _Reader:
             start=_moment(start),
             end=_moment(end),
             source=row["source"],
-            place=f"row {listed(numbers, row['occurrences'])}" if numbers else "",
+            place=self._place(a, b, row) if first.get("_tiefinder") else "",
             sheet=first.get("sheet"),
-            row=first.get("row"),
+            row=first.get("row") if row_word else None,
             occurrences=row["occurrences"],
             hostile=row["hostile"],
         )
@@ -206,6 +225,26 @@ class _Reader:
                 start, end = spans.pop() if len(spans) == 1 else (None, None)
                 details = {"through": tuple(dict.fromkeys(through)), "behind": tuple(dict.fromkeys(behind))}
                 yield pair, self._tie(pair, kind.name, start=start, end=end, **details)
+
+    def _place(self, a: int, b: int, row: Row) -> str:
+        first, row_word = row["places"][0], self._row_words.get(row["source"], "")
+        moved = {node: key for node, key in ((a, first["_from"]), (b, first["_to"])) if key}
+        ids = [key_parts(moved[node])[1] if node in moved else self._ends[node]["id"] for node in (a, b)]
+        parts = [place_words(row_word, row["places"], row["occurrences"])]
+        # Where the ids are the names, the statement is only the fact's own wording.
+        if not row_word and ids != [self._ends[node]["name"] for node in (a, b)]:
+            parts.append(statement_words(ids, first["term"] or plain(row["type"])))
+        if names := [self._stated_name(node, key, row["source"]) for node, key in moved.items()]:
+            parts.append("as " + " and ".join(f"“{name}”" for name in names))
+        return ", ".join(filter(None, parts))
+
+    def _stated_name(self, node: int, key: str, source: str) -> str:
+        """What a source calls a record that has since been merged into this node."""
+        if node not in self._stated:
+            (texts,) = self._store.read(statement("browse/facts/stated"), node=node)[0]
+            self._stated[node] = [*map(parse_description, texts or ())]
+        names = (each.name for each in self._stated[node] if (each.source, each.key) == (source, key))
+        return next(names, None) or key_parts(key)[1]
 
     def _tie(self, pair: NodePair, kind: str, **details: Any) -> Fact:
         role, phrase = role_and_phrase(kind)

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.facts import fact_table
 from tiefinder.graph.browse.lookup import Entity, entities_by_key
-from tiefinder.graph.publish.leads import facts_between
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.context import Context
@@ -46,7 +46,7 @@ class Explained:
     shared_attributes: list[str]
     # Chains of names from a to b: through linked groups, and through people where they have nobody in common.
     paths: list[list[str]]
-    # What is recorded now between them and what they share, with source and row.
+    # What is recorded now between them and what they share, with roles, dates and places.
     facts: pd.DataFrame
     # How many of the leads with such a score were right on hidden ties, if the run measured any.
     band: dict[str, Any] | None
@@ -160,6 +160,5 @@ def _facts(context: Context, chains: list[list[str]]) -> pd.DataFrame:
     steps = dict.fromkeys(
         step for chain in chains for step in pairwise(chain) if set(step) <= entities.keys()
     )
-    return facts_between(
-        context.store, context.layout, [(entities[x].node, entities[y].node) for x, y in steps]
-    )
+    pairs = [(entities[x].node, entities[y].node) for x, y in steps]
+    return fact_table(context.store, context.layout, pairs)
