@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple, cast
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.directory import Entity
 from tiefinder.graph.browse.facts import Fact, NodePair, Period, facts_between
-from tiefinder.graph.browse.lookup import identity
+from tiefinder.graph.browse.lookup import entities_by_key, identity
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.publish.guess import unpacked
 from tiefinder.graph.results.muted import muted_nodes
+from tiefinder.graph.results.verdicts import stored_verdicts
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.schema.layout import LIKELY_SAME, Layout
 from tiefinder.loaders.vocabulary import OFFENDED_AGAINST, UNACCUSED
@@ -84,14 +85,15 @@ class Reader:
 
     def around(self, nodes: Iterable[int], hub: int | None = HUB, most: int = _ALL) -> Neighbours:
         """Of those with at most `hub` relationships, and from at most `most` facts of each."""
-        (row,) = self._read("around", nodes=list(nodes), hub=_ALL if hub is None else hub, most=most)
+        nodes = list(nodes)
+        (row,) = self._read("around", nodes=nodes, hub=_ALL if hub is None else hub, most=most)
         named = zip(row["ends"], row["names"], row["types"], strict=True)
         hidden = {node for node, name, type_ in named if self._is_withheld(node, name, type_)}
         columns = [row[name] for name in Neighbours._fields]
         if hidden:
             kept = [at for at, node in enumerate(row["ends"]) if node not in hidden]
             columns = [[column[at] for at in kept] for column in columns]
-        return Neighbours(*columns)
+        return self._with_confirmed(Neighbours(*columns), nodes)
 
     def sizes(self, nodes: Iterable[int]) -> dict[int, int]:
         """As in `Neighbours`."""
@@ -150,6 +152,28 @@ class Reader:
 
     def is_adverse(self, type_: str) -> bool:
         return type_ in (*UNACCUSED, OFFENDED_AGAINST) or is_hostile(self.layout.kind_of(type_) or type_)
+
+    def _with_confirmed(self, near: Neighbours, nodes: Collection[int]) -> Neighbours:
+        asked = set(nodes) if self._confirmed else set()
+        if ties := [(a, b) for a, b in self._confirmed if a in asked and b not in self._barred]:
+            known, sizes = set(zip(near.starts, near.ends, strict=True)), self.sizes(b for _, b in ties)
+            for a, b in (tie for tie in ties if tie not in known):
+                for column, value in zip(
+                    near, (a, b, sizes[b], False, self._confirmed[a, b], 1), strict=True
+                ):
+                    cast(list[Any], column).append(value)
+        return near
+
+    @cached_property
+    def _confirmed(self) -> dict[NodePair, bool]:
+        """In a user's own graph they are only verdicts. Both ways, with whether each ends at a person."""
+        verdicts = {} if self.layout.own else stored_verdicts(self.store.read, {})
+        pairs = [pair for pair, each in verdicts.items() if each.verdict == "confirmed"]
+        ends = (
+            entities_by_key(self.store, self.layout, {key for pair in pairs for key in pair}) if pairs else {}
+        )
+        present = (sorted(ends[key] for key in pair) for pair in pairs if pair <= ends.keys())
+        return {(a.node, b.node): b.is_person for both in present for a, b in (both, both[::-1])}
 
     def _joins(self, type_: str) -> bool:
         layout = self.layout

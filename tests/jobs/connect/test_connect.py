@@ -179,3 +179,7 @@ def test_a_graph_of_your_own_is_only_read(workspace):
     }
     assert workspace.connect("Worker 0", "Worker 7", "Club 5").chains
     assert users_graph.everything(workspace) == before
+
+    settings(workspace, users_graph.mapping("write = true"))
+    workspace.review("confirm", 0, 59)
+    assert workspace.connect(0, 59).chains[0].ids == ["0", "59"]
