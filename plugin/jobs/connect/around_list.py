@@ -93,19 +93,25 @@ class AroundList:
 
 def in_words(touches: Sequence[Touch], names: Mapping[str, str]) -> str:
     """`names` are the subjects', by id."""
-    alike: dict[tuple[str | None, bool], list[Touch]] = {}
+    by_way: dict[str | None, list[Touch]] = {}
     for touch in touches:
-        alike.setdefault((touch.through.key if touch.through else None, touch.overlap is False), []).append(
-            touch
-        )
-    sentences = []
-    for (_, at_other_times), same in list(alike.items())[:MOST_NAMED]:
-        whom = listed([names[each.subject_id] for each in same[:MOST_NAMED]], len(same))
-        if shared := same[0].through:
-            when = ", but at other times" * at_other_times
-            sentences.append(f"Shares {shared.name} (which joins {shared.joins:,}) with {whom}{when}.")
-        else:
-            sentences.append(f"Is recorded directly with {whom}.")
-    if rest := sum(map(len, list(alike.values())[MOST_NAMED:])):
+        by_way.setdefault(touch.through.key if touch.through else None, []).append(touch)
+    ways = list(by_way.values())
+    sentences = [_sentence(same, names) for same in ways[:MOST_NAMED]]
+    if rest := sum(map(len, ways[MOST_NAMED:])):
         sentences.append(f"Shares something with {rest:,} more of the list.")
     return " ".join(sentences)
+
+
+def _sentence(touches: Sequence[Touch], names: Mapping[str, str]) -> str:
+    """Of touches that go the same way."""
+    met = [names[each.subject_id] for each in touches if each.overlap is not False]
+    missed = [names[each.subject_id] for each in touches if each.overlap is False]
+    parts = [
+        f"{when}with {listed(whom[:MOST_NAMED], len(whom))}"
+        for when, whom in (("", met), ("at different times ", missed))
+        if whom
+    ]
+    shared = touches[0].through
+    start = f"Shares {shared.name} (which joins {shared.joins:,})" if shared else "Is recorded directly"
+    return f"{start} {', and '.join(parts)}."

@@ -20,7 +20,7 @@ def test_the_director_behind_three_small_companies_comes_first(workspace, cli, t
     assert (orla.name, orla.joins, orla.separate) == ("Orla Venmoor", 4, 3)
     ways = {each.subject_id: (each.through.name, each.overlap) for each in orla.touches}
     assert ways == {name: (f"Shell {at} Ltd", at < 2) for at, name in enumerate(SUBJECTS)}
-    assert "Shares Shell 2 Ltd (which joins 2) with Cy Vell, but at other times." in orla.why
+    assert "Shares Shell 2 Ltd (which joins 2) at different times with Cy Vell." in orla.why
     assert (agent.joins, agent.why) == (122, "Is recorded directly with Ada Quill and Bo Tarn.")
     assert orla.chance < agent.chance
     assert any("stands for those" in note for note in found.notes)
