@@ -48,7 +48,7 @@ def mail(sender, to):
 
 
 def psc(number, name):
-    data = {"kind": "individual-person-with-significant-control", "name": name, "links": {"self": f"/{name}"}}
+    data = {"kind": "individual-person-with-significant-control", "name": name, "notified_on": "2020-01-02"}
     return json.dumps({"company_number": number, "data": data}) + "\n"
 
 
@@ -144,10 +144,7 @@ def test_citations_say_what_they_count_through_merges_and_upgrades(workspace, tm
     assert [sheet[cell].value for cell in ("A4", "C3", "C4")] == ["Ann", "Bo", 1]
 
     workspace.review("same", "Ann", "Cy")
-    assert (
-        len({each.partition(", as ")[2] for each in citations(workspace, "quoted.csv")} & {"“Ann”", "“Cy”"})
-        == 1
-    )
+    assert citations(workspace, "quoted.csv") == ["quoted.csv, line 2", "quoted.csv, line 5, as “Cy”"]
     workspace.review("undo", "Ann", "Cy")
 
     # As schema 1 stored it: numbers of which nothing says what they count.
