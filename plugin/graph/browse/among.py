@@ -72,7 +72,7 @@ def ties_among(store: Store, layout: Layout, nodes: Collection[int]) -> list[Tie
     """Facts, leads, possible matches, and the ties that a custom query derived."""
     types = [*_read_types(store, layout), layout.prediction_type, POSSIBLY_SAME]
     rows = store.read(_query("ties", layout, types), nodes=list(nodes), few=FEW)
-    ties = [Tie(**dict(row, days=[_days(*each) for each in row["days"]])) for row in rows]
+    ties = [Tie(*row)._replace(days=[_days(*each) for each in row["days"]]) for row in rows]
     is_read = {"predicted": lambda _: True, "derived": _queried(layout).__contains__, None: layout.is_fact}
     return [each for each in ties if each.made in is_read and is_read[each.made](each.type)]
 

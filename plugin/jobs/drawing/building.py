@@ -34,19 +34,6 @@ def build_chart(context: Context, places: Iterable[Place | str]) -> Chart:
     )
 
 
-def places_of(chart: Chart) -> list[Place]:
-    return [
-        Place(
-            each.fold.hub if each.fold else each.key,
-            each.x,
-            each.y,
-            each.subject,
-            each.fold and each.fold.kind,
-        )
-        for each in chart.nodes
-    ]
-
-
 def at_home(places: Iterable[Place], aliases: Mapping[str, str]) -> list[Place]:
     """One for each of today's nodes, and for each fold. The record that kept its key keeps its place."""
     found: dict[tuple[str, str | None], Place] = {}

@@ -22,7 +22,7 @@ def wrapped(text: str, width: float) -> list[str]:
     for word in xml_text(text).split():
         if lines and width_of(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
-        elif width_of(word) <= 1.5 * width:
+        elif width_of(word) <= max(1.5 * width, 12):
             lines.append(word)
         else:
             lines.append("")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -132,7 +132,7 @@ def _proposed(
     context: Context, ties: list[Tie], by_node: Mapping[int, Typed], verdicts: Mapping[Pair, Verdict]
 ) -> Iterator[Line]:
     """The possible matches, and each pair's best lead, unless the two are likely one person."""
-    rows = [
+    rows: list[dict[str, Any]] = [
         tie.proposal | {"a_key": by_node[tie.a].key, "b_key": by_node[tie.b].key, "type": tie.type}
         for tie in ties
         if tie.proposal

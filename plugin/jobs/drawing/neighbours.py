@@ -1,7 +1,7 @@
 """Whom or what a node could be expanded to, by kind."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import product
 
 import msgspec
@@ -74,7 +74,7 @@ def neighbour_nodes(context: Context, entity: Typed) -> dict[str, set[int]]:
         found[f"derived:{group.kind}"] |= others - {entity.node, *muted.values()}
     leads = read_leads(store, layout, node=entity.node, kind=None, job=None, limit=None)
     leads = open_leads(context, leads, verdicts)
-    pairs = {
+    pairs: dict[str, Sequence[Collection[str]]] = {
         "confirmed:": [pair for pair, each in verdicts.items() if each.verdict == "confirmed"],
         "predicted:": list(zip(leads["a_key"], leads["b_key"], strict=True)),
         "possibly the same:": list(read_match_scores(store, layout, entity.node)),

@@ -16,10 +16,12 @@ ALONG = np.linspace(0, 1, 41)
 
 
 def centres(chart: Chart, sizes: np.ndarray) -> np.ndarray:
-    """(nodes, 2), for boxes of `sizes` (nodes, 2). Given positions keep their arrangement. No boxes overlap."""
+    """(nodes, 2), for boxes of `sizes` (nodes, 2). They follow given positions, and never overlap."""
     number = {each.key: at for at, each in enumerate(chart.nodes)}
     graph = nx.empty_graph(len(number))
-    graph.add_edges_from((number[each.a], number[each.b]) for each in chart.lines)
+    # A lead is longer than a fact, so that it does not put two people side by side.
+    for line in sorted(chart.lines, key=lambda each: each.score is None):
+        graph.add_edge(number[line.a], number[line.b], length=1 if line.score is None else 1.6)
     given = {at: (each.x, each.y) for at, each in enumerate(chart.nodes) if None not in (each.x, each.y)}
     if len(set(given.values())) > 1:
         return _parted(_completed(graph, given), sizes)
@@ -69,7 +71,7 @@ def _shelved(graph: nx.Graph, sizes: np.ndarray) -> np.ndarray:
     width = max(0.8 * PAGE, 0.7 * STEP * len(graph) ** 0.5)
     for part in sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True):
         alone = nx.empty_graph(part)
-        alone.add_edges_from(graph.edges(part))
+        alone.add_edges_from(graph.edges(part, data=True))
         inner = _parted(_laid_out(nx.convert_node_labels_to_integers(alone)), sizes[part])
         inner -= (inner - sizes[part] / 2).min(0)
         across, down = (inner + sizes[part] / 2).max(0)
@@ -88,7 +90,7 @@ def _laid_out(graph: nx.Graph) -> np.ndarray:
         points = _array(nx.spring_layout(graph, seed=0).values())
         points *= 0.7 * STEP / _spacing(points)
     else:
-        steps = nx.floyd_warshall_numpy(graph)
+        steps = nx.floyd_warshall_numpy(graph, weight="length")
         distances = {at: dict(enumerate(row)) for at, row in enumerate(steps)}
         start = nx.spring_layout(graph, seed=0)
         points = _array(nx.kamada_kawai_layout(graph, distances, start).values())
@@ -98,7 +100,7 @@ def _laid_out(graph: nx.Graph) -> np.ndarray:
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T
     # The first node, which is the first subject, is at the left or the top.
     points *= np.where(points[0] > 0, -1, 1)
-    return points[:, ::-1] * (1, 0.7) if np.ptp(points[:, 0]) + STEP > PAGE else points * (1.1, 0.8)
+    return points[:, ::-1] * (1, 0.6) if np.ptp(points[:, 0]) + STEP > PAGE else points * (1.25, 0.8)
 
 
 def _completed(graph: nx.Graph, given: dict) -> np.ndarray:

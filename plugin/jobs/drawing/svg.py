@@ -13,6 +13,8 @@ from tiefinder.phrases import listing
 
 # In pixels.
 NAME, SMALL, MARGIN, LEGEND_COLUMN = 13, 10.5, 20, 260
+# Around a label, so that enough of a short line shows to tell its basis.
+CLEAR = 9
 # More labels would bury the lines. A lead or a match always has its own, if there is room.
 MOST_LABELLED = 150
 # Where along a line its label is tried, of the 41 points.
@@ -27,16 +29,24 @@ def as_svg(chart: Chart) -> str:
     router, room = Router(middles, sizes), _Room(middles, sizes)
     strokes, extent = [], [middles - sizes / 2, middles + sizes / 2]
     # Leads choose first, so that they are never the ones left without a label.
-    for line in sorted(chart.lines, key=lambda each: (each.score is None, each.basis == "derived")):
+    lines = sorted(chart.lines, key=lambda each: (each.score is None, each.basis == "derived"))
+    curves = [router.route(number[each.a], number[each.b]) for each in lines]
+    traced, is_sparse = np.array([*map(points_on, curves)]), len(lines) <= MOST_LABELLED
+    is_guess = np.array([each.score is not None for each in lines])
+    for at, (line, curve, points) in enumerate(zip(lines, curves, traced, strict=True)):
         a, b = number[line.a], number[line.b]
-        points = points_on(curve := router.route(a, b))
-        is_labelled = line.score is not None or len(chart.lines) <= MOST_LABELLED
+        # A label keeps off other lines if it can, and always off a lead, which it would pass off as a fact.
+        others = (np.arange(len(lines)) != at) & is_sparse
+        label = (is_sparse or is_guess[at]) and (
+            room.label(_label(line), points, traced[others])
+            or room.label(_label(line), points, traced[others & is_guess & ~is_guess[at]])
+        )
         strokes.append(
             {
                 "line": line,
                 "curve": curve,
                 "told": f"{chart.nodes[a].name} and {chart.nodes[b].name}: {line.label} ({line.basis})",
-                "label": is_labelled and room.label(_label(line), points),
+                "label": label,
                 "arrow": line.directed and _arrow(points, middles[b], sizes[b]),
             }
         )
@@ -67,12 +77,13 @@ class _Room:
     def __init__(self, middles: np.ndarray, sizes: np.ndarray) -> None:
         self._middles, self._sizes = middles, sizes
 
-    def label(self, text: str, points: np.ndarray) -> dict[str, Any] | None:
+    def label(self, text: str, points: np.ndarray, avoided: np.ndarray) -> dict[str, Any] | None:
         for ems in (16, 9, 5):
             lines = wrapped(text, ems)
             size = np.array([max(map(width_of, lines)) * SMALL + 2, len(lines) * 1.2 * SMALL])
             for spot in points[list(_SPOTS)]:
-                if not (np.abs(self._middles - spot) < (self._sizes + size) / 2 + 4).all(1).any():
+                is_taken = (np.abs(self._middles - spot) < (self._sizes + size) / 2 + CLEAR).all(1).any()
+                if not (is_taken or (np.abs(avoided - spot) < size / 2 + 3).all(2).any()):
                     self._middles, self._sizes = (
                         np.vstack([self._middles, spot]),
                         np.vstack([self._sizes, size]),

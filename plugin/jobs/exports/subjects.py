@@ -1,7 +1,7 @@
 """The part of a report that is about given subjects: what `connect` found, a chart of it, and their leads."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -122,7 +122,9 @@ def _chart(context: Context, found: Connections, pieces: list[_Piece]) -> tuple[
     """It shows only what the report's text cites. Also whether all that was meant for it fitted."""
     subjects = [each.key for each in found.subjects]
     keys = dict.fromkeys(subjects if len(subjects) <= MOST_DRAWN / 2 else ())
-    facts, guesses, is_whole = [], {}, len(found.ties) <= MOST_TIES_DRAWN
+    facts: list[Fact] = []
+    guesses: dict[object, Line] = {}
+    is_whole = len(found.ties) <= MOST_TIES_DRAWN
     for piece in (*pieces, *(_Piece([key]) for key in subjects)):
         if len(keys.keys() | piece.keys) > MOST_DRAWN:
             is_whole = False
@@ -146,7 +148,10 @@ def _pieces(found: Connections, touching: Mapping[str, list[Fact]], leads: pd.Da
     for facts in list(touching.values())[:MOST_GO_BETWEENS_DRAWN]:
         shown = facts[:MOST_FACTS]
         yield _Piece([key for fact in shown for key in (fact.a_key, fact.b_key)], shown)
-    for tie in sorted(found.ties, key=lambda each: each.joins or 0)[:MOST_TIES_DRAWN]:
+    people, things = ([each for each in found.ties if each.is_person == kind] for kind in (True, False))
+    for tie in [*filter(None, (each for two in zip_longest(people, things) for each in two))][
+        :MOST_TIES_DRAWN
+    ]:
         yield _Piece([tie.key], tie.facts[:MOST_FACTS])
     subjects = {each.key for each in found.subjects}
     pairs = [each for each in leads.to_dict("records") if not each["ties"]]

@@ -9,7 +9,7 @@ from support.graphs import settings, write
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse import among
-from tiefinder.jobs.drawing.building import build_chart, places_of
+from tiefinder.jobs.drawing.building import build_chart
 from tiefinder.jobs.drawing.chart import Period
 from tiefinder.jobs.drawing.gexf import as_gexf
 from tiefinder.jobs.drawing.neighbours import neighbour_kinds, neighbours
@@ -95,7 +95,8 @@ def test_a_saved_chart_follows_the_graph(workspace, context, tmp_path):
     saved = save_chart(context, "case", [Place(key, at, 0) for at, key in enumerate((ORLA, TAVI, PELL))])
     workspace.review("same", "Orla Venmoor", "Tavi Lorne")
     assert len(shown()) == 2
-    saved = save_chart(context, "case", places_of(open_chart(context, "case")), saved.revision)
+    merged = [Place(key, x, 0) for key, x in shown().items()]
+    saved = save_chart(context, "case", merged, saved.revision)
     workspace.review("undo", "Orla Venmoor", "Tavi Lorne")
     assert shown() == {ORLA: 0, TAVI: 1, PELL: 2}
     workspace.ingest(write(tmp_path, "officers.csv", OFFICERS.replace("Pell Oster,Brack", "Una Wray,Brack")))
