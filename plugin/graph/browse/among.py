@@ -135,8 +135,8 @@ def _query(name: str, layout: Layout, types: Iterable[str]) -> str:
 
 def _day_of(value: str, last: bool) -> str:
     """Days since 1970, so that a day's thousand calls are one row."""
-    seconds = statement("browse/facts/moment", time=value, day="0", year=str(int(last)))
-    return f"toInteger(floor(({seconds}) / 86400.0))"
+    seconds = statement("browse/facts/moment", time="moment", day="0", year=str(int(last)))
+    return f"head([moment IN [{value}] | toInteger(floor(({seconds}) / 86400.0))])"
 
 
 def _days(start: int | None, end: int | None) -> Days:
