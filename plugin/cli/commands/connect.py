@@ -140,7 +140,8 @@ def _show_outside(found: Connections) -> None:
     lines = []
     for each in found.go_betweens[:MOST_OUTSIDE]:
         touched = f"touches {len(each.touches)} of the {len(found.subjects)}"
-        lines += [f"{_titled(each)} {touched}, and is recorded with {each.joins:,} in all", f"    {each.why}"]
+        links = f"{each.joins:,} direct link{'s' * (each.joins != 1)} in all"
+        lines += [f"{_titled(each)} {touched}, and has {links}", f"    {each.why}"]
     if (more := len(found.go_betweens) - MOST_OUTSIDE) > 0:
         lines.append(f"--json gives {more:,} more.")
     _section("Go-betweens, by the record. The least likely to touch so many by chance come first:", lines)

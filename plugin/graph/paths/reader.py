@@ -136,7 +136,7 @@ class Reader:
         parts = {"lead": quoted(self.layout.prediction_type), "a_key": self.layout.key("a")}
         limits = {"ends": None if ends is None else list(ends), "least": least, "most": most}
         rows = self._read("guesses", parts, nodes=list(nodes), likely=LIKELY_SAME, **limits)
-        return [Guess(*row[:8], _membership(row)) for row in rows]
+        return [Guess._make((*row[:8], _membership(row))) for row in rows]
 
     def facts(self, pairs: Iterable[NodePair], people: Collection[int]) -> dict[NodePair, list[Fact]]:
         """Those by which each pair is joined. `people` holds those of their nodes that are people."""

@@ -107,7 +107,7 @@ def test_unclear_entries_hostility_and_sensitive_groups(workspace, cli, tmp_path
         ("3", "Tavi Brindle"),
         ("4", "Ines Hask"),
         ("5", "Jon Pell"),
-        ("6", "Tavi Brindel"),
+        ("6", "Tavi J. Brindle"),
     ]
     ties = [("1", "3", "friend"), ("3", "4", "enemy of"), ("2", "5", "friend")]
     workspace.ingest(
