@@ -70,7 +70,9 @@ def init(
 
 @commands.command()
 def clean(
-    verdicts: Annotated[bool, typer.Option("--verdicts", help="Also delete the analysts' verdicts.")] = False,
+    verdicts: Annotated[
+        bool, typer.Option("--verdicts", help="Also delete the analysts' verdicts and saved charts.")
+    ] = False,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:

@@ -60,6 +60,7 @@ def _what_goes(erasure: Erasure) -> list[str]:
         "verdicts on them, with their notes": erasure.verdicts,
         "relationships that you added to their node": erasure.added_relationships,
         "mentions of them in other records, replaced by a mark": erasure.mentions,
+        "saved charts from which they are taken out": erasure.charts,
         "stored models, which `explain` needs until you score again": erasure.models,
     }
     lines = [f"{what}: {count:,}" for what, count in counts.items() if count]

@@ -103,8 +103,11 @@ def explain(
     show(f"\nThese terms add up to the log-odds, {found.log_odds:.2f}. Those above zero make a tie likelier.")
     show_table(found.terms.round(3))
     show("\nRecorded facts:")
-    facts = found.facts.drop(columns=["a_key", "b_key"]).dropna(axis=1, how="all")
-    show_table(facts.rename(columns={"a_name": "from", "b_name": "to"}), "None joins them.")
+    for basis, wording, citation in found.facts[["basis", "wording", "citation"]].to_numpy():
+        # The facts behind a derived tie are listed too, each with its own citation.
+        show(f"  {wording}  [{basis if basis == 'derived' else citation}]")
+    if found.facts.empty:
+        show("None joins them.")
     if found.shared_attributes:
         show(f"\nShared attributes: {'; '.join(found.shared_attributes[:12])}")
 
@@ -113,7 +116,10 @@ def explain(
 def query(
     cypher: Annotated[
         str,
-        typer.Argument(help="Cypher, or top_leads, leads_for_person, evidence_for_pair or bridging_leads."),
+        typer.Argument(
+            help="Cypher, or top_leads, leads_for_person, evidence_for_pair, bridging_leads, "
+            "ties_of_subject, shortest_chains or go_betweens."
+        ),
     ],
     param: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter, as text.")

@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tiefinder.graph.schema.keys import key_parts
+from tiefinder.graph.schema.name_terms import TERMS, terms_of
+from tiefinder.graph.schema.other_names import holds_names
 from tiefinder.graph.stored.descriptions import Description, stored_labels
 
 # Names and JSON never hold this character, so it can part the items of a list.
@@ -72,6 +74,11 @@ def entity_table(nodes: np.ndarray, descriptions: Sequence[Description]) -> tupl
         places = np.full(len(keys), -1)
         places[owners] = np.arange(len(owners))
         table[header] = cells.take(pa.array(places, mask=(places < 0) | unfinished))
+    others = [table[header].to_pylist() for header in columns if holds_names(header.rpartition(":")[0])]
+    table[TERMS] = [
+        terms_of(id_, [str(name) for name in called if name is not None])
+        for id_, *called in zip(ids, names, *others, strict=True)
+    ]
     return pa.table(table), unfinished[rows]
 
 

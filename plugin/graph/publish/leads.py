@@ -1,6 +1,4 @@
-"""Reading published leads, and the recorded facts around them."""
-
-from collections.abc import Iterable
+"""Reading published leads."""
 
 import pandas as pd
 
@@ -9,19 +7,6 @@ from tiefinder.graph.client.store import Store
 from tiefinder.graph.publish.publish import read_between_commits
 from tiefinder.graph.schema.layout import LIKELY_SAME, Layout
 from tiefinder.loaders.vocabulary import kind_name
-
-FACT_COLUMNS = [
-    "a_name",
-    "type",
-    "b_name",
-    "source",
-    "sheet",
-    "row",
-    "occurrences",
-    "through",
-    "a_key",
-    "b_key",
-]
 
 
 def read_leads(
@@ -45,14 +30,6 @@ def read_leads(
     for name in ("guess", "guess_key"):
         leads[name] = pd.Series([text or None for text in columns[name]], dtype=object)
     return leads
-
-
-def facts_between(store: Store, layout: Layout, pairs: Iterable[tuple[int, int]]) -> pd.DataFrame:
-    """What is recorded between each pair of nodes, with its source and row."""
-    rows = store.read(
-        statement("publish/leads/facts_between", **ends(layout)), pairs=[list(pair) for pair in pairs]
-    )
-    return pd.DataFrame([tuple(row) for row in rows], columns=FACT_COLUMNS, dtype=object)
 
 
 def ends(layout: Layout) -> dict[str, str]:

@@ -12,6 +12,7 @@ import msgspec
 import pandas as pd
 
 from tiefinder.graph.schema.keys import internal_key, key_parts
+from tiefinder.graph.schema.name_terms import TERMS, terms_of_node
 from tiefinder.loaders.tables import Tables
 
 ENTITY_LABEL = "TiefinderEntity"
@@ -86,6 +87,7 @@ def merged(key: str, descriptions: Sequence[Description]) -> MergedNode:
         value = values[0] if len(values) == 1 else as_property(values)
         if field not in ("id", "name") or value != properties[field]:
             properties[property_name(field, ("id", "name"))] = value
+    properties[TERMS] = terms_of_node(properties)
     return MergedNode(stored_labels(descriptions), properties)
 
 

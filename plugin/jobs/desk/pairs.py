@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.facts import fact_table
 from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.browse.neighbours import Chains, chains_between
-from tiefinder.graph.publish.leads import facts_between
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.graph.schema.catalogue import read_catalogue
@@ -126,7 +126,5 @@ def _evidence(
         "shared": chains.shared,
         "chains": [list(map(shown, between)) for between in chains.between],
         "timeline": timeline(context, [(x.node, y.node) for x, y in steps]),
-        "facts": facts_between(
-            context.store, context.layout, dict.fromkeys((x.node, y.node) for x, y in steps)
-        ),
+        "facts": fact_table(context.store, context.layout, ((x.node, y.node) for x, y in steps)),
     }

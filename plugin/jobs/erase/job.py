@@ -15,6 +15,7 @@ from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.graph.stored.erasures import Erased, delete_erasures, new_erasure, stored_erasures
 from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.erase.charts import count_charts, erase_from_charts
 from tiefinder.jobs.erase.files import files_that_stay, files_to_delete, remove_traces
 from tiefinder.jobs.erase.finding import find_subject
 from tiefinder.owning.layout import model_folders
@@ -35,6 +36,7 @@ class Erasure:
     # Others' records and facts in which the name is replaced by a mark.
     mentions: int = 0
     models: int = 0
+    charts: int = 0
     files: list[Path] = field(default_factory=list)
     rewrites_database: bool = False
     # What tiefinder cannot or may not clean.
@@ -59,6 +61,7 @@ def erase(context: Context, person: str, agree: Callable[[Erasure], bool]) -> Er
         context.home.begin_erasure()
         if subject:
             lock.transaction(lambda run: erase_subject(run, context.layout, subject, erased))
+        erase_from_charts(context, erased, subject)
         remove_traces(context, erased)
     _rewrite_database(context)
     erasure.done = True
@@ -69,6 +72,7 @@ def finish_erasures(context: Context) -> None:
     """Do what is left of one that was cut short."""
     with context.locked("an erasure"):
         for erased in stored_erasures(context.store.read):
+            erase_from_charts(context, erased)
             remove_traces(context, erased)
     _rewrite_database(context)
 
@@ -115,6 +119,7 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     read, own = context.store.read, context.layout.own
     erasure = Erasure(models=len(model_folders(context.home.models)), files=files_to_delete(context, erased))
     erasure.your_files, erasure.backups = files_that_stay(context, erased)
+    erasure.charts = count_charts(context, erased, subject)
     erasure.rewrites_database = context.home.local is not None
     if context.home.local is None:
         erasure.staying.append("what your server's files, logs and backups keep of deleted data")

@@ -8,6 +8,7 @@ from tiefinder.graph.results.identities import stored_identities
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.identity.merging import write_merges
 from tiefinder.jobs.score.model_files import kept_runs, remove_models
+from tiefinder.owning.charts import ChartFiles
 from tiefinder.owning.layout import model_folders
 
 
@@ -33,4 +34,7 @@ def clean(context: Context, verdicts: bool) -> dict[str, int]:
         remove_models(folders)
         with suppress(OSError):  # it holds something of the user's
             context.home.models.rmdir()
+    # Like verdicts, charts are an analyst's own work.
+    if verdicts and (charts := ChartFiles(context.home.folder).remove_all()):
+        removed["charts"] = charts
     return {**removed, "models": models, "verdicts_kept": remains.verdicts}

@@ -80,6 +80,15 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
     return Handover(stakes.claims_after(moves, keys - tables.keys()), moves, names, rewritten)
 
 
+def new_keys(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], keys: set[str]) -> dict[str, str]:
+    """Where verdicts on these would go. Nothing is refused for them, and no claim is kept."""
+    if not keys:
+        return {}
+    stakes = _Stakes(run, stored, loads, keys)
+    same_ids = {key: new for key in keys if (new := stakes.rekeyed(key))}
+    return stakes.successors(keys - same_ids.keys(), ()) | same_ids
+
+
 class _Stakes:
     """Who has each of these keys now, and who will have it once the loads are written."""
 

@@ -21,6 +21,7 @@ from tiefinder.jobs.ingest.read import Incoming
 from tiefinder.jobs.ingest.sense.together import make_sense
 from tiefinder.jobs.ingest.watched_option import shown_watched
 from tiefinder.jobs.ingest.write import record_sources, write_loads
+from tiefinder.owning.charts import ChartFiles
 
 
 def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> list[str]:
@@ -31,6 +32,7 @@ def ingest(context: Context, incoming: Sequence[Incoming], joining: Joining) -> 
     with context.locked("a load") as lock:
         plan = plan_loads(context, context.sources(), incoming, joining)
         write_loads(lock, context.layout, plan)
+        ChartFiles(context.home.folder).follow(plan.charted)
     return [load.source.name for load in plan.loads]
 
 
@@ -43,6 +45,7 @@ def reload(context: Context, lock: Lock, incoming: Sequence[Incoming], vet: Call
         if not load.incoming.is_follower:
             vet(load.source)
     write_loads(lock, context.layout, plan)
+    ChartFiles(context.home.folder).follow(plan.charted)
 
 
 def remove(context: Context, name: str) -> str:

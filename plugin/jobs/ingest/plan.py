@@ -14,13 +14,14 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.ingest.alias_keys import alias_keys
 from tiefinder.jobs.ingest.apart import refuse_merging_different
 from tiefinder.jobs.ingest.erased import leave_out_erased
-from tiefinder.jobs.ingest.following import Handover, hand_over
+from tiefinder.jobs.ingest.following import Handover, hand_over, new_keys
 from tiefinder.jobs.ingest.loads import Joining, Load
 from tiefinder.jobs.ingest.naming import refuse_doubling, source_name
 from tiefinder.jobs.ingest.read import Incoming, apply_axioms
 from tiefinder.jobs.ingest.strangers import refuse_renumbering, refuse_strangers, report_conflicts
 from tiefinder.jobs.ingest.watched import mark_watched
 from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.owning.charts import ChartFiles
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class LoadPlan:
     handover: Handover
     # The erasures that this load has found under further keys.
     erasures: list[Erased]
+    # The new keys of those on saved charts.
+    charted: dict[str, str]
 
 
 def plan_loads(
@@ -51,10 +54,11 @@ def plan_loads(
     mark_watched(context, stored, loads, erased)
     _checked(context, stored, loads, joining)
     if not context.has_database:
-        return LoadPlan(loads, Handover(), [])
+        return LoadPlan(loads, Handover(), [], {})
     handover = hand_over(read, stored, loads, joining.join)
     refuse_merging_different(context, stored, [load.source for load in loads], handover)
-    return LoadPlan(loads, handover, erasures)
+    charted = new_keys(read, stored, loads, ChartFiles(context.home.folder).keys())
+    return LoadPlan(loads, handover, erasures, charted)
 
 
 def _checked(

@@ -26,6 +26,7 @@ from tiefinder.jobs.network.muted import muted_error
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.loaders.vocabulary import KNOWS, kind_name
 from tiefinder.progress import notice
+from tiefinder.shell import command_line
 
 ACTIONS: dict[str, Any] = {"confirm": "confirmed", "reject": "rejected", "unsure": "unsure", "undo": None}
 
@@ -104,7 +105,10 @@ def find_pair(context: Context, a: str, b: str) -> tuple[Entity, Entity]:
     if first.node == second.node:
         raise InputError(f"Both names mean {first.name}. Name two different people.")
     if not first.is_person:
-        raise InputError(f"Neither {first.name} nor {second.name} is a person.")
+        raise InputError(
+            f"Neither {first.name} nor {second.name} is a person. "
+            f"To see what joins them, run: {command_line('tiefinder', 'connect', a, b)}"
+        )
     return first, second
 
 

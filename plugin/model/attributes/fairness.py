@@ -1,12 +1,13 @@
 """The rule of fair evidence: what two people may share without its becoming a reason to suspect a tie."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.attributes import likeness
+from tiefinder.model.attributes.by_name import NameRule, is_among, is_sensitive_group, objection_to_relation
 from tiefinder.model.attributes.column import Column
 from tiefinder.model.attributes.lexicon import Objection, lexicon, words_of
 
@@ -29,19 +30,7 @@ Ties = Callable[[], csr_array]
 
 
 @dataclass(frozen=True)
-class Rule:
-    """With the names by which the settings overrule it."""
-
-    use: Collection[str] = ()
-    ignore: Collection[str] = ()
-    # As `use`, but `gender` also stands for its one-hot columns, such as `gender_female`.
-    sensitive: Collection[str] = ()
-
-    def allows(self, name: str) -> bool:
-        words = words_of(name)
-        starts = (listed and words[: len(listed)] == listed for listed in map(words_of, self.sensitive))
-        return is_among(name, self.use) or any(starts)
-
+class Rule(NameRule):
     def left_out(self, columns: Sequence[Column], people: int, ties: Ties | None = None) -> dict[str, str]:
         """The attributes that are no fair evidence, each with the reason."""
         found, open_ = {}, []
@@ -64,18 +53,11 @@ class Rule:
             return IGNORED
         if self.allows(name):
             return None
-        objections, is_seat = lexicon().objections, bool(lexicon().seats.places(words_of(name)))
-        for section in ("sensitive", "computed", "provenance", *(() if is_seat else ("political",))):
-            if objections[section].fits_name(name, column.is_coded, of_relation=True):
-                return REASONS[section]
+        if section := objection_to_relation(name, column.is_coded):
+            return REASONS[section]
         if 2 * sum(map(is_sensitive_group, column.texts)) > len(column.texts):
             return REASONS["sensitive"]
         return REASONS["computed"] if ties and _is_computed(column, people, ties) else None
-
-
-def is_among(name: str, names: Collection[str]) -> bool:
-    """In any spelling: `Modularity Class` is `modularity_class`."""
-    return name in names or words_of(name) in filter(None, map(words_of, names))
 
 
 def is_sensitive_value(value: str, plain: bool) -> bool:
@@ -85,12 +67,6 @@ def is_sensitive_value(value: str, plain: bool) -> bool:
 
 def is_sensitive_keyword(word: str) -> bool:
     return any(lexicon().objections[section].fits_keyword(word) for section in _PERSONAL)
-
-
-def is_sensitive_group(name: str) -> bool:
-    """Whether a group is only a sensitive value, such as `Sunni Muslim`, and not a body that one joins."""
-    words = words_of(name)
-    return lexicon().objections["sensitive"].fits_value(words, True) and not lexicon().is_body(words)
 
 
 def _objection(column: Column) -> str | None:

@@ -127,15 +127,19 @@ function facts({ facts: rows, ends }) {
     .toSorted((x, y) => nearness(y) - nearness(x))
     .map((fact) => [
       entityLink(endOf(fact, "a")),
-      [capital(kindWords(fact.type)), fact.occurrences > 1 && ` (${number(fact.occurrences)} times)`],
+      [
+        h("bdi", capital(fact.role)),
+        fact.occurrences > 1 && ` (${number(fact.occurrences)} times)`,
+        fact.dates && `, ${fact.dates}`,
+      ],
       entityLink(endOf(fact, "b")),
       sourceOf(fact),
     ]);
   return table(["From", "Fact", "To", "Source"], cells);
 }
 
-function sourceOf({ source, sheet, row, through }) {
+function sourceOf({ source, place, through }) {
   if (source === "derived") return ["Derived from ", h("bdi", [through ?? "other facts"].flat().join(", "))];
   const name = source === "analyst" ? "An analyst’s verdict" : (source ?? "Your graph");
-  return [h("bdi", name), sheet != null && `, sheet ${sheet}`, row != null && `, row ${row}`];
+  return [h("bdi", name), place && [", ", h("bdi", place)]];
 }

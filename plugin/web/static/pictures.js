@@ -28,7 +28,7 @@ export function pairPicture({ ends, lead, chains, shared, facts }) {
     const between = facts.filter((fact) =>
       [x.key, y.key].every((key) => key === fact.a_key || key === fact.b_key),
     );
-    return [...new Set(between.map((fact) => kindWords(fact.type)))].join(", ");
+    return [...new Set(between.map((fact) => fact.role))].join(", ");
   };
   const step = (x, y) => h("span.step", { title: kindsBetween(x, y) }, h("span", kindsBetween(x, y)));
   const rung = (between) =>
