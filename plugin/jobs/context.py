@@ -8,7 +8,8 @@ from tiefinder.errors import InputError
 from tiefinder.graph.browse.name_index import index_names
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Store
-from tiefinder.graph.results.verdicts import Pair, Verdict, stored_verdicts
+from tiefinder.graph.results.history import About, Entry
+from tiefinder.graph.results.verdicts import Pair, Verdict, stored_history, stored_verdicts
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.graph.setup import set_up
 from tiefinder.graph.stored.aliases import stored_homes
@@ -65,3 +66,7 @@ class Context:
 
     def verdicts(self) -> dict[Pair, Verdict]:
         return stored_verdicts(self.store.read, self.aliases())
+
+    def history(self, about: About = "tie") -> dict[Pair, list[Entry]]:
+        """Each pair's earlier verdicts, and its notes that have no verdict, oldest first."""
+        return stored_history(self.store.read, self.aliases(), about)

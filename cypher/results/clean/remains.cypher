@@ -1,3 +1,3 @@
 RETURN EXISTS { MATCH (:TiefinderSchema|TiefinderLock|TiefinderRun) } AS set_up,
        EXISTS { MATCH (:TiefinderSource|TiefinderEntity) } AS loaded,
-       COUNT { MATCH (:TiefinderVerdict|TiefinderIdentity) } AS verdicts
+       COUNT { MATCH (:TiefinderVerdict|TiefinderIdentity|TiefinderHistory) } AS verdicts

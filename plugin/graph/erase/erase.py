@@ -15,6 +15,7 @@ from tiefinder.graph.client.store import Run
 from tiefinder.graph.erase.masking import Mask
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdraw
+from tiefinder.graph.results.history import Entry
 from tiefinder.graph.results.identities import (
     Identity,
     move_identities,
@@ -42,7 +43,7 @@ from tiefinder.graph.stored.sources import save_sources, stored_sources
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import Phrases, words_in
 
-Judged = TypeVar("Judged", Verdict, Identity)
+Judged = TypeVar("Judged", Verdict, Identity, Entry)
 
 # These tie a fact to its source and to its ends' keys, and are not the source's text.
 _BOOKKEEPING = ("source", "_from", "_to")
@@ -207,6 +208,7 @@ def _clean_verdicts(
     run: Run, subject: Subject, erased: Erased, mentions: Mentions, rekeyed: dict[str, str]
 ) -> None:
     in_notes, mask = subject.in_notes(), Mask([erased])
+    in_reasons = Phrases.of(subject.names or subject.ids)
     renamed = {
         old.key
         for stored, masked in mentions.entities.values()
@@ -217,8 +219,13 @@ def _clean_verdicts(
     def cleaned(each: Judged) -> Judged | None:
         if {each.a_key, each.b_key} & {*subject.keys}:
             return None
-        note, by = (in_notes.replaced(text, erased.mark) for text in (each.note, each.by))
-        return replace(each, note=note, by=by)
+        typed = [name for name in ("note", "by", "ended_by") if hasattr(each, name)]
+        texts = {name: in_notes.replaced(getattr(each, name), erased.mark) for name in typed}
+        # A reason that cites them goes whole, as its lead does.
+        why = getattr(each, "why", "")
+        if in_notes.occur_in(why) or in_reasons.occur_in(why):
+            texts["why"] = ""
+        return replace(each, **texts)
 
     rewrite_verdicts(run, cleaned)
     rewrite_identities(run, cleaned)

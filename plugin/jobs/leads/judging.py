@@ -38,11 +38,11 @@ def judge(
     if action in VERDICTS:
         return decide(context, action, *find_records(context, a, b), note, by, patience=None)
     if action != "undo" or not (identity := find_identity(context, a, b)):
-        return review(context, action, a, b, note, by)
+        return review(context, action, a, b, note or None, by)
     # Of a pair's two verdicts, the later is undone first.
     tie = context.verdicts().get(identity.nodes(context.aliases()))
     if tie and tie.at > identity.at:
-        review(context, "undo", tie.a_key, tie.b_key)
+        review(context, "undo", tie.a_key, tie.b_key, by=by)
     else:
         undo_identity(context, identity.a_key, identity.b_key, patience=None)
     if tie:

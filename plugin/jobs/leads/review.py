@@ -16,11 +16,12 @@ from tiefinder.graph.browse.lookup import NobodyError, entities_by_key, find_ent
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.publish.guess import guessed_pairs, unpacked
 from tiefinder.graph.publish.leads import read_leads
+from tiefinder.graph.results.history import pair_today
 from tiefinder.graph.results.muted import muted_keys
-from tiefinder.graph.results.runs import current_runs, stored_runs
+from tiefinder.graph.results.runs import current_runs, leads_of_run, stored_runs
 from tiefinder.graph.results.verdicts import Pair, Verdict, mirror_verdicts, replace_verdict
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.identity.records import several_verdicts
+from tiefinder.jobs.identity.records import keys_at, several_verdicts
 from tiefinder.jobs.leads.guesses import fold_guesses, typical_of
 from tiefinder.jobs.network.muted import muted_error
 from tiefinder.jobs.score.freshness import GraphState
@@ -36,24 +37,27 @@ def review(
     action: str,
     a: str,
     b: str,
-    note: str = "",
+    note: str | None = None,
     by: str | None = None,
     kind: str | None = None,
     job: str | None = None,
 ) -> Verdict | None:
-    """Record a verdict, or undo one. `kind` and `job` are the lead's; by default, of the pair's best."""
+    """Record a verdict, or undo one. `kind` and `job` are the lead's; by default, of the pair's best.
+
+    With None for a `note`, that of the verdict which it replaces is kept.
+    """
     if action not in ACTIONS:
         raise InputError(f"A review is one of {', '.join(ACTIONS)}, not {action!r}.")
     context.prepare_to_write()
+    who, now = by or getpass.getuser(), datetime.now(UTC)
     try:
         first, second = find_pair(context, a, b)
     except NobodyError:
-        if action != "undo" or not _undo_as_listed(context, a, b):
+        if action != "undo" or not _undo_as_listed(context, a, b, who):
             raise
         return None
     pair = frozenset((first.key, second.key))
     earlier, verdict = context.verdicts().get(pair), None
-    who, now = by or getpass.getuser(), datetime.now(UTC)
     guess = guess_of_pair(context, first, second, job)
     if guess and not guess["is_proposed"]:
         # Such a group may be an event. Only a lead of the job that predicts attendance records attendance.
@@ -61,30 +65,55 @@ def review(
         if not is_direct:
             ends = (first.key, second.key, first.name, guess["b_name"])
             return _review_ties(
-                context, guess, Verdict(*ends, "unsure", guess["kind"], who, now, note), action
+                context, guess, Verdict(*ends, "unsure", guess["kind"], who, now), action, note
             )
     if ACTIONS[action]:
-        kind = kind or _proposed_kind(context, first, second, earlier, guess)
-        verdict = Verdict(
-            first.key, second.key, first.name, second.name, ACTIONS[action], kind, who, now, note
-        )
-    elif earlier is None and not _undo_as_listed(context, a, b):
+        leads = leads_of_pair(context, first, second).to_dict("records")
+        kind = kind or _proposed_kind(leads, first, second, earlier, guess)
+        leads = [each for each in (*leads, guess) if each and each["kind"] == kind]
+        lead = max(leads, key=lambda each: each["job"] == job, default=None)
+        verdict = Verdict(first.key, second.key, first.name, second.name, ACTIONS[action], kind, who, now)
+        verdict = _completed(verdict, note, lead, earlier)
+    elif earlier is None and not _undo_as_listed(context, a, b, who):
         raise InputError(f"There is no verdict on {first.name} and {second.name} to undo.")
-    keep_verdicts(context, {pair: verdict})
+    keep_verdicts(context, {pair: verdict}, who)
     return verdict
 
 
-def keep_verdicts(context: Context, verdicts: Mapping[Pair, Verdict | None]) -> None:
+def keep_verdicts(context: Context, verdicts: Mapping[Pair, Verdict | None], by: str | None = None) -> None:
     """It takes no lock, so that an analyst never waits for a run."""
-    aliases = context.aliases()
+    aliases, who = context.aliases(), by or getpass.getuser()
 
     def record(run: Run) -> None:
         for pair, verdict in verdicts.items():
-            replace_verdict(run, aliases, pair, verdict)
+            replace_verdict(run, aliases, pair, verdict, who)
         if context.layout.own:
             mirror_verdicts(run, aliases)
 
     context.store.transaction(record)
+
+
+def scored_verdicts(context: Context) -> dict[Pair, Verdict]:
+    """As `Context.verdicts`. One of schema 1 gets its score from the last kept run that had its lead."""
+    verdicts, aliases = context.verdicts(), context.aliases()
+    lacking = {pair: each for pair, each in verdicts.items() if each.score is None}
+    for record in stored_runs(context.store.read) if lacking else ():
+        later = {pair for pair, each in lacking.items() if each.at > record.started}
+        if record.outcome != "published" or not later:
+            continue
+        leads = leads_of_run(context.store.read, record.id)
+        keys = keys_at(aliases, {key for pair in later for key in pair})
+        leads = leads[leads["a_key"].isin(keys) & leads["b_key"].isin(keys)]
+        for a, b, kind, score in leads[["a_key", "b_key", "kind", "score"]].to_numpy(object):
+            if (
+                (pair := pair_today(aliases, a, b)) in lacking
+                and pair in later
+                and lacking[pair].kind == kind
+            ):
+                verdicts[pair] = msgspec.structs.replace(
+                    lacking.pop(pair), score=float(score), job=record.job
+                )
+    return verdicts
 
 
 def list_verdicts(context: Context) -> pd.DataFrame:
@@ -146,7 +175,22 @@ def pair_to_explain(context: Context, a: str, b: str, job: str | None) -> tuple[
     return first, second
 
 
-def _review_ties(context: Context, guess: dict[Any, Any], given: Verdict, action: str) -> Verdict | None:
+def _completed(
+    verdict: Verdict, note: str | None, lead: Mapping[Any, Any] | None, earlier: Verdict | None
+) -> Verdict:
+    """With its note and its lead's score and reason. What it lacks, it has from the `earlier` verdict."""
+    if lead:
+        verdict = msgspec.structs.replace(
+            verdict, score=float(lead["score"]), why=lead["why"], job=lead["job"]
+        )
+    elif earlier and earlier.kind == verdict.kind:
+        verdict = msgspec.structs.replace(verdict, score=earlier.score, why=earlier.why, job=earlier.job)
+    return msgspec.structs.replace(verdict, note=earlier.note if earlier and note is None else note or "")
+
+
+def _review_ties(
+    context: Context, guess: dict[Any, Any], given: Verdict, action: str, note: str | None
+) -> Verdict | None:
     """One verdict for each of the guess's pairs, but for those that were confirmed or rejected singly."""
     verdicts = context.verdicts()
     ties = {frozenset((given.a_key, tie["key"])): tie for tie in guess["ties"]}
@@ -158,9 +202,8 @@ def _review_ties(context: Context, guess: dict[Any, Any], given: Verdict, action
             continue
         if ACTIONS[action]:
             (a, a_name), (b, b_name) = sorted([(given.a_key, given.a_name), (tie["key"], tie["name"])])
-            changes[pair] = Verdict(
-                a, b, a_name, b_name, ACTIONS[action], tie["kind"], given.by, given.at, given.note
-            )
+            verdict = Verdict(a, b, a_name, b_name, ACTIONS[action], tie["kind"], given.by, given.at)
+            changes[pair] = _completed(verdict, note, tie | {"job": guess["job"]}, old)
         elif old:
             changes[pair] = None
     if not changes:
@@ -168,12 +211,13 @@ def _review_ties(context: Context, guess: dict[Any, Any], given: Verdict, action
             "each pair has a verdict of its own" if ACTIONS[action] else "there is no verdict on all to undo"
         )
         raise InputError(f"Of {given.a_name} and {given.b_name}, {cause}. Name two people.")
-    keep_verdicts(context, changes)
+    keep_verdicts(context, changes, given.by)
     b_name = f"{given.b_name} (pairs: {len(changes):,})"
+    given = _completed(given, note, guess, None)
     return msgspec.structs.replace(given, verdict=ACTIONS[action], b_name=b_name) if ACTIONS[action] else None
 
 
-def _undo_as_listed(context: Context, a: str, b: str) -> bool:
+def _undo_as_listed(context: Context, a: str, b: str, by: str) -> bool:
     """Go by the names and ids in the verdict itself, whose people may have left the graph."""
     verdicts = context.verdicts()
     ends = {
@@ -185,16 +229,19 @@ def _undo_as_listed(context: Context, a: str, b: str) -> bool:
     if len(pairs) > 1:
         raise several_verdicts(a, b)
     if pairs:
-        keep_verdicts(context, dict.fromkeys(pairs))
+        keep_verdicts(context, dict.fromkeys(pairs), by)
     return bool(pairs)
 
 
 def _proposed_kind(
-    context: Context, first: Entity, second: Entity, earlier: Verdict | None, guess: dict[Any, Any] | None
+    leads: list[dict[Any, Any]],
+    first: Entity,
+    second: Entity,
+    earlier: Verdict | None,
+    guess: dict[Any, Any] | None,
 ) -> str:
-    leads = leads_of_pair(context, first, second)
-    if len(leads):
-        return str(leads["kind"].iloc[0])
+    if leads:
+        return str(leads[0]["kind"])
     if earlier:
         return earlier.kind
     if guess:
