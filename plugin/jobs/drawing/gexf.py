@@ -33,10 +33,14 @@ def as_gexf(chart: Chart) -> str:
             periods="; ".join(f"{each.start or '..'}/{each.end or '..'}" for each in line.periods) or None,
             reads_from=numbers[line.a] if line.directed else None,
         )
-        colour = dict(zip("rgb", bytes.fromhex(INK[line.basis][1:]), strict=True)) | {"a": 1.0}
-        viz = {"color": colour, "shape": _SHAPES[line.basis]}
-        graph.add_edge(numbers[line.a], numbers[line.b], id=f"e{at}", viz=viz, **said)
+        graph.add_edge(numbers[line.a], numbers[line.b], id=f"e{at}", viz=look_of(line.basis), **said)
     return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_gexf(graph), ""])
+
+
+def look_of(basis: Basis) -> dict[str, Any]:
+    """An edge's `viz`."""
+    colour = dict(zip("rgb", bytes.fromhex(INK[basis][1:]), strict=True)) | {"a": 1.0}
+    return {"color": colour, "shape": _SHAPES[basis]}
 
 
 def _given(**values: Any) -> dict[str, Any]:

@@ -5,10 +5,16 @@ import unicodedata
 from typing import Any
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def xml_text(value: Any) -> Any:
     return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value
+
+
+def undirected(text: str) -> str:
+    """Without the unseen marks by which a name could reverse the text that follows it."""
+    return _DIRECTIONS.sub("", text)
 
 
 def width_of(text: str) -> float:

@@ -28,6 +28,11 @@ def centres(chart: Chart, sizes: np.ndarray) -> np.ndarray:
     return _shelved(graph, sizes)
 
 
+def as_given(chart: Chart, sizes: np.ndarray) -> np.ndarray:
+    """As `centres`, where every node has a position in pixels."""
+    return _parted(_array((each.x, each.y) for each in chart.nodes), sizes)
+
+
 class Router:
     """A line that passed behind a box would read as two ties, so it bends to miss what it can."""
 

@@ -6,13 +6,15 @@ import jinja2
 import numpy as np
 
 from tiefinder.jobs.drawing.chart import INK, MEANINGS, Chart, Line, Node
-from tiefinder.jobs.drawing.lettering import width_of, wrapped, xml_text
-from tiefinder.jobs.drawing.placing import Router, centres, points_on
+from tiefinder.jobs.drawing.lettering import undirected, width_of, wrapped, xml_text
+from tiefinder.jobs.drawing.placing import Router, as_given, centres, points_on
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import listing
 
 # In pixels.
 NAME, SMALL, MARGIN, LEGEND_COLUMN = 13, 10.5, 20, 260
+# In ems: where a name is wrapped.
+NARROW_NAME, WIDE_NAME = 9, 17
 # Around a label, so that enough of a short line shows to tell its basis.
 CLEAR = 9
 # More labels would bury the lines. A lead or a match always has its own, if there is room.
@@ -22,10 +24,12 @@ _SPOTS = (20, 17, 23, 14, 26, 11, 29, 8, 32)
 _CAUTION = "A predicted tie or a possible match is a statistical lead to check. Its number is its score."
 
 
-def as_svg(chart: Chart) -> str:
-    boxes = [_box(each) for each in chart.nodes]
+def as_svg(chart: Chart, inset: bool = False) -> str:
+    """An `inset` is set in a page of text: it keeps its given places, and has only the legend that it needs."""
+    boxes = [_box(each, WIDE_NAME if inset and not each.subject else NARROW_NAME) for each in chart.nodes]
     sizes = np.array([each["size"] for each in boxes]).reshape(-1, 2)
-    middles, number = centres(chart, sizes), {each.key: at for at, each in enumerate(chart.nodes)}
+    middles = as_given(chart, sizes) if inset else centres(chart, sizes)
+    number = {each.key: at for at, each in enumerate(chart.nodes)}
     router, room = Router(middles, sizes), _Room(middles, sizes)
     strokes, extent = [], [middles - sizes / 2, middles + sizes / 2]
     # Leads choose first, so that they are never the ones left without a label.
@@ -53,6 +57,8 @@ def as_svg(chart: Chart) -> str:
         extent.append(points[::4])
     corners = np.concatenate([*extent, *room.corners()]) if boxes else np.zeros((1, 2))
     width = max(np.ptp(corners[:, 0]), 2 * LEGEND_COLUMN + 60)
+    used = {each.basis for each in lines}
+    margin, column = (4, width // max(len(used), 1)) if inset else (MARGIN, LEGEND_COLUMN)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("tiefinder.jobs"), autoescape=True, trim_blocks=True, finalize=_shown
     )
@@ -64,10 +70,10 @@ def as_svg(chart: Chart) -> str:
         corner=corners.min(0) - ((width - np.ptp(corners[:, 0])) / 2, 0),
         width=width,
         height=np.ptp(corners[:, 1]),
-        notes=[line for note in _notes(chart) for line in wrapped(note, width / SMALL)],
-        meanings=MEANINGS,
+        notes=[line for note in ([] if inset else _notes(chart)) for line in wrapped(note, width / SMALL)],
+        meanings={basis: text for basis, text in MEANINGS.items() if basis in used or not inset},
         ink=INK,
-        px={"name": NAME, "small": SMALL, "margin": MARGIN, "column": LEGEND_COLUMN},
+        px={"name": NAME, "small": SMALL, "margin": margin, "column": column},
     )
 
 
@@ -95,9 +101,9 @@ class _Room:
         return [self._middles - self._sizes / 2, self._middles + self._sizes / 2]
 
 
-def _box(node: Node) -> dict[str, Any]:
+def _box(node: Node, ems: float) -> dict[str, Any]:
     is_person = node.type == PERSON
-    lines = wrapped(node.name or node.id, max(9, width_of(node.name) ** 0.6 * 1.4))
+    lines = wrapped(node.name or node.id, max(ems, width_of(node.name) ** 0.6 * 1.4))
     remarks = [
         "" if is_person or node.fold else node.type,
         "muted" * node.muted,
@@ -145,4 +151,4 @@ def _shown(value: Any) -> Any:
     if isinstance(value, float):
         return f"{value:.1f}"
     # Markup is a macro's output, whose values have been through here.
-    return value if hasattr(value, "__html__") else xml_text(value)
+    return value if hasattr(value, "__html__") else xml_text(undirected(value) if isinstance(value, str) else value)

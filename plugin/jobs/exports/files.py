@@ -28,6 +28,7 @@ def check_output(context: Context, path: Path, suffixes: tuple[str, ...] = SUFFI
 
 def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
     check_output(context, path)
+    leads = with_basis(context, leads)
     table, suffix = leads.drop(columns=KEY_COLUMNS, errors="ignore"), path.suffix.lower()
     if "ties" in table:
         if suffix in (".graphml", ".gexf"):
@@ -36,7 +37,21 @@ def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
     _write(context, table, leads, path, "Leads")
 
 
+def with_basis(context: Context, leads: pd.DataFrame) -> pd.DataFrame:
+    """A row that is passed on alone must still say whether it is predicted or confirmed."""
+    confirmed = {pair for pair, each in context.verdicts().items() if each.verdict == "confirmed"}
+    pairs = map(frozenset, zip(leads["a_key"], leads["b_key"], strict=True))
+    verdicts = leads["verdict"] if "verdict" in leads else [None] * len(leads)
+    return leads.assign(
+        basis=[
+            "confirmed" if pair in confirmed or verdict == "confirmed" else "predicted"
+            for pair, verdict in zip(pairs, verdicts, strict=True)
+        ]
+    )
+
+
 def write_matches(context: Context, matches: pd.DataFrame, path: Path) -> None:
+    matches = matches.assign(basis="possibly the same")
     table = matches.drop(columns=KEY_COLUMNS, errors="ignore")
     if path.suffix.lower() != ".json":
         lists = ("agreements", "conflicts", "a_sources", "b_sources")

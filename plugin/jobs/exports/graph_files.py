@@ -1,19 +1,21 @@
 """Leads as a graph, with the recorded ties around them, for Gephi and its like."""
 
 import itertools
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 import pandas as pd
 
+from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.graph.browse.surroundings import ties_around
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.drawing.gexf import look_of
 from tiefinder.jobs.drawing.lettering import xml_text
 from tiefinder.progress import notice
 
 MOST_RECORDED = 500_000
-_LEAD_COLOUR = {"r": 213, "g": 94, "b": 0, "a": 1.0}
 
 
 def write_graphml(context: Context, leads: pd.DataFrame, path: Path) -> None:
@@ -24,8 +26,7 @@ def write_gexf(context: Context, leads: pd.DataFrame, path: Path) -> None:
     graph = _graph(context, leads)
     for *_, edge in graph.edges(data=True):
         edge["id"] = edge.pop("number")
-        if edge["status"] == "predicted":
-            edge["viz"] = {"color": _LEAD_COLOUR}
+        edge["viz"] = look_of(edge["basis"])
     nx.write_gexf(graph, path, prettyprint=False)
 
 
@@ -44,11 +45,33 @@ def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
 
     for lead in leads.to_dict("records"):
         marks = {name: lead[name] for name in ("out_of_date", "guess") if lead.get(name)}
-        told = {name: lead[name] for name in ("kind", "score", "rank", "job", "why")}
+        told = {name: lead[name] for name in ("kind", "score", "rank", "job", "why", "basis")}
         join(lead, status="predicted", **told, **marks)
-    recorded = ties_around(context.store, context.layout, list(numbers), MOST_RECORDED)
+    keys = set(numbers)
+    recorded = ties_around(context.store, context.layout, keys, MOST_RECORDED)
     if len(recorded) == MOST_RECORDED:
         notice(f"Only {MOST_RECORDED:,} recorded ties are included. Export fewer leads to get all of theirs.")
-    for tie in recorded:
-        join(tie, status="recorded", kind=tie["kind"], sources="; ".join(sorted(tie["sources"])))
+    for tie in (each for each in recorded if each["basis"] != "confirmed"):
+        sources = "; ".join(sorted(tie["sources"]))
+        join(tie, status="recorded", kind=tie["kind"], sources=sources, basis=tie["basis"])
+    for ends, told in _confirmed(context, keys):
+        join(ends, status="recorded", kind="CONFIRMED", sources="verdict", basis="confirmed", **told)
     return graph
+
+
+def _confirmed(context: Context, keys: Collection[str]) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """From the verdicts, since a user's own graph has no ties that show them."""
+    verdicts = [
+        each
+        for pair, each in context.verdicts().items()
+        if each.verdict == "confirmed" and not pair.isdisjoint(keys)
+    ]
+    ends = {key for each in verdicts for key in (each.a_key, each.b_key)}
+    known = entities_by_key(context.store, context.layout, ends)
+    for each in verdicts:
+        if each.a_key in known and each.b_key in known:
+            row: dict[str, Any] = {}
+            for end, one in (("a", known[each.a_key]), ("b", known[each.b_key])):
+                row |= {f"{end}_{part}": getattr(one, part) for part in ("key", "id", "name")}
+                row[f"{end}_person"] = one.is_person
+            yield row, {"confirmed_as": each.kind, "confirmed_by": each.by, "confirmed_on": f"{each.at:%Y-%m-%d}"}

@@ -1,31 +1,46 @@
-"""`report`: one HTML file that holds the top leads, their evidence, and how far to trust them."""
+"""`report`: one HTML file for a reader who has never seen the tool, with checked work first."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import jinja2
 import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.files import replacing
-from tiefinder.graph.browse.lookup import find_entity
+from tiefinder.graph.browse.lookup import Entity, entities_by_key, find_entity
+from tiefinder.graph.results.history import NOTE, Entry
 from tiefinder.graph.results.runs import current_runs, stored_runs
+from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.connect.result import Connections
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.exports.files import check_output
+from tiefinder.jobs.drawing.chart import INK
+from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
+from tiefinder.jobs.exports.report_choice import Question, pair_of, verdicts_on
+from tiefinder.jobs.exports.report_page import distinct_names, evidence_of
+from tiefinder.jobs.exports.report_text import render_report
 from tiefinder.jobs.exports.subjects import subjects_part
+from tiefinder.jobs.leads.account import Account, account_of
 from tiefinder.jobs.leads.explain import explain
 from tiefinder.jobs.leads.guesses import typical_of
 from tiefinder.jobs.leads.leads import runs_of_job, why_none
-from tiefinder.jobs.leads.track_record import trial_rows, trial_sentence
+from tiefinder.jobs.leads.track_record import chance_sentence, trial_rows, trial_sentence
 from tiefinder.jobs.score.freshness import GraphState
+from tiefinder.model.explain.explanation import Term
 from tiefinder.progress import track
 
-TERMS_SHOWN = 6
-FACTS_SHOWN = 14
+
+class _Page(NamedTuple):
+    # A row of `leads`, or what a confirmed verdict kept of one.
+    lead: Mapping[Any, Any]
+    ends: tuple[Entity, Entity]
+    account: Account
+    # The pair's earlier verdicts, and its notes that have none.
+    history: list[Entry]
 
 
 def write_report(
@@ -40,70 +55,81 @@ def write_report(
     job: str | None,
     is_among: bool,
 ) -> None:
-    """`found` is what joins its subjects, if it has any.
+    """`found` is what joins its subjects, if it has any. The last four are the filters that chose the leads.
 
-    The last four are the filters that chose the leads, which a reader must know of.
+    `leads.attrs["confirmed"]` is set to how many confirmed ties it holds, as these need not be leads still.
     """
-    check_output(context, path, (".html", ".htm"))
+    check_output(context, path, REPORT_SUFFIXES)
+    whose = find_entity(context.store, context.layout, person) if person else None
+    question = Question(whose, kind, job, found, is_among)
+    verdicts = verdicts_on(context, question, leads)
+    confirmed = [_as_lead(each) for each in verdicts if each.verdict == "confirmed"]
     runs = current_runs(stored_runs(context.store.read))
-    if not runs and found is None:
+    if not (runs or found or confirmed):
         raise InputError("There are no leads to report. Run `tiefinder score` first, or name subjects.")
-    runs = {
-        name: run for name, run in runs_of_job(runs, job).items() if leads.empty or name in set(leads["job"])
-    }
-    whose = person and find_entity(context.store, context.layout, person).name
-    filters = {
-        f"of {whose}": person,
-        f"of kind {kind}": kind,
-        f"from job {job}": job,
-        "between people on a given list": is_among,
-        "that concern a subject": found and not is_among,
-    }
-    chosen = [words for words, given in filters.items() if given]
-    sources, state, entries = context.sources(), GraphState(context), []
-    with track("Gathering evidence", len(leads)) as advance:
-        for lead in leads.to_dict("records"):
-            entries.append(lead | _evidence(context, lead))
-            advance(1)
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("tiefinder.jobs"), autoescape=True, trim_blocks=True
-    )
-    page = templates.get_template("report.html").render(
+    still_open = leads[leads["verdict"] != "confirmed"].to_dict("records")
+    jobs = {each["job"] for each in still_open}
+    runs = {name: run for name, run in runs_of_job(runs, job).items() if not jobs or name in jobs}
+    pages = _pages(context, confirmed, still_open)
+    names = distinct_names(each for page in pages for each in (*page.ends, *page.account.nodes))
+    state, is_filtered = GraphState(context), any(question)
+    text = render_report(
         title=title or ("Connections and leads" if found else "Leads to check"),
+        question=question,
         subjects=found and subjects_part(context, found, leads),
-        leads=entries,
+        confirmed=[page for page in pages if "ties" not in page.lead],
+        leads=[page for page in pages if "ties" in page.lead],
+        names=names,
+        evidence_of=evidence_of,
+        checked=_checked(verdicts),
         expected=leads.attrs["expected"],
-        chosen=chosen,
-        why_none=why_none(context, bool(chosen), person).replace("`", "") if leads.empty else None,
-        runs=runs.values(),
+        why_none=why_none(context, is_filtered, person) if runs and leads.empty else "",
+        runs=runs,
+        chance_sentence=chance_sentence,
         trial_sentence=trial_sentence,
         trial_rows=trial_rows,
-        sources=sources,
-        changes={job: text for job, run in runs.items() if (text := state.changes(run))},
+        sources=list(context.sources().values()),
+        changes=list(dict.fromkeys(filter(None, map(state.changes, runs.values())))),
+        ink=INK,
+        note_alone=NOTE,
         written=datetime.now(UTC),
         version=version("tiefinder"),
     )
     with replacing(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")
+    leads.attrs["confirmed"] = len(confirmed)
 
 
-def _evidence(context: Context, lead: dict[Any, Any]) -> dict[str, Any]:
-    other = typical_of(lead["ties"]) if lead["ties"] else {"key": lead["b_key"], "name": lead["b_name"]}
-    # The model may be in another workspace; the lead then stands with its reason alone.
+def _as_lead(verdict: Verdict) -> dict[str, Any]:
+    return {name: getattr(verdict, name) for name in ("a_key", "b_key", "kind", "score", "why")}
+
+
+def _checked(verdicts: list[Verdict]) -> dict[str, Counter[str]]:
+    """How many verdicts of each sort each person gave."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in verdicts:
+        counts[each.by][each.verdict] += 1
+    return counts
+
+
+def _pages(context: Context, confirmed: list[dict[Any, Any]], leads: list[dict[Any, Any]]) -> list[_Page]:
+    rows, history, pages = [*confirmed, *leads], context.history(), []
+    known = entities_by_key(context.store, context.layout, {key for row in rows for key in pair_of(row)})
+    with track("Gathering evidence", len(rows)) as advance:
+        for row in (each for each in rows if pair_of(each) <= known.keys()):
+            ends = known[row["a_key"]], known[row["b_key"]]
+            account = account_of(context, *ends, row)
+            if "ties" in row:
+                account = account.with_terms(_terms(context, row))
+            pages.append(_Page(row, ends, account, history.get(pair_of(row), [])))
+            advance(1)
+    return pages
+
+
+def _terms(context: Context, lead: Mapping[Any, Any]) -> list[Term]:
+    other = typical_of(lead["ties"])["key"] if lead["ties"] else lead["b_key"]
+    # The model may be in another workspace, and only the appendix needs it.
     with suppress(InputError):
-        found = explain(context, lead["a_key"], other["key"], lead["job"])
-        terms = found.terms.to_dict("records")
-        if len(rest := found.terms["log_odds"][TERMS_SHOWN + 1 :]) > 1:
-            terms[TERMS_SHOWN + 1 :] = [
-                {"term": f"{len(rest)} smaller terms", "detail": "", "log_odds": rest.sum()}
-            ]
-        return {
-            "evidenced": other["name"],
-            "terms": terms,
-            "widest": max(abs(term["log_odds"]) for term in terms) or 1,
-            "log_odds": found.log_odds,
-            "facts": found.facts.head(FACTS_SHOWN).to_dict("records"),
-            "more_facts": max(len(found.facts) - FACTS_SHOWN, 0),
-            "review": context.verdicts().get(frozenset((lead["a_key"], lead["b_key"]))),
-        }
-    return {}
+        terms = explain(context, lead["a_key"], other, lead["job"]).terms
+        return [Term(*row) for row in terms.itertuples(index=False)]
+    return []

@@ -7,6 +7,7 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.exports.files import with_basis
 
 
 def as_subgraph(context: Context, leads: pd.DataFrame) -> Any:
@@ -26,8 +27,8 @@ def as_subgraph(context: Context, leads: pd.DataFrame) -> Any:
             nodes[lead["a_key"]],
             layout.prediction_type,
             nodes[lead["b_key"]],
-            **{name: lead[name] for name in ("job", "kind", "score", "rank", "run", "why")},
+            **{name: lead[name] for name in ("job", "kind", "score", "rank", "run", "why", "basis")},
         )
-        for lead in leads.drop_duplicates(["a_key", "b_key"]).to_dict("records")
+        for lead in with_basis(context, leads).drop_duplicates(["a_key", "b_key"]).to_dict("records")
     ]
     return Subgraph(nodes.values(), relationships)

@@ -1,6 +1,7 @@
 """The part of a report that is about given subjects: what `connect` found, a chart of it, and their leads."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,16 +16,15 @@ from tiefinder.graph.browse.fact_words import span_words
 from tiefinder.graph.browse.facts import Period, facts_between
 from tiefinder.graph.publish.guess import guessed_pairs
 from tiefinder.graph.results.muted import muted_keys
-from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.connect.job import connect
 from tiefinder.jobs.connect.result import Chain, Connections
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.drawing.chart import Chart, Line, Node
 from tiefinder.jobs.drawing.lines import lines_of_facts
 from tiefinder.jobs.drawing.svg import as_svg
+from tiefinder.jobs.exports.report_choice import best_once
 from tiefinder.jobs.leads.guesses import fold_guesses
 from tiefinder.jobs.leads.leads import in_order
-from tiefinder.jobs.leads.track_record import expectation
 
 # A printed page holds no more nodes and stays readable.
 MOST_DRAWN = 30
@@ -49,24 +49,24 @@ def connections_and_leads(
     limit: int,
 ) -> tuple[Connections | None, pd.DataFrame]:
     """What joins the subjects, if there are any, and the folded leads, whose attrs count the former."""
+    if limit < 1:
+        raise InputError("--limit must be 1 or more.")
     named = [subjects] if isinstance(subjects, str) else list(subjects or ())
     if not named and among is None:
         if any(dates):
             raise InputError(
                 "--from-date and --to-date limit what joins subjects. Name some, or use --among."
             )
-        return None, read_leads(limit=limit, fold=True)
-    if limit < 1:
-        raise InputError("--limit must be 1 or more.")
+        return None, best_once(context, partial(read_leads, fold=True), limit)
     if not (among is None or isinstance(among, str | Path | Sized)):
         among = list(among)  # it is read twice
     found = connect(context, named, among=among, from_date=dates[0], to_date=dates[1])
-    if not named:
-        leads = read_leads(among=among, limit=limit, fold=True)
-    elif among is not None:
-        leads = read_leads(among=[each.key for each in found.subjects], limit=limit, fold=True)
+    keys = [each.key for each in found.subjects]
+    if among is None:
+        read = partial(_concerning, context, read_leads(), set(keys))
     else:
-        leads = _concerning(context, read_leads(), {each.key for each in found.subjects}, limit)
+        read = partial(read_leads, among=keys if named else among, fold=True)
+    leads = best_once(context, read, limit)
     counted = ("subjects", "not_found", "ambiguous", "ties", "chains", "possible_chains", "go_betweens")
     leads.attrs["connections"] = {name: len(getattr(found, name)) for name in counted}
     return found, leads
@@ -77,8 +77,7 @@ def _concerning(context: Context, every: pd.DataFrame, keys: set[str], limit: in
     guessed = pd.Series([bool(pair and pair[1] in keys) for pair in guessed_pairs(every)], dtype=bool)
     theirs = every[every["a_key"].isin(keys) | every["b_key"].isin(keys) | guessed].reset_index(drop=True)
     leads = in_order(fold_guesses(context.layout, theirs, limit).reset_index(drop=True))
-    runs = current_runs(stored_runs(context.store.read)).values()
-    leads.attrs = every.attrs | {"expected": expectation(leads, runs)}
+    leads.attrs = every.attrs
     return leads
 
 
