@@ -60,6 +60,8 @@ def report(
         job=job,
         among=among,
     )
+    if (confirmed := leads.attrs["confirmed"]) and not as_json:
+        show(f"Confirmed ties come first, with their notes: {confirmed:,}.")
     if (counts := leads.attrs.get("connections")) is None:
         return show_written(leads, output, as_json)
     if as_json:

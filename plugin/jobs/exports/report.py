@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -25,17 +24,15 @@ from tiefinder.jobs.exports.report_page import distinct_names, evidence_of
 from tiefinder.jobs.exports.report_text import render_report
 from tiefinder.jobs.exports.subjects import subjects_part
 from tiefinder.jobs.leads.account import Account, account_of
-from tiefinder.jobs.leads.explain import explain
-from tiefinder.jobs.leads.guesses import typical_of
+from tiefinder.jobs.leads.explain import with_terms
 from tiefinder.jobs.leads.leads import runs_of_job, why_none
 from tiefinder.jobs.leads.track_record import chance_sentence, trial_rows, trial_sentence
 from tiefinder.jobs.score.freshness import GraphState
-from tiefinder.model.explain.explanation import Term
 from tiefinder.progress import track
 
 
 class _Page(NamedTuple):
-    # A row of `leads`, or what a confirmed verdict kept of one.
+    # A row of `leads`, or what a confirmed verdict kept of one, which has no `job`.
     lead: Mapping[Any, Any]
     ends: tuple[Entity, Entity]
     account: Account
@@ -70,15 +67,15 @@ def write_report(
     still_open = leads[leads["verdict"] != "confirmed"].to_dict("records")
     jobs = {each["job"] for each in still_open}
     runs = {name: run for name, run in runs_of_job(runs, job).items() if not jobs or name in jobs}
-    pages = _pages(context, confirmed, still_open)
+    pages = _pages(context, [*confirmed, *still_open])
     names = distinct_names(each for page in pages for each in (*page.ends, *page.account.nodes))
     state, is_filtered = GraphState(context), any(question)
     text = render_report(
         title=title or ("Connections and leads" if found else "Leads to check"),
         question=question,
         subjects=found and subjects_part(context, found, leads),
-        confirmed=[page for page in pages if "ties" not in page.lead],
-        leads=[page for page in pages if "ties" in page.lead],
+        confirmed=[page for page in pages if "job" not in page.lead],
+        leads=[page for page in pages if "job" in page.lead],
         names=names,
         evidence_of=evidence_of,
         checked=_checked(verdicts),
@@ -112,24 +109,15 @@ def _checked(verdicts: list[Verdict]) -> dict[str, Counter[str]]:
     return counts
 
 
-def _pages(context: Context, confirmed: list[dict[Any, Any]], leads: list[dict[Any, Any]]) -> list[_Page]:
-    rows, history, pages = [*confirmed, *leads], context.history(), []
+def _pages(context: Context, rows: list[dict[Any, Any]]) -> list[_Page]:
+    history, pages = context.history(), []
     known = entities_by_key(context.store, context.layout, {key for row in rows for key in pair_of(row)})
     with track("Gathering evidence", len(rows)) as advance:
         for row in (each for each in rows if pair_of(each) <= known.keys()):
             ends = known[row["a_key"]], known[row["b_key"]]
             account = account_of(context, *ends, row)
-            if "ties" in row:
-                account = account.with_terms(_terms(context, row))
+            if "job" in row:
+                account = with_terms(context, account, row["job"])
             pages.append(_Page(row, ends, account, history.get(pair_of(row), [])))
             advance(1)
     return pages
-
-
-def _terms(context: Context, lead: Mapping[Any, Any]) -> list[Term]:
-    other = typical_of(lead["ties"])["key"] if lead["ties"] else lead["b_key"]
-    # The model may be in another workspace, and only the appendix needs it.
-    with suppress(InputError):
-        terms = explain(context, lead["a_key"], other, lead["job"]).terms
-        return [Term(*row) for row in terms.itertuples(index=False)]
-    return []

@@ -45,6 +45,26 @@ def test_graph_files_tell_leads_from_the_recorded_ties_around_them(workspace, le
     assert statuses.count("recorded") == sum(bool(people & set(pair)) for pair in pairs(workspace, "KNOWS"))
 
 
+def test_every_export_tells_the_bases_apart(workspace, tmp_path):
+    seats = table(tmp_path, "seats.csv", [(f"p{at:03}", "Brack Ltd") for at in (0, 10, 20)], "person,company")
+    workspace.ingest(table(tmp_path, "ties.csv", circles()), seats)
+    best = workspace.score().iloc[0]
+    workspace.review("confirm", best["a_id"], best["b_id"], by="Ida")
+    for suffix, read in (("csv", pd.read_csv), ("xlsx", pd.read_excel), ("json", pd.read_json)):
+        workspace.leads(limit=2, output=(path := tmp_path / f"leads.{suffix}"))
+        assert read(path)["basis"].tolist() == ["confirmed", "predicted"]
+    assert {each["basis"] for each in workspace.subgraph(limit=2).relationships} == {"confirmed", "predicted"}
+    for suffix, read in (("graphml", nx.read_graphml), ("gexf", nx.read_gexf)):
+        workspace.leads(output=(path := tmp_path / f"leads.{suffix}"))
+        edges = [edge for *_, edge in read(path).edges(data=True) if edge["status"] == "recorded"]
+        assert {(edge["kind"], edge["basis"], edge.get("confirmed_by")) for edge in edges} == {
+            ("KNOWS", "stated", None),
+            ("MEMBER_OF", "stated", None),
+            ("COLLEAGUE", "derived", None),
+            ("CONFIRMED", "confirmed", "Ida"),
+        }
+
+
 def test_among_keeps_to_a_list(workspace, leads, tmp_path):
     listed = [*leads["a_name"][:3], *leads["b_name"][:2]]
     expected = leads[leads["a_name"].isin(listed) & leads["b_name"].isin(listed)]["rank"].tolist()
@@ -73,8 +93,8 @@ def test_the_report_stands_alone_and_says_what_it_rests_on(workspace, cli, leads
     page = lxml.html.parse(tmp_path / "report.html").getroot()
     assert not page.xpath("//script | //link | //img | //b | //a[not(starts-with(@href, '#'))]")
     sections = [section.text_content() for section in page.xpath("//section")]
-    assert len(sections) == 5 and all("ties, row" in text and "log-odds" in text for text in sections)
-    assert "<b>seen</b>" in sections[0] and "Rank 2 " in sections[0]
+    assert len(sections) == 5 and all("ties, row" in text for text in sections)
+    assert "<b>seen</b>" in sections[0] and "Confirmed by" in sections[0]
     text = page.text_content()
     assert "not findings" in text and leads["run"][0] in text and "out of date" not in text
     workspace.ingest(table(tmp_path, "more.csv", [("x", "y")]))
