@@ -39,9 +39,12 @@ def test_a_lead_shows_what_joins_the_pair_with_or_without_its_model(workspace, a
     assert "workspace that scored it" in api.about("terms", lead, 400)["error"]
     found = api.about("pair", lead)
     a, b = ({end for tie in ties if name in tie for end in tie} for name in (best["a_name"], best["b_name"]))
-    assert {between["name"] for (between,) in found["chains"]} == a & b and found["shared"] == len(a & b)
-    assert found["lead"]["why"] == best["why"] and len(found["facts"]) == 2 * len(a & b)
-    assert all(ties[fact["row"] - 2] == (fact["a_name"], fact["b_name"]) for fact in found["facts"])
+    account = found["account"]
+    drawn = {node["name"] for node in account["nodes"][2:]}
+    facts = [fact for point in account["points"] for fact in point["facts"]]
+    assert drawn and drawn <= a & b and [count["number"] for count in account["counts"]] == [len(a & b)]
+    assert found["lead"]["why"] == best["why"] and len(facts) == 2 * len(drawn)
+    assert all(ties[fact["row"] - 2] == (fact["a_name"], fact["b_name"]) for fact in facts)
 
 
 def test_verdicts_shift_no_page_and_can_be_undone_when_their_people_are_gone(workspace, api, tmp_path):
@@ -93,12 +96,13 @@ def test_a_mapped_graph_with_leads_to_groups(workspace, api):
     # Each team's name is also a person's number.
     lead = api("queue")["leads"][0]
     found = api.about("pair", lead)
-    assert [end["is_person"] for end in found["ends"]] == [True, False] and found["chains"]
+    assert [end["is_person"] for end in found["ends"]] == [True, False] and found["account"]["points"]
     assert api.about("terms", lead)["log_odds"] == pytest.approx(logit(lead["score"]), abs=1e-4)
     assert api.review("confirm", lead)["verdict"]["b_key"] == lead["b_key"]
     person = api("person", key=lead["a_key"])
     assert person["attributes"] == [["desk", ["9007199254740993"]]]
-    assert [ties["kind"] for ties in person["ties"]] == ["CONFIRMED", "CONTACT", "IN"]
+    kinds = [(ties["basis"], ties["kind"]) for ties in person["ties"]]
+    assert kinds == [("confirmed", "IN"), ("stated", "CONTACT"), ("stated", "IN")]
 
     settings(workspace, MAPPING.format(write="false"))
     assert not api("overview")["writable"]

@@ -36,8 +36,8 @@ def test_a_day_of_work_from_the_keyboard(workspace, desk, api, tab, tmp_path):
     first, second, third, fourth = api("queue")["leads"][:4]
     tab.goto(desk.url)
     expect(tab.locator(".terms")).to_contain_text("Ties in common")
-    expect(tab.locator("#lead table")).to_contain_text("ties.csv, row")
-    expect(tab.locator(".ladder .span .predicted").first).to_have_css("border-top-style", "dashed")
+    expect(tab.locator("#lead .points")).to_contain_text("ties.csv, row")
+    expect(tab.locator(".ladder .wire.predicted .stroke")).to_have_css("stroke-dasharray", "8px, 5px")
 
     press_on(tab, first, "n")
     tab.keyboard.type("cousins, our source recalls\n")
@@ -116,7 +116,7 @@ def test_hostile_names_stay_text_and_fit_a_narrow_window(workspace, desk, api, t
     expect(tab.locator(".row")).to_have_count(1)
     tab.locator(".row").click()
     check("#said", HOSTILE[1])
-    check("#lead table", "<b>ties</b>")
+    check("#lead .points", "<b>ties</b>")
     press_on(tab, lead, "b")
     check("#person h2", lead["b_name"])
     tab.keyboard.press("3")

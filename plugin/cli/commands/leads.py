@@ -1,7 +1,7 @@
 """`leads`, `explain` and `query`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,6 +23,9 @@ from tiefinder.cli.output import show, show_json, show_rows, show_table
 from tiefinder.cypher import ready_made
 from tiefinder.errors import InputError
 from tiefinder.progress import notice
+
+if TYPE_CHECKING:
+    from tiefinder.jobs.leads.account import Account
 
 commands = group()
 commands.add_typer(reviews, name="review")
@@ -95,21 +98,31 @@ def explain(
     if as_json:
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
-    show(f"{found.why}\n{band_sentence(found.band)}")
+    show(f"{found.account.claim}\n{found.why}\n{band_sentence(found.band)}")
     if found.out_of_date:
         show(found.out_of_date)
     if verdict := found.verdict:
         show(f"Marked {verdict.verdict} by {verdict.by} on {verdict.at:%Y-%m-%d}. {verdict.note}")
+    _show_account(found.account)
     show(f"\nThese terms add up to the log-odds, {found.log_odds:.2f}. Those above zero make a tie likelier.")
     show_table(found.terms.round(3))
-    show("\nRecorded facts:")
-    for basis, wording, citation in found.facts[["basis", "wording", "citation"]].to_numpy():
-        # The facts behind a derived tie are listed too, each with its own citation.
-        show(f"  {wording}  [{basis if basis == 'derived' else citation}]")
-    if found.facts.empty:
-        show("None joins them.")
     if found.shared_attributes:
         show(f"\nShared attributes: {'; '.join(found.shared_attributes[:12])}")
+
+
+def _show_account(account: "Account") -> None:
+    show("\nRecorded facts:" if account.points else "\nNo short chain of recorded facts joins them.")
+    for point in account.points:
+        show(f"  {point.title}{', which the reason names' * point.named}")
+        for each in (*point.facts, *point.attributes):
+            behind = getattr(each, "behind", ())
+            show(f"    {each.wording}  [{'derived from:' if behind else each.citation}]")
+            for fact in behind:
+                show(f"      {fact.wording}  [{fact.citation}]")
+    counts = [f"{each.number:,} {each.what}." for each in account.counts]
+    for title, lines in (("In all", counts), ("Against it", account.against), ("To check", account.checks)):
+        if lines:
+            show("\n  ".join([f"\n{title}:", *lines]))
 
 
 @commands.command()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import chain
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -70,16 +69,15 @@ def dated_facts(
     return Timeline([reader.fact(pairs[row["pair"]], row) for row in rows], rows[0]["total"] if rows else 0)
 
 
-def fact_table(store: Store, layout: Layout, pairs: Iterable[NodePair]) -> pd.DataFrame:
+def fact_table(facts: Iterable[Fact]) -> pd.DataFrame:
     """Each fact once, a derived tie being followed by the stated facts behind it.
 
     `source` is `derived` or `analyst` for what no source states.
     """
-    found = chain.from_iterable(facts_between(store, layout, pairs).values())
     makers = {"derived": "derived", "confirmed": "analyst"}
     rows = [
         fact.as_dict() | {"source": makers.get(fact.basis, fact.source), "through": [*fact.through] or None}
-        for fact in dict.fromkeys(each for fact in found for each in (fact, *fact.behind))
+        for fact in dict.fromkeys(each for fact in facts for each in (fact, *fact.behind))
     ]
     return pd.DataFrame(rows, columns=_COLUMNS.split(), dtype=object)
 
@@ -212,7 +210,7 @@ class _Reader:
                 for group in nodes
                 if (
                     both := [
-                        (x, y) for x in held[pair[0], group] for y in held[pair[1], group] if _overlap(x, y)
+                        (x, y) for x in held[pair[0], group] for y in held[pair[1], group] if overlap(x, y)
                     ]
                 )
             }
@@ -276,7 +274,7 @@ class _Reader:
         }
 
 
-def _overlap(one: Fact, other: Fact) -> bool:
+def overlap(one: Fact, other: Fact) -> bool:
     start = max(filter(None, (one.start, other.start)), default=None)
     end = min(filter(None, (one.end, other.end)), default=None)
     return not (start and end and start > end)

@@ -1,6 +1,5 @@
 """What is recorded around one person, and between two."""
 
-import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -11,21 +10,22 @@ from tiefinder.graph.pull.attributes import native
 from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.layout import Layout
 
-# How a reason begins a chain in which one thing is linked to another.
-LINKED_CHAIN = re.compile(r"joins them: |join them in \d steps: ")
+# A group with more relationships than this ties nobody.
+LARGEST_GROUP = 5_000
 
 
 class Ties(NamedTuple):
     type: str
+    is_derived: bool
     total: int
     others: list[Entity]
+    # For each of them, a group that a derived tie came through, or nothing.
+    through: list[str]
 
 
-class Chains(NamedTuple):
-    # How many people and groups both ends are joined to.
-    shared: int
-    # The entities between the two ends, for each of a few chains.
-    between: list[list[Entity]]
+class Reach(NamedTuple):
+    people: int
+    things: int
 
 
 def labels_and_properties(store: Store, entity: Entity) -> tuple[list[str], dict[str, list[Any]]]:
@@ -36,20 +36,35 @@ def labels_and_properties(store: Store, entity: Entity) -> tuple[list[str], dict
 
 def ties_of(store: Store, layout: Layout, entity: Entity, types: Collection[str], most: int) -> list[Ties]:
     rows = store.read(_query("ties", layout, types), node=entity.node, most=most)
-    return [Ties(type_, total, [Entity(*each) for each in others]) for type_, total, others in rows]
+    return [Ties(*row)._replace(others=[Entity(*each) for each in row["others"]]) for row in rows]
 
 
-def chains_between(
-    store: Store, layout: Layout, ends: tuple[Entity, Entity], types: Collection[str], why: str, most: int
-) -> Chains:
-    """Through the links that `why` names, and what they share, the named first; else the shortest."""
-    nodes = {"a": ends[0].node, "b": ends[1].node, "muted": list(muted_nodes(store.read, layout).values())}
-    found = store.read(_query("shared", layout, types), why=why, most=most, **nodes)
-    shared, chains = found[0] if found else (0, [])
-    if LINKED_CHAIN.search(why):
-        chains[:0] = [chain for (chain,) in store.read(_query("named", layout, types), why=why, **nodes)]
-    chains = chains or [chain for (chain,) in store.read(_query("chains", layout, types), **nodes)]
-    return Chains(shared, [[Entity(*each) for each in chain] for chain in chains])
+class Joins:
+    """What relationships of these types join, leaving out whatever is muted."""
+
+    def __init__(self, store: Store, layout: Layout, types: Collection[str]) -> None:
+        self._store, self._layout, self._types = store, layout, types
+        self._muted = list(muted_nodes(store.read, layout).values())
+
+    def shared(self, a: Entity, b: Entity) -> list[Entity]:
+        """The least connected first."""
+        return [Entity(*row) for row in self._read("shared", a=a.node, b=b.node)]
+
+    def chains(self, a: Entity, b: Entity) -> list[list[Entity]]:
+        """Those between the two, on a few of the shortest chains."""
+        return [[Entity(*each) for each in chain] for (chain,) in self._read("chains", a=a.node, b=b.node)]
+
+    def mentioned(self, starts: Collection[Entity], why: str) -> list[tuple[int, Entity, bool]]:
+        """A start's node, a neighbour whose name is in `why`, and whether no group lies between them."""
+        rows = self._read("mentioned", nodes=[each.node for each in starts], why=why, largest=LARGEST_GROUP)
+        return [(start, Entity(*other), is_direct) for start, other, is_direct in rows]
+
+    def reach(self, entities: Collection[Entity]) -> dict[int, Reach]:
+        rows = self._read("reach", nodes=[each.node for each in entities])
+        return {node: Reach(people, things) for node, people, things in rows}
+
+    def _read(self, name: str, **values: Any) -> list[Any]:
+        return self._store.read(_query(name, self._layout, self._types), muted=self._muted, **values)
 
 
 def _query(name: str, layout: Layout, types: Collection[str]) -> str:

@@ -1,5 +1,6 @@
 """One person or group: attributes and known ties."""
 
+from collections import defaultdict
 from typing import Any
 
 from tiefinder.errors import InputError
@@ -79,8 +80,12 @@ def _recorded(context: Context, entity: Entity) -> list[dict[str, Any]]:
     return [
         {
             "kind": context.layout.kind_of(ties.type),
+            "basis": "derived" if ties.is_derived else "stated",
             "total": ties.total,
-            "others": list(map(shown, ties.others)),
+            "others": [
+                shown(other) | {"through": group or None}
+                for other, group in zip(ties.others, ties.through, strict=True)
+            ],
         }
         for ties in found
     ]
@@ -88,14 +93,19 @@ def _recorded(context: Context, entity: Entity) -> list[dict[str, Any]]:
 
 def _confirmed(context: Context, entity: Entity) -> list[dict[str, Any]]:
     """From the verdicts themselves, since a mapped graph gets no CONFIRMED relationships."""
-    pairs = [
-        pair
+    kinds = {
+        key: each.kind or "LINKED_TO"
         for pair, each in context.verdicts().items()
         if each.verdict == "confirmed" and entity.key in pair
+        for key in pair - {entity.key}
+    }
+    others = defaultdict(list)
+    for other in entities_by_key(context.store, context.layout, kinds).values() if kinds else ():
+        others[kinds[other.key]].append(shown(other))
+    return [
+        {"kind": kind, "basis": "confirmed", "total": len(each), "others": each}
+        for kind, each in sorted(others.items())
     ]
-    keys = {key for pair in pairs for key in pair} - {entity.key}
-    others = entities_by_key(context.store, context.layout, keys).values() if keys else []
-    return [{"kind": "CONFIRMED", "total": len(others), "others": list(map(shown, others))}] if others else []
 
 
 def _texts(value: Any) -> list[str]:

@@ -1,8 +1,6 @@
 """`explain`: the score of any pair, term by term, with the recorded facts behind it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +9,11 @@ import pyarrow.compute as pc
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.facts import fact_table
-from tiefinder.graph.browse.lookup import Entity, entities_by_key
+from tiefinder.graph.browse.lookup import Entity
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.leads.account import Account, account_of
 from tiefinder.jobs.leads.review import leads_of_pair, pair_to_explain
 from tiefinder.jobs.leads.track_record import band_of
 from tiefinder.jobs.score.fitted import Fitted
@@ -23,10 +22,6 @@ from tiefinder.jobs.score.model_files import kept_runs
 from tiefinder.jobs.score.recall import Support, load_model, still_recorded
 from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.loaders.vocabulary import kind_name
-from tiefinder.model.explain.shared_evidence import named_chains
-from tiefinder.model.sparse import matrices
-
-MOST_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -46,25 +41,27 @@ class Explained:
     shared_attributes: list[str]
     # Chains of names from a to b: through linked groups, and through people where they have nobody in common.
     paths: list[list[str]]
-    # What is recorded now between them and what they share, with roles, dates and places.
+    # The account's facts, with roles, dates and places: first those that the reason names.
     facts: pd.DataFrame
     # How many of the leads with such a score were right on hidden ties, if the run measured any.
     band: dict[str, Any] | None
     verdict: Verdict | None
     # Why the run no longer matches the data, if it does not.
     out_of_date: str | None
+    # As the desk and the report tell it.
+    account: Account
 
     def as_dict(self) -> dict[str, Any]:
         people = {end: {"id": each.id, "name": each.name} for end, each in (("a", self.a), ("b", self.b))}
-        return {field.name: getattr(self, field.name) for field in fields(self)} | people
+        found = {field.name: getattr(self, field.name) for field in fields(self)}
+        return found | people | {"account": self.account.as_dict()}
 
 
 def explain(context: Context, a: str, b: str, job: str | None = None) -> Explained:
     first, second = pair_to_explain(context, a, b, job)
     record = _choose_run(context, first, second, job)
     fitted = load_model(context, record)
-    relation = fitted.ties.target.membership
-    pair = np.array([[_number(fitted, None, first, record), _number(fitted, relation, second, record)]])
+    pair = np.array([_numbers(fitted, first, second, record)])
     found = fitted.ties.explain(*pair[0].tolist())
     sameness = Sameness.read(context, first.node)
     lead = fitted.describe(pair, np.array([found.score]), [found.why], sameness).iloc[0]
@@ -72,11 +69,7 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
     support = still_recorded(
         context, record, state.unseen_losses(record), Support.of(fitted, found), (first, second), lead["why"]
     )
-    shared = [*list(support.people)[:MOST_SHOWN], *list(support.groups)[:MOST_SHOWN]]
-    between = [*_named_chains(fitted, *pair[0].tolist()), *([key] for key in shared)]
-    # The chains through links come first, as a report shows only so many facts.
-    paths, linked = [*map(list, support.paths)], len(found.linked)
-    chains = [*paths[:linked], *([first.key, *keys, second.key] for keys in between), *paths[linked:]]
+    account = account_of(context, first, second, lead.to_dict()).with_terms(found.terms)
     return Explained(
         first,
         second,
@@ -94,11 +87,22 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
         shared_groups=list(support.groups.values()),
         shared_attributes=support.attributes,
         paths=[list(path.values()) for path in support.paths],
-        facts=_facts(context, [[first.key, second.key], *chains, *_by_events(fitted, chains)]),
+        facts=fact_table(account.facts),
         band=band_of(record.quality, found.score),
         verdict=context.verdicts().get(frozenset((first.key, second.key))),
         out_of_date=state.out_of_date(record),
+        account=account,
     )
+
+
+def with_terms(context: Context, account: Account, job: str) -> Account:
+    """With the terms of its score, if this workspace still has the model."""
+    try:
+        record = _choose_run(context, account.a, account.b, job)
+        fitted = load_model(context, record)
+        return account.with_terms(fitted.ties.explain(*_numbers(fitted, account.a, account.b, record)).terms)
+    except InputError:
+        return account
 
 
 def _choose_run(context: Context, first: Entity, second: Entity, job: str | None) -> RunRecord:
@@ -123,6 +127,11 @@ def _has_pair(fitted: Fitted, second: Entity) -> bool:
     return bool(pc.index(fitted.keys_of(fitted.ties.target.membership), second.key).as_py() >= 0)
 
 
+def _numbers(fitted: Fitted, first: Entity, second: Entity, record: RunRecord) -> tuple[int, int]:
+    relation = fitted.ties.target.membership
+    return _number(fitted, None, first, record), _number(fitted, relation, second, record)
+
+
 def _number(fitted: Fitted, relation: str | None, entity: Entity, record: RunRecord) -> int:
     number = int(pc.index(fitted.keys_of(relation), entity.key).as_py())
     if number < 0:
@@ -136,29 +145,3 @@ def _number(fitted: Fitted, relation: str | None, entity: Entity, record: RunRec
             )
         )
     return number
-
-
-def _named_chains(fitted: Fitted, a: int, b: int) -> list[list[str]]:
-    model = fitted.ties
-    chains = named_chains(model.evidence, model.network, model.target, a, b + model.evidence.ends[0])
-    return [[fitted.keys_of(relation)[number].as_py() for relation, number in chain] for chain in chains]
-
-
-def _by_events(fitted: Fitted, chains: list[list[str]]) -> Iterator[list[str]]:
-    """The graph holds no tie for those who shared an event, so each such step is shown by one event."""
-    groups, people = fitted.ties.network.groups, fitted.keys_of(None)
-    for relation in (each for each in fitted.ties.target.derived if not groups[each].kind):
-        members, events = groups[relation].members, fitted.keys_of(relation)
-        for x, y in dict.fromkeys(step for chain in chains for step in pairwise(chain)):
-            if min(ends := [pc.index(people, key).as_py() for key in (x, y)]) >= 0:
-                shared = np.intersect1d(matrices.row_of(members, ends[0]), matrices.row_of(members, ends[1]))
-                yield from ([x, events[at].as_py(), y] for at in shared[:1].tolist())
-
-
-def _facts(context: Context, chains: list[list[str]]) -> pd.DataFrame:
-    entities = entities_by_key(context.store, context.layout, {key for chain in chains for key in chain})
-    steps = dict.fromkeys(
-        step for chain in chains for step in pairwise(chain) if set(step) <= entities.keys()
-    )
-    pairs = [(entities[x].node, entities[y].node) for x, y in steps]
-    return fact_table(context.store, context.layout, pairs)

@@ -35,14 +35,6 @@ def shared_attributes(evidence: Evidence, network: Network, a: int, b: int) -> l
     return [] if holdings is None else [names[column] for column in holdings.shared(a, b)]
 
 
-def named_chains(evidence: Evidence, network: Network, target: Target, a: int, b: int) -> list[list[Stop]]:
-    """The go-betweens that a reason may name for two nodes."""
-    nodes, pair = WiderNodes(network, target), np.array([[a, b]])
-    graphs = filter(None, [evidence.graph, evidence.wider])
-    chains = [nodes.stops(go_betweens(graph.ties, evidence, pair)[0]) for graph in graphs]
-    return [chain for chain in chains if len(chain) > 1]
-
-
 def linked_chains(evidence: Evidence, network: Network, target: Target, a: int, b: int) -> list[list[Stop]]:
     """From end to end, the chains that a reason may name in which one thing is linked to another."""
     if not network.links:

@@ -1,11 +1,12 @@
 // One lead: its reason, track record, picture, terms and facts.
 
 import { get } from "./api.js";
-import { byId, card, h, later, meter, table } from "./dom.js";
-import { pairPicture, termChart } from "./pictures.js";
-import { chartLink, endOf, entityLink, link, openLeadsOf, openMatch } from "./places.js";
+import { lineSample } from "./chart/marks.js";
+import { byId, card, fill, h, later, meter } from "./dom.js";
+import { pairPicture, sentence, termChart } from "./pictures.js";
+import { chartLink, entityLink, link, openLeadsOf, openMatch } from "./places.js";
 import { timeline } from "./timeline.js";
-import { VERDICTS, capital, kindWords, number, scoreText, when } from "./words.js";
+import { VERDICTS, kindWords, number, scoreText, when } from "./words.js";
 
 export const leadPage = (row, found) => [
   heading(row, found),
@@ -18,13 +19,16 @@ export function toggleFacts() {
   const article = byId("lead");
   article.focus();
   if (article.scrollTop) article.scrollTop = 0;
-  else article.querySelector(".table, .compared")?.parentElement.scrollIntoView();
+  else article.querySelector(".points, .compared")?.parentElement.scrollIntoView();
 }
 
-function heading(row, { ends, lead, other_leads: others }) {
+function heading(row, { ends, lead, verdict, other_leads: others }) {
   const [a, b] = ends?.map(entityLink) ?? [h("bdi", row.a_name), h("bdi", row.b_name)];
   const onlyTies = lead?.ties && !lead.is_proposed;
   const what = onlyTies ? "ties" : ends && !ends[1].is_person ? "link to a group" : "tie";
+  const confirmed = verdict?.verdict === "confirmed";
+  const standing = confirmed ? `Confirmed ${what}` : lead ? `Possible ${what}` : "Former lead";
+  const kind = confirmed ? verdict.kind : lead?.kind;
   const gone = ends
     ? "The current run does not list this as a lead."
     : "One or both are no longer in the graph.";
@@ -32,10 +36,7 @@ function heading(row, { ends, lead, other_leads: others }) {
     "header.lead",
     h(
       "div",
-      h(
-        "p.over",
-        lead ? `Possible ${what} · ${kindWords(lead.kind)}` : "Former lead",
-      ),
+      h("p.over", standing, kind && ` · ${kindWords(kind)}`),
       h("h2", a, h("span.and", onlyTies ? " and the people of " : " and "), b),
       h("p.why", lead ? lead.why : `${gone} A verdict on the pair stays until it is undone.`),
       lead?.guess &&
@@ -88,26 +89,31 @@ function following({ lead, evidenced: [, typical] }) {
   );
 }
 
-function evidence(pair, job) {
-  const found = { ...pair, ends: pair.evidenced };
-  if (pair.lead?.ties) found.lead = { ...pair.lead, kind: pair.lead.ties[0].kind };
-  const asked = { a: found.ends[0].key, b: found.ends[1].key, job };
-  const onlyTheirs = found.ends.map((end) =>
-    link(() => openLeadsOf(end), "Only leads of ", h("bdi", end.name)),
-  );
+function evidence({ lead, account, evidenced: ends, timeline: dated }, job) {
+  // The terms need the model, which is slow to open and may be elsewhere. The rest does not wait for them.
+  const against = h("div");
+  const showAgainst = (lines) =>
+    fill(against, lines.length ? told(lines) : h("p.hint", "Nothing in the facts below. That is no proof."));
+  showAgainst(account.against);
+  const scored = async () => {
+    const found = await get("terms", { a: ends[0].key, b: ends[1].key, job });
+    showAgainst(found.against);
+    return terms(found);
+  };
+  const onlyTheirs = ends.map((end) => link(() => openLeadsOf(end), "Only leads of ", h("bdi", end.name)));
   return [
     h(
       "div.columns",
-      card("What joins them", null, pairPicture(found)),
-      found.lead &&
-        card(
-          "Why this score",
-          null,
-          later(async () => terms(await get("terms", asked))),
-        ),
+      card("What joins them", sentence(account.claim), pairPicture(account)),
+      lead && card("Why this score", null, later(scored)),
     ),
-    card("Recorded facts and their sources", null, facts(found)),
-    pair.timeline.shown > 0 && card("Timeline", "Their dated facts, and those with what they share.", timeline(pair.timeline)),
+    h(
+      "div.columns",
+      card("What speaks against it", null, against),
+      card("What to check next", null, told(account.checks)),
+    ),
+    card("Recorded facts and their sources", null, facts(account)),
+    dated.shown > 0 && card("Timeline", "Their dated facts, and those with what they share.", timeline(dated)),
     h("p.links", onlyTheirs),
   ];
 }
@@ -120,26 +126,26 @@ function terms(found) {
   ];
 }
 
-function facts({ facts: rows, ends }) {
-  if (!rows.length) return h("p.hint", "No recorded fact joins them.");
-  const nearness = (fact) => ends.filter(({ key }) => key === fact.a_key || key === fact.b_key).length;
-  const cells = rows
-    .toSorted((x, y) => nearness(y) - nearness(x))
-    .map((fact) => [
-      entityLink(endOf(fact, "a")),
-      [
-        h("bdi", capital(fact.role)),
-        fact.occurrences > 1 && ` (${number(fact.occurrences)} times)`,
-        fact.dates && `, ${fact.dates}`,
-      ],
-      entityLink(endOf(fact, "b")),
-      sourceOf(fact),
-    ]);
-  return table(["From", "Fact", "To", "Source"], cells);
-}
+const told = (lines) => h("ul.told", lines.map((line) => h("li", sentence(line))));
 
-function sourceOf({ source, place, through }) {
-  if (source === "derived") return ["Derived from ", h("bdi", [through ?? "other facts"].flat().join(", "))];
-  const name = source === "analyst" ? "An analyst’s verdict" : (source ?? "Your graph");
-  return [h("bdi", name), place && [", ", h("bdi", place)]];
+function facts({ points }) {
+  if (!points.length) return h("p.hint", "No short chain of recorded facts joins them.");
+  const cited = ({ basis, wording, citation, behind = [] }) =>
+    h(
+      "li",
+      h(
+        "div.cited",
+        lineSample({ basis }),
+        h("span", sentence(wording)),
+        h("small", behind.length ? "Derived from the facts below, and not stated" : sentence(citation)),
+      ),
+      behind.length > 0 && h("ul", behind.map(cited)),
+    );
+  return h(
+    "div.points",
+    points.map((point) => [
+      h("h4", h("span", sentence(point.title)), point.named && h("small", "Named in the reason")),
+      h("ul", [...point.facts, ...point.attributes].map(cited)),
+    ]),
+  );
 }

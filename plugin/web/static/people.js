@@ -47,7 +47,7 @@ function page(person) {
     mergedRecords(person),
     completeness(person),
     card(
-      "Recorded ties and best leads",
+      "Known ties and best leads",
       null,
       neighbourhoodPicture(person, (lead) => openLeadsOf(person, lead)),
     ),
@@ -107,7 +107,7 @@ function attributes({ id, aliases, sources, attributes: stated }) {
   );
 }
 
-function tiesOfKind({ kind, total, others }) {
+function tiesOfKind({ kind, basis, total, others }) {
   const names = (entities) =>
     h(
       "ul.chips",
@@ -117,7 +117,8 @@ function tiesOfKind({ kind, total, others }) {
   return [
     h(
       "h4",
-      kind === "CONFIRMED" ? "Confirmed by an analyst" : capital(kindWords(kind)),
+      capital(kindWords(kind)),
+      basis !== "stated" && ` (${basis})`,
       h("span.tally", number(total)),
     ),
     names(others.slice(0, AT_FIRST)),

@@ -1,86 +1,129 @@
-// The pictures. Recorded ties are solid lines and predicted ones dashed, so that no colour is needed.
+// The pictures. Each sort of line has the stroke that it has on the chart, so that no colour is needed.
 
+import { BASES, lineSample } from "./chart/marks.js";
 import { h } from "./dom.js";
-import { entityLink, link } from "./places.js";
-import { capital, kindWords, number, scoreText, signed } from "./words.js";
+import { link, openEntity } from "./places.js";
+import { capital, counted, kindWords, number, scoreText, signed } from "./words.js";
 
-const MOST_RUNGS = 5;
 const MOST_TERMS = 6;
 const MOST_SPOKES = 12;
 
 const dot = (entity) => h(entity.is_person ? "span.dot" : "span.dot.group");
-const node = (entity) => h("span.node", dot(entity), entityLink(entity));
 
-function legend() {
+/** The server marks each name that is written from right to left, so that it cannot turn its sentence round. */
+export const sentence = (text) => text.split(/[\u2068\u2069]/).map((part, at) => (at % 2 ? h("bdi", part) : part));
+
+/** Gives the whole name of any of these entities, and the id too of one who has a namesake among them. */
+function namer(entities) {
+  return ({ key, id, name }) => {
+    const namesakes = entities.filter((each) => each.name === name && each.key !== key);
+    const mark = namesakes.some((each) => each.id === id) ? key : id;
+    return [h("bdi", name), namesakes.length > 0 && [" ", h("bdi.hint", `(${mark})`)]];
+  };
+}
+
+/** As long as its box, across or down. */
+const stroke = (basis, d = "M0,4H2000") =>
+  h(`svg.wire.line.${basis}`, { "aria-hidden": true }, h("path.stroke", { d }), h("path.core", { d }));
+
+function legend(bases) {
+  const drawn = Object.keys(BASES).filter((basis) => bases.includes(basis));
   return h(
     "p.legend",
-    h("span", h("span.sample"), "recorded"),
-    h("span", h("span.sample.predicted"), "predicted"),
-    h("span", dot({ is_person: true }), "person"),
-    h("span", dot({}), "group, place or event"),
+    drawn.map((basis) => h("span", lineSample({ basis }), BASES[basis].means)),
+    h("span", dot({ is_person: true }), "Person"),
+    h("span", dot({}), "Group, place or event"),
   );
 }
 
-/** A ladder: the two ends are its rails, and each chain of recorded ties between them is a rung. */
-export function pairPicture({ ends, lead, chains, shared, facts }) {
-  const [a, b] = ends;
-  const kindsBetween = (x, y) => {
-    const between = facts.filter((fact) =>
-      [x.key, y.key].every((key) => key === fact.a_key || key === fact.b_key),
-    );
-    return [...new Set(between.map((fact) => fact.role))].join(", ");
-  };
-  const step = (x, y) => h("span.step", { title: kindsBetween(x, y) }, h("span", kindsBetween(x, y)));
-  const rung = (between) =>
+/** A ladder: the two ends are its rails, and each way from one to the other is a rung. */
+export function pairPicture({ nodes, lines, points, counts }) {
+  const [a, b] = nodes;
+  const named = namer(nodes);
+  const name = (entity) => link(() => openEntity(entity.key), named(entity));
+  const label = ({ basis, label: text, score }) =>
+    basis === "predicted"
+      ? h("span.guess", `${text}? `, h("b", scoreText(score)))
+      : h("span.label", sentence(text), basis !== "stated" && ` (${basis})`);
+  const step = (x, y, way) =>
     h(
-      between.length > 1 ? "li.long" : "li",
-      [...between, b].map((entity, at) => [step(between[at - 1] ?? a, entity), entity !== b && node(entity)]),
+      `div.step.${way}`,
+      lines
+        .filter((line) => [x, y].every((key) => key === line.a || key === line.b))
+        .map((line) => h("div", label(line), stroke(line.basis, way === "down" ? "M4,0V2000" : undefined))),
     );
-  const drawn = chains.slice(0, MOST_RUNGS);
-  const rungs = [...(kindsBetween(a, b) ? [[]] : []), ...drawn].map(rung);
-  const guess = lead && h("span.guess", `${kindWords(lead.kind)}? ${scoreText(lead.score)}`);
+  const node = (key) => {
+    const entity = nodes.find((each) => each.key === key);
+    return h("span.node", dot(entity), name(entity));
+  };
+  const rung = ({ between }) =>
+    h(
+      "li",
+      step(a.key, between[0], "first"),
+      between.map((key, at) => [at > 0 && step(between[at - 1], key, "down"), node(key)]),
+      step(between.at(-1), b.key, "last"),
+    );
+  const ways = points.filter(({ between }) => between.length > 0);
   return h(
     "figure.ladder",
-    h("div.ends", entityLink(a), entityLink(b)),
-    h("div.span", dot(a), lead && [h("span.predicted"), guess, h("span.predicted")], dot(b)),
-    rungs.length > 0 ? h("ul", rungs) : h("p.hint", "No short chain of recorded ties joins them."),
+    h("div.ends", name(a), name(b)),
+    h("div.span", dot(a), dot(b)),
+    h("div.rails", step(a.key, b.key, "across"), h("ul", ways.map(rung))),
     h(
       "figcaption",
-      shared > drawn.length &&
-        h("p.hint", `${drawn.length} of the ${number(shared)} that both are linked to.`),
-      legend(),
+      counts.map((count) => h("p.hint", `${number(count.number)} ${count.what}.`)),
+      h("p.hint", ways.length ? drawnWords(ways) : "No short chain through others joins them."),
+      legend(lines.map((line) => line.basis)),
     ),
   );
+}
+
+function drawnWords(ways) {
+  const named = ways.filter((way) => way.named).length;
+  if (!named) return `Drawn: ${counted(ways.length, "way")} between them.`;
+  const others = ways.length > named ? `, then ${counted(ways.length - named, "other")}` : "";
+  return `Drawn: the ${counted(named, "way")} that the reason names${others}.`;
 }
 
 /** Known ties on the left and leads on the right. A hub shows a few of each kind, and counts the rest. */
 export function neighbourhoodPicture(person, openLead) {
-  const known = spokes(person.ties).map(({ kind, other, more }) =>
+  const known = spokes(person.ties);
+  const leads = person.leads.leads.slice(0, MOST_SPOKES).map((lead) => {
+    const end = lead.a_key === person.key ? "b" : "a";
+    return { lead, other: { key: lead[`${end}_key`], id: lead[`${end}_id`], name: lead[`${end}_name`] } };
+  });
+  const named = namer([person, ...[...known, ...leads].map(({ other }) => other)]);
+  const tie = ({ kind, basis, other, more }) =>
     h(
       "li",
-      h("small", kindWords(kind), more > 0 && ` (+${number(more)} more)`),
-      entityLink(other),
+      link(() => openEntity(other.key), named(other)),
+      h(
+        "small",
+        kindWords(kind),
+        other.through && [", through ", h("bdi", other.through)],
+        basis !== "stated" && ` (${basis})`,
+        more > 0 && ` (+${number(more)} more)`,
+      ),
       dot(other),
-    ),
-  );
-  const leads = person.leads.leads.slice(0, MOST_SPOKES).map((lead) =>
+      stroke(basis),
+    );
+  const guess = ({ lead, other }) =>
     h(
       "li",
+      stroke("predicted"),
       h("span.dot.open"),
-      link(() => openLead(lead), h("bdi", lead.a_key === person.key ? lead.b_name : lead.a_name)),
-      h("small", `${kindWords(lead.kind)}? ${scoreText(lead.score)}`),
-    ),
-  );
+      link(() => openLead(lead), named(other)),
+      h("small", `${kindWords(lead.kind)}? `, h("b", scoreText(lead.score))),
+    );
   return h(
     "figure.fan",
     h(
       "div.sides",
-      h("ul.known", { "aria-label": "Recorded ties" }, known),
-      wires(known.length, leads.length),
+      h("ul.known", { "aria-label": "Known ties" }, known.map(tie)),
       h("span.centre", { title: person.name }, dot(person)),
-      h("ul.guessed", { "aria-label": "Leads" }, leads),
+      h("ul.guessed", { "aria-label": "Leads" }, leads.map(guess)),
     ),
-    h("figcaption", legend()),
+    h("figcaption", legend([...known.map(({ basis }) => basis), leads.length > 0 && "predicted"])),
   );
 }
 
@@ -91,29 +134,18 @@ function spokes(ties) {
       if (round < total && left-- > 0) shares[at]++;
     });
   }
-  return ties.flatMap(({ kind, total, others }, at) =>
+  return ties.flatMap(({ kind, basis, total, others }, at) =>
     others
       .slice(0, shares[at])
-      .map((other, place) => ({ kind, other, more: place + 1 === shares[at] && total - shares[at] })),
+      .map((other, place) => ({ kind, basis, other, more: place + 1 === shares[at] && total - shares[at] })),
   );
-}
-
-function wires(left, right) {
-  const rows = Math.max(left, right, 1);
-  const side = (count, x, selector) =>
-    Array.from({ length: count }, (_, at) => {
-      const y = at + 0.5 - count / 2;
-      return h(selector, { d: `M0 0 C${x / 2} 0 ${x / 2} ${y} ${x} ${y}` });
-    });
-  const frame = { viewBox: `-1 ${-rows / 2} 2 ${rows}`, preserveAspectRatio: "none", "aria-hidden": true };
-  return h("div.wires", h("svg", frame, side(left, -1, "path"), side(right, 1, "path.predicted")));
 }
 
 /** `terms` begins with the baseline, and the rest come largest first. */
 export function termChart({ terms: [baseline, ...terms], log_odds: total }) {
   const small = terms.length > MOST_TERMS ? terms.splice(MOST_TERMS - 1) : [];
   const rest = {
-    term: `${small.length} smaller terms`,
+    term: counted(small.length, "smaller term"),
     log_odds: small.reduce((sum, term) => sum + term.log_odds, 0),
   };
   const values = [0, rest.log_odds, ...[...terms, ...small].map((term) => term.log_odds)];

@@ -86,7 +86,7 @@ def test_links_find_hidden_ties_are_worded_and_withdraw_their_leads(workspace):
     lead = leads[leads["why"].str.contains("share the address")].iloc[0]
     address = f"{lead['a_name'].split()[1][:-1]} Quay"
     shown = describe_pair(workspace.context(), lead["a_key"], lead["b_key"], "any")
-    assert any(address in [each["name"] for each in chain] for chain in shown["chains"])
+    assert address in [each["name"] for each in shown["account"]["nodes"]]
 
     before = fingerprint(network_of(workspace))
     graph.remove_edge(lead["a_name"].replace("Person", "Firm"), address)

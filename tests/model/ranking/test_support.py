@@ -10,7 +10,6 @@ from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder import TiePredictor
 from tiefinder.model.explain.sentences import NO_REASON, ONLY_THEIR_TIE
-from tiefinder.model.explain.shared_evidence import named_chains
 from tiefinder.model.features.chains import go_betweens, most_joined
 from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.papers.paper_model import PaperModel
@@ -83,8 +82,6 @@ def test_a_chain_through_a_group_is_named_in_order():
     assert "in 4 steps, through G1, then P0, then P1" in there and "through P1, then P0, then G1" in back
     assert "chain of 3 ties joins them, through P4, then P5" in along
     assert tied == ONLY_THEIR_TIE
-    chain = [("MEMBER_OF", 1), (None, 0), (None, 1)]
-    assert named_chains(model.evidence, model.network, KNOWS, 21, 2) == [chain]
 
 
 @pytest.mark.parametrize(

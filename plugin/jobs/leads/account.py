@@ -1,0 +1,281 @@
+"""The one account of a pair that `explain`, the desk and the report all show. It needs no model."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+import msgspec
+import numpy as np
+
+from tiefinder.graph.browse.fact import Fact, listed
+from tiefinder.graph.browse.fact_words import role_and_phrase
+from tiefinder.graph.browse.facts import NodePair, facts_between
+from tiefinder.graph.browse.lookup import Entity, entities_by_key
+from tiefinder.graph.browse.neighbours import Joins
+from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
+from tiefinder.graph.results.verdicts import Verdict
+from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.stored.erasures import stored_erasures
+from tiefinder.jobs.context import Context
+from tiefinder.jobs.leads import doubts
+from tiefinder.jobs.leads.doubts import isolated
+from tiefinder.jobs.leads.guesses import shared_verdict, typical_of
+from tiefinder.jobs.leads.named import Route, Stated, named_attributes, named_routes
+from tiefinder.model.attributes.fairness import is_sensitive_group
+from tiefinder.model.explain.explanation import Term
+from tiefinder.model.features.chains import HUB_BOUNDS, HUB_SHARE
+
+# Of the routes that the reason does not name.
+MOST_OTHERS = 4
+# A term must take this much from the log-odds to be told as speaking against a lead.
+WORTH_TELLING = 0.25
+
+
+class Point(msgspec.Struct, frozen=True):
+    """One thing that joins the two, with what is cited for it."""
+
+    # Such as "Through Quarrin Ltd", "Between the two" or "Their home town".
+    title: str
+    # Whether the reason names it.
+    named: bool
+    # Those on the way from one end to the other. Empty for their own tie, and for an attribute.
+    between: list[Entity] = []
+    # The facts of each step of that way. A derived tie has the stated memberships `behind` it.
+    steps: list[list[Fact]] = []
+    attributes: list[Stated] = []
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [fact for step in self.steps for fact in step]
+
+
+class Line(msgspec.Struct, frozen=True):
+    """All that joins two nodes of the picture on one basis. `a` and `b` are keys."""
+
+    a: str
+    b: str
+    basis: Literal["stated", "derived", "confirmed", "predicted"]
+    # Such as "director", or "colleague, through Quarrin Ltd".
+    label: str
+    score: float | None = None
+
+
+class Count(msgspec.Struct, frozen=True):
+    number: int
+    # It follows the number: "people are tied to both, by a tie of any kind".
+    what: str
+
+
+class Account(msgspec.Struct, frozen=True, kw_only=True):
+    # Whose evidence this is. For a guess, its person and the other end of its middle tie.
+    a: Entity
+    b: Entity
+    claim: str
+    # The reason, or nothing where the pair is no lead.
+    why: str
+    score: float | None
+    verdict: Verdict | None
+    # Those that the reason names come first, in its order.
+    points: list[Point]
+    against: list[str]
+    checks: list[str]
+    counts: list[Count]
+    # The picture: the two ends, and then everyone on a point's way.
+    nodes: list[Entity]
+    lines: list[Line]
+    # The baseline first. They add up to the score's log-odds. Empty without the model.
+    terms: list[Term] = []
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Each once, in the order of the points."""
+        return list(dict.fromkeys(fact for point in self.points for fact in point.facts))
+
+    @property
+    def steps(self) -> list[NodePair]:
+        ways = ([self.a, *point.between, self.b] for point in self.points if point.steps)
+        return list(dict.fromkeys((x.node, y.node) for way in ways for x, y in pairwise(way)))
+
+    def with_terms(self, terms: Sequence[Term]) -> Self:
+        lowering = [
+            f"The score is lowered by “{term.name}”: {term.detail}."
+            for term in terms[1:]
+            if term.log_odds <= -WORTH_TELLING
+        ]
+        return msgspec.structs.replace(self, terms=list(terms), against=[*self.against, *lowering])
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values for JSON. The terms are left to `explain`."""
+
+        def cited(each: Fact | Stated) -> dict[str, Any]:
+            if isinstance(each, Stated):
+                words = {"wording": each.wording, "citation": each.citation, "basis": "stated"}
+                return {**msgspec.to_builtins(each), **words}
+            names = {"a_name": isolated(each.a_name), "b_name": isolated(each.b_name)}
+            told = msgspec.structs.replace(each, **names, through=tuple(map(isolated, each.through)))
+            return each.as_dict() | {"wording": told.wording, "behind": [*map(cited, each.behind)]}
+
+        points = [
+            {
+                "title": point.title,
+                "named": point.named,
+                "between": [each.key for each in point.between],
+                "facts": [*map(cited, point.facts)],
+                "attributes": [*map(cited, point.attributes)],
+            }
+            for point in self.points
+        ]
+        nodes = [{name: getattr(each, name) for name in Entity._fields[1:]} for each in self.nodes]
+        plain = {name: getattr(self, name) for name in ("claim", "against", "checks", "counts", "lines")}
+        return {**msgspec.to_builtins(plain), "points": points, "nodes": nodes}
+
+
+def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] | None = None) -> Account:
+    """`lead` is a row of `leads`, a guess or not, or anything with a `why`, a `kind` and a `score`.
+
+    Without one, as for a pair that was confirmed, it is the account of what joins the two today.
+    """
+    lead, verdicts = lead or {}, context.verdicts()
+    verdict, evidence = verdicts.get(frozenset((a.key, b.key))), lead
+    if ties := lead.get("ties"):
+        verdict = verdict or shared_verdict(a.key, (tie["key"] for tie in ties), verdicts)
+        evidence = typical_of(ties)
+    claim = _claim(a, b, lead, verdict)
+    if ties:
+        b = entities_by_key(context.store, context.layout, [evidence["key"]]).get(evidence["key"], b)
+    why, runs = evidence.get("why") or "", list(current_runs(stored_runs(context.store.read)).values())
+    joins, is_fair = _fair_joins(context, runs)
+    shared = list(filter(is_fair, joins.shared(a, b)))
+    routes = _routes(joins, is_fair, (a, b), why, shared)
+    points = _points(context, a, b, why, routes)
+    nodes = list(dict.fromkeys([a, b, *(each for point in points for each in point.between)]))
+    chief = [point for point in points if point.named] or points
+    between = list(dict.fromkeys(each for point in chief for each in point.between))
+    reach = joins.reach([a, b, *between])
+    hub = float(np.clip(HUB_SHARE * max((run.people for run in runs), default=0), *HUB_BOUNDS))
+    direct = [fact for point in points if not point.between for fact in point.facts]
+    groups = [point for point in points if len(point.between) == 1 and not point.between[0].is_person]
+    found = [
+        *doubts.of_ends(a, b, direct, reach, bool(lead.get("same_person"))),
+        *(each for point in groups for each in doubts.of_group(point.between[0], *point.steps)),
+        *doubts.of_hubs(between, reach, hub),
+    ]
+    checks = doubts.checks(a, b, between, [fact for point in chief for fact in point.facts])
+    lines = _lines(a, b, points)
+    if evidence.get("score") is not None and all(fact.basis != "confirmed" for fact in direct):
+        lines.insert(
+            0, Line(a.key, b.key, "predicted", role_and_phrase(evidence["kind"])[0], evidence["score"])
+        )
+    return Account(
+        a=a,
+        b=b,
+        claim=claim,
+        why=lead.get("why") or "",
+        score=lead.get("score"),
+        verdict=verdict,
+        points=points,
+        against=[each.against for each in found],
+        checks=[*(each.check for each in found if each.check), *checks],
+        counts=list(_counts(b, why, shared)),
+        nodes=nodes,
+        lines=lines,
+    )
+
+
+def _claim(a: Entity, b: Entity, lead: Mapping[Any, Any], verdict: Verdict | None) -> str:
+    one, other = isolated(a.name), isolated(b.name)
+    confirmed = verdict if verdict and verdict.verdict == "confirmed" else None
+    kind, ties = (confirmed and confirmed.kind) or lead.get("kind"), lead.get("ties")
+    if not kind:
+        return f"No lead joins {one} and {other}."
+    said = role_and_phrase(kind)[1].format(a=one, b=other)
+    if ties and lead["kind"] == typical_of(ties)["kind"]:
+        said = f"{one} has ties with {len(ties):,} of the people of {other}"
+    if confirmed:
+        return f"{isolated(confirmed.by)} has confirmed that {said}."
+    return f"It is possible that {said}. This is a lead, not a finding."
+
+
+def _fair_joins(context: Context, runs: list[RunRecord]) -> tuple[Joins, Callable[[Entity], bool]]:
+    """What was kept from the model as unfair, or was erased, is not offered as evidence either."""
+    layout, left_out = context.layout, {name for run in runs for name in run.left_out}
+    types = [
+        type_
+        for type_ in read_catalogue(context.store).types
+        if (layout.kind_of(type_) or layout.is_link(type_))
+        and left_out.isdisjoint((type_, layout.kind_of(type_)))
+    ]
+    erasures = [] if layout.own else stored_erasures(context.store.read)
+    screened = any(run.screened for run in runs)
+
+    def is_fair(each: Entity) -> bool:
+        if each.is_person:
+            return not any(erased.has_key(each.key) for erased in erasures)
+        return not (screened and is_sensitive_group(each.name))
+
+    return Joins(context.store, layout, types + ["CONFIRMED"] * layout.own), is_fair
+
+
+def _routes(
+    joins: Joins,
+    is_fair: Callable[[Entity], bool],
+    ends: tuple[Entity, Entity],
+    why: str,
+    shared: list[Entity],
+) -> list[Route]:
+    """The named, then a few of what else they share. If there is neither, the shortest chains."""
+    named = [route for route in named_routes(joins, *ends, why) if all(map(is_fair, route.between))]
+    others = [[each] for each in shared if all(route.between != [each] for route in named)]
+    if not (named or others):
+        others = [chain for chain in joins.chains(*ends) if all(map(is_fair, chain))]
+    return [*named, *(Route(between, []) for between in others[:MOST_OTHERS])]
+
+
+def _points(context: Context, a: Entity, b: Entity, why: str, routes: list[Route]) -> list[Point]:
+    def steps(between: list[Entity]) -> list[NodePair]:
+        return [(x.node, y.node) for x, y in pairwise([a, *between, b])]
+
+    pairs = [*steps([]), *(step for route in routes for step in steps(route.between))]
+    facts, points = facts_between(context.store, context.layout, pairs), []
+    if direct := facts[a.node, b.node]:
+        points.append(Point("Between the two", "a tie of another kind" in why, steps=[direct]))
+    for between, named in routes:
+        title = f"Through {', then '.join(isolated(each.name) for each in between)}"
+        points.append(Point(title, bool(named), between, [facts[step] for step in steps(between)]))
+    for field, stated in named_attributes(context, [a, b], why).items():
+        points.append(Point(f"Their {isolated(field)}", True, attributes=stated))
+    return sorted(points, key=lambda point: not point.named)
+
+
+def _lines(a: Entity, b: Entity, points: list[Point]) -> list[Line]:
+    lines = {}
+    for point in points:
+        for (x, y), facts in zip(pairwise([a, *point.between, b]), point.steps, strict=False):
+            for basis in dict.fromkeys(fact.basis for fact in facts):
+                labels = dict.fromkeys(_label(fact) for fact in facts if fact.basis == basis)
+                label = ("; " if basis == "derived" else ", ").join(labels)
+                lines[frozenset((x.key, y.key)), basis] = Line(x.key, y.key, basis, label)
+    return list(lines.values())
+
+
+def _label(fact: Fact) -> str:
+    through = fact.through and f", through {listed([isolated(fact.through[0])], len(fact.through))}"
+    return f"{fact.role}{through or ''}{' (hostile)' * fact.hostile}"
+
+
+def _counts(b: Entity, why: str, shared: list[Entity]) -> Iterator[Count]:
+    """The reason's count is of the ties that the score was made from, and so may not be the graph's."""
+    people = sum(each.is_person for each in shared)
+    who = "person is" if people == 1 else "people are"
+    if people and b.is_person:
+        yield Count(people, f"{who} tied to both in the graph, by a tie of any kind")
+    elif people:
+        yield Count(
+            people, f"of its {'people' if people > 1 else 'people is'}{' are' * (people > 1)} tied to them"
+        )
+    if (said := re.search(r"(?i)they have (\d+) ties in common", why)) and int(said[1]) != people:
+        yield Count(int(said[1]), "people are tied to both by the kinds of tie that the score predicts")
+    if things := len(shared) - people:
+        what = "group, place or event is" if things == 1 else "groups, places or events are"
+        yield Count(things, f"{what} linked to both")
