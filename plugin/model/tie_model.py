@@ -105,12 +105,12 @@ class TieModel:
 
     def leads_with_reasons(self, search: Search) -> tuple[np.ndarray, np.ndarray, list[str]]:
         nodes, scores, measures = search.best(self.evidence, self.curves)
-        return nodes - self._first_nodes, scores, self._sentences(nodes, measures)
+        return nodes - self._first_nodes, scores, reasons(self._measured(nodes, measures))
 
     def why(self, pairs: np.ndarray) -> list[str]:
         nodes, sentences = self._nodes(pairs), []
         for span in spans(len(nodes), PAIRS_AT_ONCE):
-            sentences += self._sentences(nodes[span], self.evidence.measure(nodes[span]))
+            sentences += reasons(self._measured(nodes[span], self.evidence.measure(nodes[span])))
         return sentences
 
     def explain(self, a: int, b: int) -> Explanation:
@@ -120,16 +120,16 @@ class TieModel:
             raise InputError(f"{self.network.names[a]} is named twice; name two different people")
         evidence, measures = self.evidence, self.evidence.measure(nodes)
         log_odds = float(self.curves.log_odds(measures)[0])
-        shared_people = shared_evidence.shared_people(evidence, a, b)
+        found, shared_people = self._measured(nodes, measures), shared_evidence.shared_people(evidence, a, b)
         return Explanation(
             score=float(expit(log_odds)),
             log_odds=log_odds,
-            terms=terms_of_pair(self.curves, evidence, measures),
+            terms=terms_of_pair(self.curves, evidence, found),
             shared_people=shared_people,
             shared_groups=shared_evidence.shared_groups(evidence, a, b),
             shared_attributes=shared_evidence.shared_attributes(evidence, self.network, a, b),
             paths=[] if shared_people else shared_evidence.paths(evidence, a, b),
-            why=self._sentences(nodes, measures)[0],
+            why=reasons(found)[0],
             linked=shared_evidence.linked_chains(evidence, self.network, self.target, a, b),
         )
 
@@ -140,9 +140,9 @@ class TieModel:
     def load(cls, folder: Path) -> "TieModel":
         return storage.read(cls, folder)
 
-    def _sentences(self, nodes: np.ndarray, measures: Measures) -> list[str]:
+    def _measured(self, nodes: np.ndarray, measures: Measures) -> Measured:
         terms = term_values(self.curves, measures)
-        return reasons(Measured(self.network, self.target, nodes, measures, self.evidence.sources, terms))
+        return Measured(self.network, self.target, nodes, measures, self.evidence.sources, terms)
 
     @property
     def _first_nodes(self) -> np.ndarray:

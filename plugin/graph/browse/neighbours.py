@@ -47,7 +47,7 @@ class Joins:
         self._muted = list(muted_nodes(store.read, layout).values())
 
     def shared(self, a: Entity, b: Entity) -> list[Entity]:
-        """The least connected first."""
+        """Those that say most come first."""
         return [Entity(*row) for row in self._read("shared", a=a.node, b=b.node)]
 
     def chains(self, a: Entity, b: Entity) -> list[list[Entity]]:

@@ -30,6 +30,7 @@ from tiefinder.model.features.chains import HUB_BOUNDS, HUB_SHARE
 MOST_OTHERS = 4
 # A term must take this much from the log-odds to be told as speaking against a lead.
 WORTH_TELLING = 0.25
+_COUNT_IN_REASON = re.compile(r"(?i)they have (\d+) (?:ties|people) in common|tied to (\d+) of its members")
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -265,17 +266,17 @@ def _label(fact: Fact) -> str:
 
 
 def _counts(b: Entity, why: str, shared: list[Entity]) -> Iterator[Count]:
-    """The reason's count is of the ties that the score was made from, and so may not be the graph's."""
+    """The reason counts the ties that the score was made from, which may be fewer or more than the graph's."""
     people = sum(each.is_person for each in shared)
-    who = "person is" if people == 1 else "people are"
-    if people and b.is_person:
-        yield Count(people, f"{who} tied to both in the graph, by a tie of any kind")
-    elif people:
-        yield Count(
-            people, f"of its {'people' if people > 1 else 'people is'}{' are' * (people > 1)} tied to them"
-        )
-    if (said := re.search(r"(?i)they have (\d+) ties in common", why)) and int(said[1]) != people:
-        yield Count(int(said[1]), "people are tied to both by the kinds of tie that the score predicts")
+    whom = "to both" if b.is_person else "to the one and linked to the other"
+    said = int(match[1] or match[2]) if (match := _COUNT_IN_REASON.search(why)) else people
+    if said < people:
+        yield Count(said, f"people are tied {whom} by the kinds of tie that the reason counts")
+    elif said > people:
+        yield Count(said, f"people are tied {whom} as the reason counts, where a shared group can be a tie")
+    if people:
+        how = "by a tie that the graph holds" if said > people else "by a tie of any kind, stated or derived"
+        yield Count(people, f"{'person is' if people == 1 else 'people are'} tied {whom} {how}")
     if things := len(shared) - people:
         what = "group, place or event is" if things == 1 else "groups, places or events are"
         yield Count(things, f"{what} linked to both")

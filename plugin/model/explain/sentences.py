@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tiefinder.model.explain.overlap import Cited, cited_against
 from tiefinder.model.features.source import EvidenceSource, Measured
 from tiefinder.model.sparse import matrices
 
@@ -12,9 +13,37 @@ NO_REASON = (
     "Nothing found joins them: no short chain that avoids hubs and huge groups, and no rare attribute."
 )
 ONLY_THEIR_TIE = "Nothing found joins them but their recorded tie."
+# After a clause that is told only as it shows what joins the two.
+NO_HELP = ", though that does not raise the score"
 
 
 def reasons(found: Measured) -> list[str]:
+    sources, told = _told(found)
+    against = cited_against(found, _cited(sources, told))
+    clauses = np.full(told.shape, "", object)
+    for number, source in enumerate(sources):
+        places, rows = np.nonzero(told == number)
+        if len(rows):
+            clauses[places, rows] = source.clauses(found, rows)
+            unhelpful = against[source.key][rows]
+            clauses[places[unhelpful], rows[unhelpful]] += NO_HELP
+    texts = ("; ".join(filter(None, parts)) for parts in zip(*clauses.tolist(), strict=True))
+    tied = matrices.values_at(sources[0].layers.graph.ties, found.pairs).tolist()
+    return [
+        f"{text[0].upper()}{text[1:]}." if text else ONLY_THEIR_TIE if has_tie else NO_REASON
+        for text, has_tie in zip(texts, tied, strict=True)
+    ]
+
+
+def cited_sources(found: Measured) -> Cited:
+    return _cited(*_told(found))
+
+
+def _cited(sources: list[EvidenceSource], told: np.ndarray) -> Cited:
+    return {source.key: (told == number).any(axis=0) for number, source in enumerate(sources)}
+
+
+def _told(found: Measured) -> tuple[list[EvidenceSource], np.ndarray]:
     credits = _credits(found)
     sources, table = list(credits), np.array(list(credits.values()))
     order = np.argsort(-table, axis=0, kind="stable")[:MOST_CLAUSES]
@@ -24,18 +53,7 @@ def reasons(found: Measured) -> list[str]:
     told = _with_what_joins(told, sources, found.pairs)
     # A clause that names nobody goes last.
     nameless = np.array([*(source.names_nobody for source in sources), False])
-    told = np.take_along_axis(told, np.argsort(nameless[told], axis=0, kind="stable"), axis=0)
-    clauses = np.full(told.shape, "", object)
-    for number, source in enumerate(sources):
-        places, rows = np.nonzero(told == number)
-        if len(rows):
-            clauses[places, rows] = source.clauses(found, rows)
-    texts = ("; ".join(filter(None, parts)) for parts in zip(*clauses.tolist(), strict=True))
-    tied = matrices.values_at(sources[0].layers.graph.ties, found.pairs).tolist()
-    return [
-        f"{text[0].upper()}{text[1:]}." if text else ONLY_THEIR_TIE if has_tie else NO_REASON
-        for text, has_tie in zip(texts, tied, strict=True)
-    ]
+    return sources, np.take_along_axis(told, np.argsort(nameless[told], axis=0, kind="stable"), axis=0)
 
 
 def _credits(found: Measured) -> dict[EvidenceSource, np.ndarray]:

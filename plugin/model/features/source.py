@@ -83,6 +83,8 @@ class EvidenceSource:
     remoteness: ClassVar[int] = 0
     # The key of a source whose clause may answer for this term too: chains run through the ties in common.
     rests_on: ClassVar[str | None] = None
+    # The key of a source that measures the same links again, among others.
+    within: ClassVar[str | None] = None
 
     def __init__(self, layers: Layers, key: str) -> None:
         self.layers, self.key = layers, key

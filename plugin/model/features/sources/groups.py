@@ -40,7 +40,7 @@ _GROUP_KEY = re.compile(r"(.*?)(?: \(([^()]+)\))?", re.DOTALL)
 
 
 class SharedGroups(HeldSource):
-    key, order = GROUP, 30
+    key, order, within = GROUP, 30, WIDER
     measures: ClassVar = {"amount": Measure(ACTIVITY)}
 
     def __init__(self, layers: Layers, key: str) -> None:

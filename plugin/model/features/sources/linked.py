@@ -26,7 +26,7 @@ OWN, REACHED = 1, 0.5
 
 class LinkedGroups(HeldSource):
     key, order, covers_groups = "linked:", 35, True
-    remoteness = 1
+    remoteness, within = 1, WIDER
     measures: ClassVar = {"linked": Measure(prior=0.3), "amount": Measure(ACTIVITY)}
 
     def __init__(self, layers: Layers, key: str) -> None:

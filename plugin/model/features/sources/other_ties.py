@@ -13,7 +13,7 @@ from tiefinder.model.sparse import matrices
 
 
 class OtherTie(PairSource):
-    key, order, precedence = "tie:", 60, 1
+    key, order, precedence, within = "tie:", 60, 1, WIDER
 
     def __init__(self, layers: Layers, key: str) -> None:
         super().__init__(layers, key)

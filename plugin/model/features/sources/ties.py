@@ -76,7 +76,7 @@ class CommonTies(EvidenceSource):
         yield from along(TIES, self.layers.graph, two_steps=not self.layers.two_sided)
 
     def detail(self, one: OnePair) -> str:
-        return f"{one[TIES, 'common']:.0f} in common, {one[TIES, 'jaccard']:.0%} of all their ties"
+        return f"{one[TIES, 'common']:.0f} in common, {one[TIES, 'jaccard']:.0%} of their {_counted(self)}"
 
     def credit(self, found: Measured) -> np.ndarray:
         return found.resting_on(TIES) * _have_common(found)
@@ -124,7 +124,7 @@ class Chains(EvidenceSource):
     remoteness = 2
 
     def detail(self, one: OnePair) -> str:
-        return steps_apart(one[TIES, "distance"])
+        return f"{steps_apart(one[TIES, 'distance'])}, counting only {_counted(self)}"
 
     def credit(self, found: Measured) -> np.ndarray:
         only_chains = ~_have_common(found) & ~_are_similar(found)
@@ -154,7 +154,7 @@ class Activity(EvidenceSource):
         yield SPARE, matrices.compact(csr_array((degrees[a] * degrees[b], (a, b)), shape=(len(degrees),) * 2))
 
     def detail(self, one: OnePair) -> str:
-        return f"{one[TIES, 'degree low']:.0f} and {one[TIES, 'degree high']:.0f} recorded ties"
+        return f"{one[TIES, 'degree low']:.0f} and {one[TIES, 'degree high']:.0f} {_counted(self)}"
 
     def credit(self, found: Measured) -> np.ndarray:
         return found.terms[ACTIVITY] * (found.measures[TIES, "degree high"] > 0)
@@ -172,6 +172,11 @@ def steps_apart(distance: float) -> str:
     if distance >= OUT_OF_REACH:
         return "no short chain found"
     return "directly tied" if distance == 1 else f"{distance:.0f} steps apart"
+
+
+def _counted(source: EvidenceSource) -> str:
+    """A picture may show other ties too, so each figure says which it counts."""
+    return "memberships" if source.layers.two_sided else "ties of the kinds predicted"
 
 
 def _have_common(found: Measured) -> np.ndarray:

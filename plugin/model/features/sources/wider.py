@@ -57,7 +57,7 @@ class WiderLinks(EvidenceSource):
         return along(WIDER, self.layers.widest)
 
     def detail(self, one: OnePair) -> str:
-        return f"{one[WIDER, 'common']:.0f} in common; {steps_apart(one[WIDER, 'distance'])}"
+        return f"counting every kind of tie and group as a link, {steps_apart(one[WIDER, 'distance'])}"
 
     def credit(self, found: Measured) -> np.ndarray:
         distance, own = found.measures[WIDER, "distance"], found.terms[WIDER]
