@@ -20,6 +20,7 @@ from tiefinder.graph.local import java
 from tiefinder.graph.local.processes import folder_mark, kill_leftovers
 from tiefinder.graph.local.release.distribution import VERSION, pinned_distribution
 from tiefinder.graph.local.server import LocalServer
+from tiefinder.graph.local.settings import SETTINGS
 
 KEPT = Path(__file__).resolve().parents[2] / ".pytest_cache" / f"java-{VERSION}"
 # The server's classes, ready parsed.
@@ -38,6 +39,9 @@ def quicken():
     java.OPTIONS.append("-XX:MetaspaceSize=400m")
     # Until the archive is there, or if it is of other jars, Java does without it.
     java.OPTIONS.extend([f"-XX:SharedArchiveFile={ARCHIVE}", "-Xlog:cds=off"])
+    # Planning a query costs more than running it on a test's few rows, and each test changes the statistics.
+    SETTINGS["dbms.cypher.min_replan_interval"] = "1h"
+    SETTINGS["server.memory.query_cache.per_db_cache_num_entries"] = "5000"
     class_path_file = java.Java._class_path_file
 
     def with_unsigned_jars(launcher):

@@ -125,11 +125,11 @@ def _show_joined(found: Connections) -> None:
             "No chain was found between these parts. The search stopped early, so try two subjects at a time:"
         )
     else:
-        heading = f"Nothing joins these parts{_within(found)}, by any number of recorded steps:"
+        heading = f"Nothing joins these parts{found.scope}, by any number of recorded steps:"
     if found.chains or not found.exhaustive:
         _section(heading, ["; ".join(names[each] for each in part) for part in found.apart])
     else:
-        show(f"\nNothing joins them{_within(found)}: there is no chain of recorded facts, of any length.")
+        show(f"\nNothing joins them{found.scope}: the search found no chain, of any length.")
     if found.possible_chains:
         show("\nNot recorded. Each of these needs one lead or match to be right:")
     for chain in found.possible_chains:

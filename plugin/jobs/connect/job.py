@@ -49,6 +49,7 @@ def connect(
         possibly_same=doubles_of(context, reader, entities, is_matched),
         from_date=period.start,
         to_date=period.end,
+        muted=len(reader.muted - set(nodes)),
     )
     {1: _one, 2: _two}.get(len(nodes), _several)(context, vicinity, found)
     if any(step.basis == "lead" for chain in found.possible_chains for step in chain.steps):
@@ -130,8 +131,8 @@ def _tell(vicinity: Vicinity, found: Connections, routes: Sequence[Route]) -> No
 def _left_out(reader: Reader, found: Connections) -> list[str]:
     muted = [each for each in found.subjects if each.node in reader.muted]
     notes = [f"{each.name} is muted, and is shown only because it is a subject." for each in muted]
-    if others := len(reader.muted) - len(muted):
-        notes.append(f"Muted, and so left out: {others:,}. `tiefinder review list` names them.")
+    if found.muted:
+        notes.append(f"Muted, and so left out: {found.muted:,}. `tiefinder review list` names them.")
     if any(reader.period):
         notes.append(
             "Facts with no date are kept, and marked. Leads and matches are not limited to the period."

@@ -144,6 +144,15 @@ class Connections(Part, kw_only=True):
     leads: list[dict[str, Any]] = []
     # Sentences on what was left out, or may mislead.
     notes: list[str] = []
+    # How many muted entities no chain could pass through.
+    muted: int = 0
+
+    @property
+    def scope(self) -> str:
+        """What a claim that nothing joins two subjects is limited by, to follow those words."""
+        return " in this period" * bool(self.from_date or self.to_date) + ", the muted aside" * bool(
+            self.muted
+        )
 
 
 def _plain(value: Any) -> Any:

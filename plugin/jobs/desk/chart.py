@@ -106,8 +106,7 @@ def _told(chain: Chain, is_recorded: bool) -> dict[str, Any]:
 
 def _summary(found: Connections) -> str:
     both = " and ".join(each.name for each in found.subjects)
-    within = " in this period" if found.from_date or found.to_date else ""
     recorded = {0: "No chain", 1: "One chain"}.get(len(found.chains), f"{len(found.chains)} chains")
     possible = len(found.possible_chains)
     unproven = f" Chains that need a lead or match to be right: {possible}." * bool(possible)
-    return f"{recorded} of recorded facts found between {both}{within}.{unproven}"
+    return f"{recorded} of recorded facts found between {both}{found.scope}.{unproven}"
