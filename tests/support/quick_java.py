@@ -41,7 +41,6 @@ def quicken():
     java.OPTIONS.extend([f"-XX:SharedArchiveFile={ARCHIVE}", "-Xlog:cds=off"])
     # Planning a query costs more than running it on a test's few rows, and each test changes the statistics.
     SETTINGS["dbms.cypher.min_replan_interval"] = "1h"
-    SETTINGS["server.memory.query_cache.per_db_cache_num_entries"] = "5000"
     class_path_file = java.Java._class_path_file
 
     def with_unsigned_jars(launcher):

@@ -97,7 +97,7 @@ def _show_one(found: Connections) -> None:
         [line for tie in adverse for line in _fact_lines(found, tie.facts)],
     )
     if not found.ties:
-        show(f"\nNo fact joins {subject.name} to anyone or anything{_within(found)}.")
+        show(f"\nNo fact joins {subject.name} to anyone or anything{found.scope}.")
     elif (shown := shown + len(adverse)) < (subject.joins or 0):
         show(f"\nThese are {shown} of {subject.joins:,}. --json gives {len(found.ties):,}.")
     _section("Closest, by the record:", [f"{_titled(each)}: {each.why}" for each in found.closest])
@@ -187,7 +187,3 @@ def _fact_lines(found: Connections, facts: Sequence[Fact]) -> list[str]:
     if len(lines) > MOST_FACTS + 1:
         lines[MOST_FACTS:] = [f"  and {len(lines) - MOST_FACTS} more facts between these two"]
     return lines
-
-
-def _within(found: Connections) -> str:
-    return " in this period" if found.from_date or found.to_date else ""

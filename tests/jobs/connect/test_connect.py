@@ -96,7 +96,7 @@ def test_small_companies_beat_an_agent_and_dates_are_told(workspace, cli, tmp_pa
 
     workspace.review("mute", "Agent Ltd")
     assert routes(workspace.connect("Orla", "Tavi").chains) == [small]
-    assert not workspace.connect("Orla", "c1").chains
+    assert "Nothing joins them, the muted aside" in cli("connect", "Orla", "c1").stdout
     assert routes(workspace.connect("Agent Ltd", "c1").chains) == [["Agent Ltd", "c1"]]
 
 
