@@ -97,7 +97,7 @@ def _show_one(found: Connections) -> None:
         [line for tie in adverse for line in _fact_lines(found, tie.facts)],
     )
     if not found.ties:
-        show(f"\nNo fact joins {subject.name} to anyone or anything{_within(found)}.")
+        show(f"\nNo fact joins {subject.name} to anyone or anything{found.scope}.")
     elif (shown := shown + len(adverse)) < (subject.joins or 0):
         show(f"\nThese are {shown} of {subject.joins:,}. --json gives {len(found.ties):,}.")
     _section("Closest, by the record:", [f"{_titled(each)}: {each.why}" for each in found.closest])
@@ -125,11 +125,11 @@ def _show_joined(found: Connections) -> None:
             "No chain was found between these parts. The search stopped early, so try two subjects at a time:"
         )
     else:
-        heading = f"Nothing joins these parts{_within(found)}, by any number of recorded steps:"
+        heading = f"Nothing joins these parts{found.scope}, by any number of recorded steps:"
     if found.chains or not found.exhaustive:
         _section(heading, ["; ".join(names[each] for each in part) for part in found.apart])
     else:
-        show(f"\nNothing joins them{_within(found)}: there is no chain of recorded facts, of any length.")
+        show(f"\nNothing joins them{found.scope}: the search found no chain, of any length.")
     if found.possible_chains:
         show("\nNot recorded. Each of these needs one lead or match to be right:")
     for chain in found.possible_chains:
@@ -187,7 +187,3 @@ def _fact_lines(found: Connections, facts: Sequence[Fact]) -> list[str]:
     if len(lines) > MOST_FACTS + 1:
         lines[MOST_FACTS:] = [f"  and {len(lines) - MOST_FACTS} more facts between these two"]
     return lines
-
-
-def _within(found: Connections) -> str:
-    return " in this period" if found.from_date or found.to_date else ""
