@@ -38,6 +38,16 @@ def _constrain(store: Store) -> None:
     store.transaction(lambda run: [run(constraint) for constraint in constraints])
 
 
+def is_read_only(store: Store) -> bool:
+    """Whether the server says that the database takes no writes. A user's own rights are not looked at."""
+    with suppress(RefusedError):
+        name = store.read(statement("schema/database_name"))[0]["name"]
+        return {row["access"] for row in store.read(statement("schema/database_access"), name=name)} == {
+            "read-only"
+        }
+    return False
+
+
 def is_untouched(store: Store) -> bool:
     """Whether replacing the whole database would lose nothing."""
     empty = store.read(statement("schema/is_empty"))[0]["empty"]

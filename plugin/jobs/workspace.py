@@ -382,6 +382,13 @@ class Workspace:
         return all_verdicts(self.context())
 
     @checked
+    def review_history(self, a: Text | None = None, b: Text | None = None) -> pd.DataFrame:
+        """Replaced and undone verdicts, and notes that have none: all, one person's or one pair's."""
+        from tiefinder.jobs.leads.judging import list_history
+
+        return list_history(self.context(), a, b)
+
+    @checked
     def query(
         self, cypher: Text, parameters: dict[str, Any] | None = None, *, write: Flag = False
     ) -> pd.DataFrame:

@@ -6,7 +6,8 @@ import msgspec
 from flask import Blueprint, Response, request
 from msgspec import UNSET, Meta, Struct
 
-from tiefinder.jobs.desk import chart, entities, matches, pairs, runs
+from tiefinder.graph.results.history import About
+from tiefinder.jobs.desk import chart, entities, matches, notes, pairs, runs
 from tiefinder.jobs.desk.queue import Filters
 from tiefinder.jobs.desk.saving import Seen
 from tiefinder.jobs.desk.session import Session, standing
@@ -24,10 +25,21 @@ class Paging(Struct):
     listing: str = ""
 
 
-class Given(Struct, kw_only=True):
+class Noted(Struct, kw_only=True):
     a: str
     b: str
     note: Annotated[str, Meta(max_length=LONGEST_NOTE)] = ""
+    # The pair's note with no verdict, as the page last saw it stored.
+    base: str = ""
+    # Whether the page is trying again by itself.
+    again: bool = False
+
+
+class Note(Noted, kw_only=True):
+    about: About
+
+
+class Given(Noted, kw_only=True):
     seen: Seen = UNSET
 
 
@@ -77,13 +89,18 @@ class Muting(Struct):
 def api(session: Session) -> Blueprint:
     routes, context = Blueprint("api", __name__, url_prefix="/api"), session.workspace.context
 
+    def with_record(about: About, found: dict[str, Any]) -> dict[str, Any]:
+        verdict = found["verdict"]
+        keys = (verdict.a_key, verdict.b_key) if verdict and about == "identity" else _given("a", "b")
+        return found | {"record": notes.pair_record(context(), about, *keys)}
+
     views = {
         "overview": session.overview,
         "watch": session.watch,
         "queue": lambda: session.queue(_parsed(Filters), **msgspec.structs.asdict(_parsed(Paging))),
         "matches": lambda: session.matches(_parsed(Filters), **msgspec.structs.asdict(_parsed(Paging))),
-        "match": lambda: session.match(*_given("a", "b")),
-        "pair": lambda: pairs.describe_pair(context(), *_given("a", "b", "job")),
+        "match": lambda: with_record("identity", session.match(*_given("a", "b"))),
+        "pair": lambda: with_record("tie", pairs.describe_pair(context(), *_given("a", "b", "job"))),
         "terms": lambda: pairs.score_terms(context(), *_given("a", "b", "job")),
         "people": lambda: entities.search_entities(context(), *_given("search")),
         "person": lambda: session.person(*_given("key")),
@@ -105,8 +122,11 @@ def api(session: Session) -> Blueprint:
         "save-chart": lambda: chart.save(context(), **_posted(Saving)),
         "delete-chart": lambda: delete_chart(context(), **_posted(Named)),
         "mute": lambda: chart.set_muted(context(), **_posted(Muting)),
-        "review": lambda: pairs.judge(context(), **_posted(Review)),
-        "decide": lambda: matches.judge_match(context(), **_posted(Decision)),
+        "review": lambda: session.save(notes.taking_note, "tie", pairs.judge, **_posted(Review)),
+        "decide": lambda: session.save(
+            notes.taking_note, "identity", matches.judge_match, **_posted(Decision)
+        ),
+        "note": lambda: session.save(notes.save_note, **_posted(Note)),
     }
     for name, view in (views | posts).items():
         methods = ["POST" if name in posts else "GET"]

@@ -65,17 +65,20 @@ def test_words_and_keys_through_slow_and_failing_replies(workspace, desk, api, t
     assert stored(0) == ("rejected", "cousins, by marriage")
 
     # A note begun before its lead has arrived is whole, and outlives a move and a reload.
-    slow = Delay(tab, "pair")
+    slow, unanswered = Delay(tab, "pair"), Delay(tab, "note")
     keys.type("jcnask the clerk\n")
     expect(said).to_contain_text("A key was not used")
     slow.end()
     on(1)
+    expect(said).to_contain_text("Saving your note")
     keys.press("j")
+    unanswered.is_on = False
     tab.reload()
     on(2)
     assert warnings == ["beforeunload"] and stored(1) is None
     tab.locator(".row", has_text="✎ Note").click()
     expect(note).to_have_value("ask the clerk")
+    expect(said).to_contain_text("The note is saved")
 
     # A failure is told after moving on, and a save whose answer was lost is no conflict.
     on(1)

@@ -1,3 +1,4 @@
 RETURN EXISTS { MATCH (:TiefinderSchema|TiefinderLock|TiefinderRun) } AS set_up,
        EXISTS { MATCH (:TiefinderSource|TiefinderEntity) } AS loaded,
-       COUNT { MATCH (:TiefinderVerdict|TiefinderIdentity|TiefinderHistory) } AS verdicts
+       COUNT { MATCH (:TiefinderVerdict|TiefinderIdentity) } AS verdicts,
+       COUNT { MATCH (:TiefinderHistory) } AS history

@@ -80,8 +80,9 @@ def clean(
     counts = open_loaded(workspace).clean(verdicts=verdicts)
     if as_json:
         return show_json(counts)
-    kept = counts.pop("verdicts_kept")
+    kept, history = counts.pop("verdicts_kept"), counts.pop("history_kept", 0)
     removed = [f"{count:>12,} {name.replace('_', ' ')}" for name, count in counts.items() if count]
     show("\n".join(["Removed:", *removed]) if removed else "There was nothing to remove.")
-    if kept:
-        show(f"Verdicts kept: {kept:,}. Add --verdicts to delete those too.")
+    if kept or history:
+        earlier = f" Earlier verdicts and notes kept: {history:,}." if history else ""
+        show(f"Verdicts kept: {kept:,}.{earlier} Add --verdicts to delete those too.")

@@ -94,3 +94,23 @@ def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
             f"Merged by {merges['by'].iloc[0]} with `match --merge-above`: {len(merges):,}. "
             f"--json lists them, and `tiefinder review undo --step {step}` parts them."
         )
+
+
+@reviews.command()
+def history(
+    a: MaybeNamed = None, b: MaybeNamed = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
+) -> None:
+    """List replaced and undone verdicts, and notes that have none: all, one person's or one pair's."""
+    entries = open_loaded(workspace).review_history(a, b)
+    if as_json:
+        return show_json(entries)
+    if entries.empty:
+        show("No earlier verdicts, and no notes without a verdict.")
+    for each in entries.to_dict("records"):
+        given = f"{each['verdict']} by {each['by']}, {each['at']:%Y-%m-%d %H:%M} UTC"
+        show(f"{each['a_name']} — {each['b_name']}: {given}.")
+        if each["note"]:
+            show(f'    "{each["note"]}"')
+        if each["ended_by"]:
+            how = "Undone" if each["undone"] else "Replaced"
+            show(f"    {how} by {each['ended_by']}, {each['ended']:%Y-%m-%d %H:%M} UTC.")

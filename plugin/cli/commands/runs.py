@@ -71,7 +71,7 @@ def diff(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Compare two runs. Shows leads that are new, gone, risen, fallen or confirmed, and how forecasts did."""
+    """Compare two runs. Shows leads that came, went, moved or were judged, and how forecasts did."""
     from tiefinder.jobs.runs.history import CHANGES
 
     changes = open_loaded(workspace).runs_diff(old, new, job=job)

@@ -17,6 +17,8 @@ class Remains(NamedTuple):
     set_up: bool
     loaded: bool
     verdicts: int
+    # Earlier verdicts, and notes that have none.
+    history: int
 
 
 def read_remains(store: Store) -> Remains:

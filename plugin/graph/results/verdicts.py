@@ -53,15 +53,14 @@ def stored_history(run: Run, aliases: Mapping[str, str], about: About) -> dict[P
 
 def replace_verdict(
     run: Run, aliases: Mapping[str, str], pair: Pair, verdict: Verdict | None, by: str
-) -> list[Verdict]:
-    """None undoes. Returns what it replaced, which goes into the pair's history."""
+) -> None:
+    """None undoes. What it replaces goes into the pair's history."""
     old = {
         name: each for name, _, each in _all(run, {}) if pair_today(aliases, each.a_key, each.b_key) == pair
     }
     now = verdict.at if verdict else datetime.now(UTC)
     replace_entries(run, added=[ended(each, "tie", by, now, undone=not verdict) for each in old.values()])
     run(statement("results/verdicts/replace"), replaced=list(old), verdict=verdict and _properties(verdict))
-    return list(old.values())
 
 
 def judged_names(run: Run) -> dict[str, str]:

@@ -161,7 +161,9 @@ def _as_judged(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> tuple[p
     current = set(judged["pair"][same_kind])
     if former := [each for pair, each in verdicts.items() if pair_name(pair) not in current]:
         leads = pd.DataFrame(map(msgspec.structs.asdict, reversed(former)))
-        leads = leads.assign(a_id="", b_id="", score=np.nan, job="", new=False, same_person=False)
+        leads = leads.assign(
+            a_id="", b_id="", score=leads["score"].astype(float), job="", new=False, same_person=False
+        )
         table = pd.concat([table, as_table(leads)], ignore_index=True)
     return table, ~table.index.isin(judged.index[~same_kind])
 

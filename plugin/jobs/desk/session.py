@@ -15,14 +15,17 @@ from tiefinder.errors import StoreError
 from tiefinder.graph.browse.lookup import entities_by_key, read_directory
 from tiefinder.graph.publish.matches import matched_state, read_matches
 from tiefinder.graph.results.runs import current_runs, stored_runs
+from tiefinder.graph.setup import is_read_only
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import describe_entity, entity_of
 from tiefinder.jobs.desk.matches import Decided, list_matches, match_rows, match_table, open_matches, proposal
+from tiefinder.jobs.desk.notes import mark_noted
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads, with_guess_rows
 from tiefinder.jobs.desk.records import compare_records, merged_records
 from tiefinder.jobs.home import DEFAULT_WORKSPACE
 from tiefinder.jobs.leads.leads import find_leads
+from tiefinder.jobs.leads.review import scored_verdicts
 from tiefinder.jobs.leads.track_record import expectation
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.workspace import Workspace
@@ -74,11 +77,17 @@ class Session:
         }
 
     def watch(self) -> dict[str, Any]:
-        """The overview, for a page that is merely open: it must not undo a `db stop`."""
-        local = self.workspace.home.local
-        if local and local.status() is None:
-            raise StoreError("The local Neo4j is stopped. It starts again when you next open something here.")
+        """The overview, for a page that is merely open."""
+        self._require_running()
         return self.overview()
+
+    def save(
+        self, write: Callable[..., dict[str, Any]], *how: Any, again: bool, **given: Any
+    ) -> dict[str, Any]:
+        """`again`: the page is repeating a save that failed, unasked."""
+        if again:
+            self._require_running()
+        return write(self.workspace.context(), *how, **given)
 
     def queue(self, filters: Filters, page: int = 1, listing: str = "") -> dict[str, Any]:
         """A page of an earlier `listing`, or of a new one if that is not known."""
@@ -87,7 +96,8 @@ class Session:
 
         def anew() -> tuple[str, Listing]:
             published = self._current(context)
-            return published.edition, list_leads(published.table, verdicts, filters)
+            judged = verdicts if filters.verdict == "none" else scored_verdicts(context)
+            return published.edition, list_leads(published.table, judged, filters)
 
         listing, edition, listed = self._kept(listing, filters, anew)
         shown = listed.page(page, verdicts)
@@ -99,6 +109,7 @@ class Session:
                 for lead in shown["leads"]
                 if lead["verdict"] or not gone & {lead["a_key"], lead["b_key"]}
             ]
+        mark_noted(context, "tie", shown["leads"])
         return shown | {
             "listing": listing,
             "edition": edition,
@@ -115,6 +126,7 @@ class Session:
         )
         cut, paging = listed.cut(page)
         rows = match_rows(cut, decided)
+        mark_noted(context, "identity", rows)
         keys = {decided.home(row[end]) for row in rows for end in ("a_key", "b_key")}
         gone = keys - entities_by_key(context.store, context.layout, keys).keys()
         return paging | {
@@ -148,6 +160,12 @@ class Session:
             "matches": open_matches(context, entity, decided),
             "merged": merged_records(context, entity, decided),
         }
+
+    def _require_running(self) -> None:
+        """What a page does by itself must not undo a `db stop`."""
+        local = self.workspace.home.local
+        if local and local.status() is None:
+            raise StoreError("The local Neo4j is stopped. It starts again when you next open something here.")
 
     def _kept(
         self, name: str, filters: Filters, anew: Callable[[], tuple[str, Listing]]
@@ -198,10 +216,12 @@ def standing(context: Context) -> dict[str, Any]:
     # Verdicts are no part of it: they are laid over the matches, which are not read again for each.
     sources = {name: source.digest for name, source in context.sources().items()}
     basis = (matched, sources, len(stored_erasures(context.store.read)), context.settings)
+    refuses = context.writable and context.home.local is None and is_read_only(context.store)
     return {
         "workspace": folder.name,
         "where": "" if folder == Path(DEFAULT_WORKSPACE).absolute() else f" {command_line('-w', folder)}",
-        "writable": context.writable,
+        "writable": context.writable and not refuses,
+        "server_read_only": refuses,
         "merges": context.layout.own,
         "matched": matched is not None,
         "match_edition": hashlib.blake2b(repr(basis).encode(), digest_size=8).hexdigest(),

@@ -9,6 +9,7 @@ from tiefinder.graph.browse.lookup import NobodyError
 from tiefinder.graph.erase.erase import Subject, erase_subject, find_mentions, neighbours
 from tiefinder.graph.local.copies.rewrite import rewrite
 from tiefinder.graph.publish.matches import read_matches
+from tiefinder.graph.results.history import Entry, stored_entries
 from tiefinder.graph.results.identities import Identity, stored_identities
 from tiefinder.graph.results.last_commit import read_position
 from tiefinder.graph.results.verdicts import Verdict
@@ -127,9 +128,10 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
         return erasure
     erasure.names, erasure.ids = subject.names, subject.ids
     in_notes, in_part = subject.in_notes(), Phrases.of(subject.shared_words)
-    verdicts: list[Verdict | Identity] = [
+    verdicts: list[Verdict | Identity | Entry] = [
         *context.verdicts().values(),
         *stored_identities(read, with_mutes=True),
+        *stored_entries(read),
     ]
     others = [each for each in verdicts if {each.a_key, each.b_key}.isdisjoint(subject.keys)]
     erasure.verdicts = len(verdicts) - len(others)

@@ -19,13 +19,15 @@ def clean(context: Context, verdicts: bool) -> dict[str, int]:
     """
     removed = dict.fromkeys(("leads", "matches", "derived_ties", "runs", "verdicts"), 0)
     remains = read_remains(context.store)
-    if remains.set_up or (verdicts and remains.verdicts):
+    if remains.set_up or (verdicts and (remains.verdicts or remains.history)):
         with Lock(context.store, "a clean-up") as lock:
             merges = stored_identities(context.store.read, verdict="same") if verdicts else []
             if merges:
                 write_merges(context, lock, "dropped", merges[::-1])
             removed = remove_results(lock, verdicts)
             removed["verdicts"] += len(merges)
+            if verdicts and remains.history:
+                removed["history"] = remains.history
             remains = read_remains(context.store)
             if not remains.loaded:
                 leave(lock, keep_verdicts=remains.verdicts > 0)
@@ -37,4 +39,6 @@ def clean(context: Context, verdicts: bool) -> dict[str, int]:
     # Like verdicts, charts are an analyst's own work.
     if verdicts and (charts := ChartFiles(context.home.folder).remove_all()):
         removed["charts"] = charts
+    if remains.history:
+        removed["history_kept"] = remains.history
     return {**removed, "models": models, "verdicts_kept": remains.verdicts}

@@ -14,6 +14,7 @@ from tiefinder.graph.browse.directory import Directory, Entity
 from tiefinder.graph.browse.lookup import NobodyError
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.load.regrouping import Groups, marked_different, regrouping, undo_command
+from tiefinder.graph.results.history import ended, replace_entries
 from tiefinder.graph.results.identities import Identity, named_records, replace_identities, stored_identities
 from tiefinder.graph.results.verdicts import Pair
 from tiefinder.jobs.context import Context
@@ -32,13 +33,14 @@ def decide(
     verdict: str,
     a_key: str,
     b_key: str,
-    note: str = "",
+    note: str | None = None,
     by: str | None = None,
     patience: float | None = PATIENCE_SECONDS,
 ) -> Identity:
     """`verdict` is same or different. The result's `a_key` is the record that stays. Refusals: InputError.
 
     Merging or parting waits `patience` seconds for the lock, or with None as long as it takes.
+    With None for a `note`, that of the verdict which it replaces is kept.
     """
     if verdict not in VERDICTS:
         raise InputError(f"Two records are {' or '.join(VERDICTS)}, not {verdict!r}.")
@@ -50,28 +52,29 @@ def decide(
     # This moves no node, so the analyst need not wait for a run.
     if verdict == "different" and aliases.get(a_key, a_key) != aliases.get(b_key, b_key):
         given = _verdict(context, aliases, verdict, a_key, b_key, note, who)
-        context.store.transaction(_replacing(context, None, given, is_locked=False))
+        context.store.transaction(_replacing(context, None, given, who, is_locked=False))
         return given
     with merging(context, patience) as lock:
         given = _verdict(context, context.aliases(), verdict, a_key, b_key, note, who)
-        lock.transaction(_replacing(context, None, given, is_locked=True))
+        lock.transaction(_replacing(context, None, given, who, is_locked=True))
     return given
 
 
 def undo_identity(
-    context: Context, a_key: str, b_key: str, patience: float | None = PATIENCE_SECONDS
+    context: Context, a_key: str, b_key: str, patience: float | None = PATIENCE_SECONDS, by: str | None = None
 ) -> Identity:
     """Take back the verdict on the two keys that `decide` was given or returned, and return it."""
     context.prepare_to_write()
+    who = by or getpass.getuser()
     if not (found := _standing(context, context.aliases(), a_key, b_key)):
         raise InputError("There is no verdict on whether these two are the same, so nothing was undone.")
     if found.verdict == "different":
-        context.store.transaction(_replacing(context, found, None, is_locked=False))
+        context.store.transaction(_replacing(context, found, None, who, is_locked=False))
         return found
     with merging(context, patience) as lock:
         if _standing(context, context.aliases(), a_key, b_key) != found:
             raise InputError("The verdict changed while this was waiting. Nothing was undone. Try again.")
-        lock.transaction(_replacing(context, found, None, is_locked=True))
+        lock.transaction(_replacing(context, found, None, who, is_locked=True))
     if len(found.nodes(aliases := context.aliases())) == 1:
         notice(f"They are still one record. {_how_to_part(context, aliases, found.a_key, found.b_key)}")
     return found
@@ -105,7 +108,13 @@ def list_identities(context: Context) -> pd.DataFrame:
 
 
 def _verdict(
-    context: Context, aliases: Mapping[str, str], verdict: Any, a_key: str, b_key: str, note: str, by: str
+    context: Context,
+    aliases: Mapping[str, str],
+    verdict: Any,
+    a_key: str,
+    b_key: str,
+    note: str | None,
+    by: str,
 ) -> Identity:
     """What to store, if it is allowed."""
     if a_key == b_key:
@@ -122,12 +131,14 @@ def _verdict(
     a_name, b_name = (held.get(key, nodes[homes[key]].name) for key in (a_key, b_key))
     if nodes[homes[a_key]].is_person != nodes[homes[b_key]].is_person:
         raise InputError(f"Of {a_name} and {b_name}, only one is a person. Name two, or two organizations.")
+    if note is None:
+        note = next((each.note for each in _on_pair(context.store.read, frozenset(homes))), "")
     given = Identity(a_key, b_key, a_name, b_name, verdict, by, datetime.now(UTC), note)
     if homes[a_key] == homes[b_key]:
         direct = [each for each in _merges_at(context, aliases, homes[a_key]) if each.pair == given.pair]
         if verdict == "same" and direct:
             # Its order and direction stay, since these say which id the node has.
-            return msgspec.structs.replace(direct[0], by=by, note=note or direct[0].note, step="")
+            return msgspec.structs.replace(direct[0], by=by, note=note, step="")
         if verdict == "same":
             raise InputError(f"{a_name} and {b_name} are one record already.")
         if advice := _how_to_part(context, aliases, a_key, b_key, but=given.pair):
@@ -143,15 +154,22 @@ def _verdict(
 
 
 def _replacing(
-    context: Context, old: Identity | None, new: Identity | None, is_locked: bool
+    context: Context, old: Identity | None, new: Identity | None, by: str, is_locked: bool
 ) -> Callable[[Run], None]:
     def replace(run: Run) -> None:
         with regrouping(run, context.layout) as aliases:
             if not is_locked and any(len(each.nodes(aliases)) == 1 for each in (old, new) if each):
                 raise InputError("Someone has just merged these two. Nothing was changed. Try again.")
+            past = _on_pair(run, new.pair) if new else [old] if old else []
+            now = datetime.now(UTC)
+            replace_entries(run, added=[ended(each, "identity", by, now, undone=not new) for each in past])
             replace_identities(run, [old] if old else [], [new] if new else [])
 
     return replace
+
+
+def _on_pair(run: Run, pair: Pair) -> list[Identity]:
+    return [each for each in stored_identities(run, among=sorted(pair)) if each.pair == pair]
 
 
 def _standing(context: Context, aliases: Mapping[str, str], a_key: str, b_key: str) -> Identity | None:

@@ -1,4 +1,4 @@
-"""Which of a run's leads the data now records."""
+"""Which of a run's leads the data now records, and which an analyst has judged."""
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,21 @@ def now_recorded(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.nd
     for found in recorded_between(store, layout, starts, ends):
         recorded[found.pairs] |= _confirms(layout, run, found)
     return recorded if layout.own else recorded | _derivable(context, run, starts, ends)
+
+
+def now_judged(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.ndarray:
+    """For each lead, its verdict, or "". Confirming one kind of tie says nothing of a lead of another."""
+    verdicts = context.verdicts()
+
+    def word(a: str, b: str, kind: str) -> str:
+        if not (found := verdicts.get(frozenset((a, b)))):
+            return ""
+        fits = found.verdict != "confirmed" or found.kind in (kind, *run.predicted) or _predicts_any(run)
+        return found.verdict if fits else ""
+
+    return np.array(
+        list(map(word, *(leads[name].tolist() for name in ("a_key", "b_key", "kind")))), dtype=object
+    )
 
 
 def _confirms(layout: Layout, run: RunRecord, found: Recorded) -> bool:

@@ -9,12 +9,12 @@ from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.graph.results.runs import RunRecord, leads_of_run, stored_runs
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.runs.confirmation import now_recorded
+from tiefinder.jobs.runs.confirmation import now_judged, now_recorded
 from tiefinder.jobs.score.freshness import out_of_date
 from tiefinder.jobs.score.options import FORECAST_JOB
 from tiefinder.loaders.vocabulary import kind_name
 
-CHANGES = ["confirmed", "new", "gone", "risen", "fallen"]
+CHANGES = ["confirmed", "rejected", "new", "gone", "risen", "fallen"]
 DIFF_COLUMNS = [
     "change",
     "a_name",
@@ -82,7 +82,9 @@ def diff_runs(
     for age, side in (("old", earlier), ("new", later)):
         leads[f"{age}_score"] = side["score"].astype(float)
         leads[f"{age}_rank"] = side["rank"].astype("Int64")
-    changes = _changes(leads.reset_index(drop=True), now_recorded(context, after, leads))
+    judged = now_judged(context, after, leads)
+    confirmed = now_recorded(context, after, leads) | (judged == "confirmed")
+    changes = _changes(leads.reset_index(drop=True), confirmed, judged == "rejected")
     stale = out_of_date(context).get(after.id)
     changes.attrs = {"old": before.id, "new": after.id, "job": after.job, "out_of_date": stale}
     if after.job == FORECAST_JOB:
@@ -153,11 +155,12 @@ def _by_pair(leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:
     return leads[~leads.index.duplicated()]
 
 
-def _changes(leads: pd.DataFrame, recorded: np.ndarray) -> pd.DataFrame:
+def _changes(leads: pd.DataFrame, confirmed: np.ndarray, rejected: np.ndarray) -> pd.DataFrame:
     """By sort of change, and within each the best or the furthest moved first."""
     move = leads["new_score"] - leads["old_score"]
     tests = [
-        recorded,
+        confirmed,
+        rejected,
         leads["old_score"].isna(),
         leads["new_score"].isna(),
         move >= SMALLEST_MOVE,
@@ -165,7 +168,7 @@ def _changes(leads: pd.DataFrame, recorded: np.ndarray) -> pd.DataFrame:
     ]
     leads = leads.assign(
         sort=np.select(tests, range(len(CHANGES)), -1),
-        size=move.abs().where(~recorded).fillna(leads["score"]),
+        size=move.abs().where(~(confirmed | rejected)).fillna(leads["score"]),
     )
     changed = leads[leads["sort"] >= 0].sort_values(["sort", "size", "rank"], ascending=[True, False, True])
     return changed.assign(change=np.array(CHANGES)[changed["sort"]])[DIFF_COLUMNS].reset_index(drop=True)

@@ -8,6 +8,7 @@ history.replaceState(history.state, "", "/");
 const GONE =
   "The page cannot reach tiefinder. Run `tiefinder serve` again, and open the address that it prints.";
 
+/** An error `isPassing` if the same request may succeed later. */
 async function request(path, options) {
   const headers = { Authorization: `Bearer ${sessionStorage.getItem("token")}` };
   let response, answer;
@@ -15,9 +16,9 @@ async function request(path, options) {
     response = await fetch(`/api/${path}`, { ...options, headers });
     answer = await response.json();
   } catch {
-    throw new Error(GONE);
+    throw Object.assign(new Error(GONE), { isPassing: true });
   }
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { isPassing: response.status >= 500 });
   return answer;
 }
 

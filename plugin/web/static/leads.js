@@ -3,8 +3,8 @@
 import { get, post } from "./api.js";
 import { empty, withCode } from "./dom.js";
 import { leadPage } from "./lead.js";
-import { overview, refreshOverview } from "./overview.js";
-import { READ_ONLY, capital, kindWords, number } from "./words.js";
+import { overview, refreshOverview, whyReadOnly } from "./overview.js";
+import { capital, kindWords, number } from "./words.js";
 
 export const LEADS = {
   one: "lead",
@@ -33,11 +33,11 @@ export const LEADS = {
 
   async open(row) {
     const found = await get("pair", { a: row.a_key, b: row.b_key, job: row.job });
-    const item = { ...row, kind: found.lead?.kind ?? row.kind, verdict: found.verdict };
+    const item = { ...row, kind: found.lead?.kind ?? row.kind, verdict: found.verdict, record: found.record };
     return { item, content: leadPage(row, found) };
   },
 
-  barred: () => !overview.writable && READ_ONLY,
+  barred: whyReadOnly,
   advice: () => "No verdict yet. Check other sources before you confirm.",
   judged: ({ kind }) => `Reviewed as “${kindWords(kind)}”`,
   save({ a_key: a, b_key: b, job, kind, verdict }, action, given) {

@@ -3,9 +3,8 @@
 import { get, post } from "./api.js";
 import { empty, h, withCode } from "./dom.js";
 import { matchPage } from "./match.js";
-import { overview } from "./overview.js";
+import { overview, whyReadOnly } from "./overview.js";
 import { go } from "./places.js";
-import { READ_ONLY } from "./words.js";
 
 const NEVER_MERGES =
   "On a graph of your own, tiefinder proposes and never merges. " +
@@ -39,13 +38,13 @@ export const MATCHES = {
 
   async open(row) {
     const found = await get("match", { a: row.a_key, b: row.b_key });
-    const { verdict, settled, sides } = found;
-    const item = { ...row, verdict, settled, records: sides?.map((side) => side.key) };
+    const { verdict, settled, sides, record } = found;
+    const item = { ...row, verdict, settled, record, records: sides?.map((side) => side.key) };
     return { item, content: matchPage(row, found) };
   },
 
   barred({ verdict, settled, records }, action) {
-    if (!overview.writable) return READ_ONLY;
+    if (!overview.writable) return whyReadOnly();
     if (action === "confirm" && !overview.merges) return NEVER_MERGES;
     if (action === "undo" || verdict) return false;
     if (settled) return "Other decisions settle this pair, so it needs none.";

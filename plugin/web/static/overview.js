@@ -2,12 +2,21 @@
 
 import { get } from "./api.js";
 import { byId, fill, h, withCode } from "./dom.js";
+import { READ_ONLY } from "./words.js";
 
 const SECONDS_BETWEEN_LOOKS = 5;
 
 export const overview = { kinds: [], verdicts: {}, out_of_date: [] };
 let shown = null;
 let told = "";
+
+export const writingOff = () =>
+  overview.server_read_only ? "This graph's server is read-only, so it takes no verdicts." : READ_ONLY;
+
+/** False if verdicts and notes can be stored. */
+export function whyReadOnly() {
+  return !overview.writable && `${writingOff()} Notes cannot be stored: what you type lasts until this tab is closed.`;
+}
 
 function tell(text, ...more) {
   if (text !== told) fill(byId("banner"), text && h("p", withCode(text), more));

@@ -10,7 +10,7 @@ import {
   onFiltersChanged,
   restoreFilters,
 } from "./filters.js";
-import { hasDraft, keyOf } from "./notes.js";
+import { hasDraft, keyOf, loneNote } from "./notes.js";
 import { showing } from "./overview.js";
 import { go, place, remember } from "./places.js";
 import { subject } from "./subjects.js";
@@ -102,7 +102,7 @@ function row(item) {
 
 function rowContent(item) {
   const { kind, tags } = subject().marks(item);
-  const words = [...(item.verdict ? [] : tags), hasDraft(item) && "✎ Note"];
+  const words = [...(item.verdict ? [] : tags), (hasDraft(item) || loneNote(item)) && "✎ Note"];
   return [
     h("span.score", scoreText(item.score), meter(item.score ?? 0)),
     h("span.names", h("bdi", item.a_name), " ", h("bdi", item.b_name)),

@@ -12,6 +12,7 @@ const CHANGES = {
   risen: "Risen",
   fallen: "Fallen",
   confirmed: "Since recorded or confirmed",
+  rejected: "Rejected",
 };
 
 export function showRuns() {

@@ -1,19 +1,37 @@
 // The bar in which a verdict is given. It is only ever on a pair that the analyst has had time to see.
 
 import { byId, fill, h, withCode } from "./dom.js";
-import { hasDraft, joinNotes, keepNote, keyOf, noteOf } from "./notes.js";
+import {
+  RETRY_MILLISECONDS,
+  hasDraft,
+  historyOf,
+  joinNotes,
+  keepNote,
+  keepWithLoneNote,
+  keyOf,
+  learn,
+  loneNote,
+  noteOf,
+  running,
+  storeNotesIn,
+  storing,
+  unstored,
+} from "./notes.js";
+import { overview } from "./overview.js";
 import { go, link, place } from "./places.js";
 import { advance, choose, markRow, move, refreshRows } from "./queue.js";
-import { fail, failures, running, send } from "./saving.js";
+import { fail, failures, send } from "./saving.js";
 import { SUBJECTS, subject } from "./subjects.js";
-import { verdictTag, when } from "./words.js";
+import { scoreText, verdictTag, when } from "./words.js";
 
 // A key that comes sooner after a pair appears was not an answer to it.
 const GLANCE_MILLISECONDS = 400;
 const REFUSAL_MILLISECONDS = 6000;
+const SLOW = " This is slow. If the database was stopped, it is starting again.";
 
 const bar = byId("verdict");
 const note = byId("note");
+const INVITATION = note.placeholder;
 
 let item = null;
 let shown = false;
@@ -117,15 +135,18 @@ function sayEnd() {
   draw();
 }
 
-async function store(pair, action) {
+async function store(pair, action, again = false) {
   const sent = noteOf(pair);
-  const saved = await send(pair, action, refreshRows);
-  if (!saved) return draw();
-  const { verdict, conflict, held } = saved;
+  const saved = await send(pair, action, refreshRows, again);
+  if (!saved) {
+    if (action === actionOf(pair)) retryNote(pair, failures.get(keyOf(pair)));
+    return draw();
+  }
+  const { verdict, conflict, typed, held } = saved;
   const now = { ...pair, verdict };
   // An undone verdict's note, and what was added during the save, stay as a draft.
   if (conflict) joinNotes(now);
-  else keepNote(now, noteOf(verdict ? now : pair));
+  else keepWithLoneNote(now, typed);
   if (!conflict) last[pair.view] = verdict && now;
   markRow(now);
   if (keyOf(now) === keyOf(item)) item = { ...item, verdict };
@@ -140,6 +161,13 @@ async function store(pair, action) {
   if (!pair.verdict && advance()) return;
   choose(now);
   if (!pair.verdict) sayEnd();
+}
+
+/** Only a change to a note is tried again. A verdict is given by the analyst alone. */
+function retryNote(pair, failure) {
+  if (!failure.isPassing || failure.action !== actionOf(pair)) return;
+  const isDue = () => failures.get(keyOf(pair)) === failure && hasDraft(pair);
+  setTimeout(() => isDue() && store(pair, failure.action, true), RETRY_MILLISECONDS);
 }
 
 function showUndone(pair, held) {
@@ -171,6 +199,8 @@ function draw() {
   }
   const text = early || (item ? noteOf(item) : "");
   if (note.value !== text) note.value = text;
+  note.placeholder = overview.writable === false ? "Notes cannot be stored here" : INVITATION;
+  drawHistory();
   const rest = link(() => go({ view: place().view }), "See what is left to review");
   const end = isAtEnd && [" ", h("strong", "That is the end of this list. "), rest];
   refill(byId("said"), shown && standing(), refusal && [" ", warning(refusal)], end);
@@ -184,22 +214,51 @@ function refill(element, ...content) {
 
 function standing() {
   const [save, failure] = [running.get(keyOf(item)), failures.get(keyOf(item))];
-  if (save) {
-    const slow = " This is slow. If the database was stopped, it is starting again.";
-    return ["Saving…", save.slow && slow, save.held && ` “${nameOf(item, save.held)}” is held until then.`];
-  }
+  if (save) return ["Saving…", save.slow && SLOW, save.held && ` “${nameOf(item, save.held)}” is held until then.`];
   if (question) return asked();
   if (failure) return warning("Not saved. ", withCode(failure.message), hasDraft(item) && " Your note is kept.");
   const barred = subject().barred(item, "confirm");
   if (item.verdict) {
-    const unsaved = hasDraft(item) && warning(" Press Enter in the note to save it.");
-    return [given(item.verdict), unsaved, barred && [" ", withCode(barred)]];
+    const unsaved = hasDraft(item) && overview.writable && warning(" Press Enter in the note to save it.");
+    const { score } = item.verdict;
+    const then = typeof score === "number" && ` Its score then was ${scoreText(score)}.`;
+    return [given(item.verdict), then, unsaved, barred && [" ", withCode(barred)]];
   }
-  const kept = hasDraft(item) && "Your note is kept in this tab until you give a verdict.";
+  const kept = noteStanding();
   if (barred) return [withCode(barred), " ", kept];
   const latest = last[item.view];
   const recalled = latest && ["Your last verdict: ", verdictTag(latest.verdict), " ", namesOf(latest)];
   return kept || recalled || subject().advice();
+}
+
+/** Of a pair with no verdict. */
+function noteStanding() {
+  const failure = unstored.get(keyOf(item));
+  if (failure) return warning("Your note is not saved yet. ", whyUnstored(failure));
+  if (!overview.writable) return hasDraft(item) && warning("Your note is in this tab only.");
+  if (hasDraft(item)) return ["Saving your note…", storing.get(keyOf(item))?.slow && SLOW];
+  return loneNote(item) && "The note is saved. There is no verdict yet.";
+}
+
+function whyUnstored({ message, isPassing }) {
+  return [withCode(message), " This tab keeps it", isPassing ? ", and goes on trying." : "."];
+}
+
+function drawHistory() {
+  // With no verdict, the note is the one in the field.
+  const entries = shown ? historyOf(item).filter((each) => each.ended || item.verdict) : [];
+  const line = ({ verdict, by, at, note: text, ended, ended_by: ender, undone }) =>
+    h(
+      "li",
+      ended ? verdictTag({ verdict }) : "Note",
+      [" by ", h("bdi", by), `, ${when(at)}. `],
+      text && ["“", h("bdi", text), "” "],
+      ended && [undone ? "Undone by " : "Replaced by ", h("bdi", ender), `, ${when(ended)}.`],
+    );
+  const history = byId("history");
+  history.hidden = !entries.length;
+  history.firstElementChild.textContent = `History of this pair (${entries.length})`;
+  refill(history.lastElementChild, entries.toReversed().map(line));
 }
 
 function given(verdict) {
@@ -224,20 +283,28 @@ function asked() {
 
 /** Those that the bar does not tell of, wherever the analyst has gone since. */
 function drawFailures() {
-  const elsewhere = [...failures].filter(([, each]) => !(isChosen(each.item) && shown && bar.offsetParent));
+  const isElsewhere = (each) => !(isChosen(each.item) && shown && bar.offsetParent);
+  const opener = (pair) => h("button", { onclick: () => go({ view: pair.view, chosen: pair, open: true }) }, "Open it");
+  const notes = [...unstored.values()]
+    .filter((each) => isElsewhere(each) && !failures.has(keyOf(each.item)))
+    .map((each) =>
+      h("p", warning("Not saved yet: your note on ", namesOf(each.item), ". "), whyUnstored(each), opener(each.item)),
+    );
+  const elsewhere = [...failures].filter(([, each]) => isElsewhere(each));
   const told = elsewhere.map(([key, { item: pair, action, message }]) =>
     h(
       "p",
       warning(`Not saved: “${nameOf(pair, action)}” on `, namesOf(pair), ". "),
       withCode(message),
-      h("button", { onclick: () => go({ view: pair.view, chosen: pair, open: true }) }, "Open it"),
+      opener(pair),
       h("button", { onclick: () => failures.delete(key) && draw() }, "Dismiss"),
     ),
   );
-  refill(byId("unsaved"), told);
+  refill(byId("unsaved"), told, notes);
 }
 
 function saveNote() {
+  storeNotesIn(0);
   const isDue = shown && item.verdict && hasDraft(item) && !running.has(keyOf(item)) && !question;
   if (isDue && !SUBJECTS[item.view].barred(item, actionOf(item))) store(item, actionOf(item));
 }
@@ -247,6 +314,7 @@ addEventListener("pair", ({ detail }) => {
   ({ item, shown } = detail);
   if (question?.key !== keyOf(item)) question = null;
   if (shown) {
+    learn(item, item.record);
     joinNotes(item);
     if (early) keepNote(item, `${noteOf(item)} ${early}`.trimStart());
     early = "";

@@ -14,6 +14,7 @@ from tiefinder import Workspace
 from tiefinder.errors import StoreError
 from tiefinder.graph.local.release.distribution import pinned_distribution
 from tiefinder.graph.local.server import LocalServer
+from tiefinder.jobs.desk.session import standing
 
 GUARDS = {
     "server.databases.default_to_read_only": "true",
@@ -76,6 +77,8 @@ def test_leads_come_from_a_read_only_database(visit, tmp_path):
         assert workspace.init(overwrite=True)["graph"].key == "personId"
     with visit("authority.crt", mapping("write = true")) as workspace:
         assert workspace.audit().empty
+        told = standing(workspace.context())
+        assert told["server_read_only"] and not told["writable"]
         workspace.score(write=False, limit=10, output=tmp_path / "leads.csv")
         assert len(pd.read_csv(tmp_path / "leads.csv")) == 10
         with pytest.raises(StoreError, match="--no-write"):

@@ -30,17 +30,18 @@ def test_diff_sorts_every_lead_by_what_became_of_it(workspace, tmp_path, cli):
         workspace.runs_diff()
     workspace.ingest(table(tmp_path, "calls.csv", [best(first)]), tie="CALLED", join=True)
     workspace.review("reject", *best(first, 1))
+    workspace.review("confirm", *best(first, 2))
     old, new = scores(first), scores(workspace.score(limit=40))
     diff = workspace.runs_diff()
     expected = {
-        "confirmed": {frozenset(best(first))},
+        "confirmed": {frozenset(best(first)), frozenset(best(first, 2))},
+        "rejected": {frozenset(best(first, 1))},
         "new": new.keys() - old.keys(),
-        "gone": old.keys() - new.keys() - {frozenset(best(first))},
+        "gone": old.keys() - new.keys() - {frozenset(best(first, place)) for place in range(3)},
         "risen": {pair for pair in old.keys() & new.keys() if new[pair] - old[pair] >= 0.01},
         "fallen": {pair for pair in old.keys() & new.keys() if old[pair] - new[pair] >= 0.01},
     }
     assert {change: changes_of(diff, change) for change in expected} == expected
-    assert frozenset(best(first, 1)) in expected["gone"]
     assert expected["risen"] | expected["fallen"]
 
     newest, oldest = (run["id"] for run in cli.json("runs", "list"))
@@ -48,7 +49,7 @@ def test_diff_sorts_every_lead_by_what_became_of_it(workspace, tmp_path, cli):
         name: len(each) for name, each in expected.items()
     }
     assert cli.json("runs", "diff", newest, newest)["changes"] == []
-    assert "1 confirmed" in cli("runs", "diff").stdout
+    assert "2 confirmed, 1 rejected" in cli("runs", "diff").stdout
     assert list(cli.json("runs", "show", oldest)["sources"]) == ["ties.csv"]
     assert all(word in cli("runs", "show").stdout for word in (newest, "calls.csv", "seed = 0", "train"))
     assert "runs list" in cli("runs", "show", "nothing", ok=False).stderr

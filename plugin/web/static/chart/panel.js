@@ -2,10 +2,10 @@
 
 import { get, post } from "../api.js";
 import { byId, h, load, withCode } from "../dom.js";
-import { overview } from "../overview.js";
+import { overview, writingOff } from "../overview.js";
 import { entityLink, link, openLeadsOf, openMatch } from "../places.js";
 import { timeline } from "../timeline.js";
-import { READ_ONLY, capital, number, scoreText } from "../words.js";
+import { capital, number, scoreText } from "../words.js";
 import { board, entities, expand, neighbours, places, remove, select, setMuted, unfold } from "./board.js";
 import { chainsFound, factItem, findChains } from "./chains.js";
 import { endsOf } from "./list.js";
@@ -74,7 +74,7 @@ async function nodePart(node) {
         button("leaves", () => remove(leaves, node.key), `Take off the ${number(leaves.length)} joined only to it`),
       overview.writable && button("mute", () => setMuted(node, !node.muted), node.muted ? "Unmute" : "Mute"),
     ),
-    h("p.hint", overview.writable ? MUTING : withCode(READ_ONLY)),
+    h("p.hint", overview.writable ? MUTING : withCode(writingOff())),
     lines.length > 0 && [h("h4", "Lines on the chart", h("span.tally", number(lines.length))), h("ul", lines.map(lineItem))],
   ];
 }

@@ -1,0 +1,1 @@
+SHOW DATABASES YIELD name, access WHERE name = $name RETURN access
