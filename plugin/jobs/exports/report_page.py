@@ -18,9 +18,13 @@ from tiefinder.jobs.leads.account import Account, Point
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import folded
 
-# What a page holds beside the rest. All that the reason names is shown even so.
-MOST_ROWS, MOST_WAYS = 18, 6
-MOST_A_STEP, LEAST_A_STEP = 6, 2
+# The lines of facts that a page holds beside the rest. All that the reason names is shown even so.
+ROOM = 28
+# To a printed line: of a fact, of its citation, and of running text.
+WORDING_LETTERS, CITATION_LETTERS, TEXT_LETTERS = 52, 72, 110
+# The lines of facts and running text beyond which a lead may not fit its page.
+PAGE = 40
+MOST_WAYS, MOST_A_STEP = 6, 3
 
 
 class Evidence(NamedTuple):
@@ -28,6 +32,7 @@ class Evidence(NamedTuple):
     # How many of the account's facts found no room.
     left_out: int
     picture: Markup
+    is_long: bool
 
 
 def distinct_names(entities: Iterable[Entity]) -> dict[str, str]:
@@ -44,9 +49,9 @@ def distinct_names(entities: Iterable[Entity]) -> dict[str, str]:
     return names
 
 
-def evidence_of(account: Account, names: Mapping[str, str]) -> Evidence:
+def evidence_of(account: Account, kind: str, names: Mapping[str, str]) -> Evidence:
     """The picture shows what is cited, and nothing else."""
-    points = [_renamed(each, names) for each in _fitted(account.points)]
+    points = [_renamed(each, names) for each in _fitted(account.points, kind)]
     facts = [fact for point in points for fact in point.facts]
     nodes = {
         each.key: Node(each.key, each.id, names[each.key], PERSON if each.is_person else "")
@@ -59,33 +64,49 @@ def evidence_of(account: Account, names: Mapping[str, str]) -> Evidence:
     ]
     ways = [[each.key for each in point.between] for point in points]
     chart = lead_chart(nodes, (account.a.key, account.b.key), ways, lines)
-    return Evidence(points, len(account.facts) - len(facts), Markup(as_svg(chart, inset=True)))
+    texts = [account.claim, account.why, account.verdict.note if account.verdict else "", *account.against]
+    height = _height(points) + sum(1 + len(line) // TEXT_LETTERS for text in texts for line in text.splitlines())
+    return Evidence(points, len(account.facts) - len(facts), Markup(as_svg(chart, inset=True)), height > PAGE)
 
 
-def _fitted(points: Sequence[Point]) -> list[Point]:
+def _fitted(points: Sequence[Point], kind: str) -> list[Point]:
     """Every step of what the reason names keeps a fact or more. The rest take the room that is left."""
-    needed = [each for each in points if each.named or not each.between] or points[:1]
-    others = [each for each in points if each not in needed]
-    for most in range(MOST_A_STEP, LEAST_A_STEP - 1, -1):
-        if _rows(shown := _cut(needed, most)) <= MOST_ROWS:
+    needed = [each for each in points if each.named or not each.between]
+    if not any(each.between for each in needed):
+        needed += [each for each in points if each.between][:1]
+    for most in range(MOST_A_STEP, 0, -1):
+        if _height(shown := _cut(needed, kind, most)) <= ROOM:
             break
-    for other in others:
-        more = _cut([*needed, other], most)
-        if _rows(more) <= MOST_ROWS and sum(bool(each.between) for each in more) <= MOST_WAYS:
+    for other in [each for each in points if each not in needed]:
+        more = _cut([*needed, other], kind, most)
+        if _height(more) <= ROOM and sum(bool(each.between) for each in more) <= MOST_WAYS:
             needed, shown = [*needed, other], more
     return shown
 
 
-def _cut(points: Sequence[Point], most: int) -> list[Point]:
-    """A step that two points share is cited once."""
+def _cut(points: Sequence[Point], kind: str, most: int) -> list[Point]:
+    """No fact twice, and no derived tie between the two whose group is cited anyway."""
+    groups = {each.between[0].name for each in points if len(each.between) == 1}
     seen: set[Fact] = set()
     found = []
     for point in points:
-        steps = [_varied(step)[: most if point.between else MOST_A_STEP] for step in point.steps]
+        if point.between:
+            steps = [_telling(step, kind)[:most] for step in point.steps]
+        else:
+            steps = [
+                [each for each in _varied(step) if point.named or groups.isdisjoint(each.through)]
+                for step in point.steps
+            ]
         steps = [[fact for fact in step if fact not in seen] for step in steps]
         seen.update(fact for step in steps for fact in step)
         found.append(replace(point, steps=steps))
-    return found
+    return [each for each in found if each.facts or each.attributes]
+
+
+def _telling(facts: Sequence[Fact], kind: str) -> list[Fact]:
+    """Those of the lead's own kind first. Any other that is only derived gives way to one that is not."""
+    varied = sorted(_varied(facts), key=lambda each: each.type != kind)
+    return [each for each in varied if each.type == kind or each.basis != "derived"] or varied
 
 
 def _varied(facts: Sequence[Fact]) -> list[Fact]:
@@ -96,8 +117,14 @@ def _varied(facts: Sequence[Fact]) -> list[Fact]:
     return list(kinds.values())
 
 
-def _rows(points: Sequence[Point]) -> int:
-    return sum(len(each.facts) + len(each.attributes) for each in points)
+def _height(points: Sequence[Point]) -> int:
+    """Of their table, in printed lines."""
+    return sum(
+        1 + max(len(each.wording) // WORDING_LETTERS, len(each.citation) // CITATION_LETTERS)
+        for point in points
+        for rows in (point.facts, point.attributes)
+        for each in rows
+    )
 
 
 def _renamed(point: Point, names: Mapping[str, str]) -> Point:
