@@ -37,4 +37,5 @@ def pytest_terminal_summary(terminalreporter):
 def pytest_addoption(parser):
     parser.addoption("--neo4j-version", help="run on this Neo4j release instead of the pinned one")
     parser.addoption("--java", help="the java program for that release")
+    parser.addoption("--browser", default="chromium", choices=["chromium", "firefox"], help="for tests/web")
     parser.addoption("--scheme", default="bolt", choices=["bolt", "neo4j"], help="how to connect")

@@ -6,7 +6,7 @@ import msgspec
 from flask import Blueprint, Response, request
 from msgspec import UNSET, Meta, Struct
 
-from tiefinder.jobs.desk import chart, entities, matches, pairs, runs
+from tiefinder.jobs.desk import chart, entities, matches, pairs, runs, ties
 from tiefinder.jobs.desk.queue import Filters
 from tiefinder.jobs.desk.saving import Seen
 from tiefinder.jobs.desk.session import Session, standing
@@ -39,6 +39,12 @@ class Review(Given):
 
 class Decision(Given):
     action: Literal["same", "different", "undo"]
+
+
+class MoreTies(Struct):
+    key: str
+    kind: str
+    offset: Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Placed(Struct):
@@ -87,6 +93,7 @@ def api(session: Session) -> Blueprint:
         "terms": lambda: pairs.score_terms(context(), *_given("a", "b", "job")),
         "people": lambda: entities.search_entities(context(), *_given("search")),
         "person": lambda: session.person(*_given("key")),
+        "ties": lambda: ties.more_ties(context(), **msgspec.structs.asdict(_parsed(MoreTies))),
         "runs": lambda: runs.describe_runs(context()),
         "changes": lambda: runs.latest_changes(context(), *_given("job")),
         "audit": lambda: runs.audit_findings(context()),

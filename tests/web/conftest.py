@@ -25,13 +25,20 @@ def api(desk):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(pytestconfig):
+    """A stock Firefox is driven by WebDriver BiDi. "Unknown command" means that Playwright is too new.
+
+    For Firefox 153: uv run --with "playwright==1.62.*" python -m pytest tests/web --browser firefox
+    """
+    name = pytestconfig.getoption("--browser")
     with sync_playwright() as playwright:
-        program = shutil.which("chromium") or playwright.chromium.executable_path
+        stock = shutil.which(f"{name}-esr") or shutil.which(name)
+        program = stock or playwright[name].executable_path
         if not Path(program).exists():
             end = pytest.fail if os.environ.get("CI") else pytest.skip
-            end("Chromium is not installed: put `chromium` on PATH, or run `playwright install chromium`")
-        opened = playwright.chromium.launch(executable_path=program)
+            end(f"{name.title()} is not installed: put `{name}` on PATH, or run `playwright install {name}`")
+        channel = "moz-firefox" if stock and name == "firefox" else None
+        opened = playwright[name].launch(executable_path=program, channel=channel)
         yield opened
         opened.close()
 

@@ -98,7 +98,8 @@ def test_a_mapped_graph_with_leads_to_groups(workspace, api):
     assert api.review("confirm", lead)["verdict"]["b_key"] == lead["b_key"]
     person = api("person", key=lead["a_key"])
     assert person["attributes"] == [["desk", ["9007199254740993"]]]
-    assert [ties["kind"] for ties in person["ties"]] == ["CONFIRMED", "CONTACT", "IN"]
+    kinds = [ties["listed_as"] for ties in person["ties"] if ties["others"][0]["facts"]]
+    assert kinds[:3] == ["confirmed:IN", "stated:WROTE_TO", "stated:IN"]
 
     settings(workspace, MAPPING.format(write="false"))
     assert not api("overview")["writable"]

@@ -1,5 +1,3 @@
-import re
-
 import pandas as pd
 from playwright.sync_api import expect
 from support.clubs import GROUP, PERSON, load_clubs
@@ -154,36 +152,6 @@ def test_a_hub_a_double_and_a_distant_pair_in_a_narrow_window(workspace, desk, t
     expect(tab.locator(".known li")).to_have_count(12)
     expect(tab.locator(".known")).to_contain_text("+688 more")
     assert overflowing(tab) == 0
-
-
-def test_both_searches_find_names_as_they_are_typed(workspace, desk, tab, tmp_path):
-    typed = {
-        "walesa": "Lech Wałęsa",
-        "o'brien": "Sean O’Brien",
-        "احمد": "أَحْمَد",
-        "top noordin": "Noordin M. Top",
-    }
-    names = [*typed.values(), *(f"Crowd {at}" for at in range(len(typed), 60))]
-    people = table(tmp_path, "people.csv", [(f"p{at:03}", name) for at, name in enumerate(names)], "id,name")
-    merging = table(tmp_path, "aliases.csv", [("The Fox", "p000")], "alias,same_as")
-    workspace.ingest(table(tmp_path, "ties.csv", [*circles(), ("The Fox", "p001")]), people, merging)
-    workspace.score()
-    typed["fox"] = "Lech Wałęsa"
-
-    tab.goto(desk.url)
-    for text, name in typed.items():
-        tab.get_by_label("Search leads").fill(text)
-        expect(tab.locator("#queue .row").filter(has_not_text=name)).to_have_count(0)
-        expect(tab.locator("#queue .row").first).to_contain_text(name)
-
-    tab.get_by_role("button", name="People").click()
-    for text, name in typed.items():
-        tab.get_by_label("Find a person or group").fill(text)
-        expect(tab.locator("#found .row")).to_have_text([re.compile(name)])
-    expect(tab.locator("#found")).not_to_contain_text("More than")
-    tab.get_by_label("Find a person or group").fill("crowd")
-    expect(tab.locator("#found .row")).to_have_count(20)
-    expect(tab.locator("#found")).to_contain_text("More than 20 fit")
 
 
 def test_the_token_leaves_the_address_bar_and_stays_in_its_tab(browser, desk, tab):

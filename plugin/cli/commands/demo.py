@@ -49,8 +49,8 @@ def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) ->
         (["leads"], "the ranked list"),
         (["explain", best["a_name"], best["b_name"]], "one lead's evidence"),
         (["match"], "the records that may be one person"),
-        (["db", "stop"], "when you are done"),
         (["serve"], "review the leads and the matches in your browser"),
+        (["db", "stop"], "when you are done"),
     ):
         show(f"{purpose.capitalize()}:\n  {command_line('tiefinder', *command, '-w', workspace)}")
 

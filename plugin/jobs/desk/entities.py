@@ -1,16 +1,16 @@
-"""One person or group: attributes and known ties."""
+"""One person or group: finding them, and their attributes."""
 
 from typing import Any
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import Entity, entities_by_key, entities_like
-from tiefinder.graph.browse.neighbours import labels_and_properties, ties_of
+from tiefinder.graph.browse.neighbours import labels_and_properties
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.desk.namesakes import namesake_marks
 from tiefinder.jobs.runs.watched import MEANING, taken_as_watched
 
-MOST_OF_A_KIND = 500
 MOST_FOUND = 20
 
 
@@ -30,7 +30,6 @@ def describe_entity(context: Context, entity: Entity) -> dict[str, Any]:
         "watched_means": MEANING,
         "labels": sorted(label for label in labels if not label.startswith("Tiefinder")),
         **stated_of(context, properties),
-        "ties": _confirmed(context, entity) + _recorded(context, entity),
     }
 
 
@@ -49,9 +48,11 @@ def stated_of(context: Context, properties: dict[str, Any]) -> dict[str, Any]:
 
 def search_entities(context: Context, text: str) -> list[dict[str, Any]]:
     """One more than the page lists, by which it knows that there are more."""
-    return _with_watched(
-        context, entities_like(context.store, context.layout, text.strip())[: MOST_FOUND + 1]
-    )
+    found = entities_like(context.store, context.layout, text.strip())
+    marks = namesake_marks(each[1:4] for each in found)
+    return [
+        each | {"mark": marks.get(each["key"])} for each in _with_watched(context, found[: MOST_FOUND + 1])
+    ]
 
 
 def shown(entity: Entity) -> dict[str, Any]:
@@ -71,31 +72,6 @@ def _with_watched(context: Context, entities: list[Entity]) -> list[dict[str, An
             for key, stated in zip(people["key"], people["stated"], strict=True):
                 found[key].append({"job": job, "stated": stated})
     return [shown(each) | {"watched": found[each.key]} for each in entities]
-
-
-def _recorded(context: Context, entity: Entity) -> list[dict[str, Any]]:
-    found = ties_of(context.store, context.layout, entity, recorded_types(context), MOST_OF_A_KIND)
-    found.sort(key=lambda ties: (not ties.others[0].is_person, -ties.total, ties.type))
-    return [
-        {
-            "kind": context.layout.kind_of(ties.type),
-            "total": ties.total,
-            "others": list(map(shown, ties.others)),
-        }
-        for ties in found
-    ]
-
-
-def _confirmed(context: Context, entity: Entity) -> list[dict[str, Any]]:
-    """From the verdicts themselves, since a mapped graph gets no CONFIRMED relationships."""
-    pairs = [
-        pair
-        for pair, each in context.verdicts().items()
-        if each.verdict == "confirmed" and entity.key in pair
-    ]
-    keys = {key for pair in pairs for key in pair} - {entity.key}
-    others = entities_by_key(context.store, context.layout, keys).values() if keys else []
-    return [{"kind": "CONFIRMED", "total": len(others), "others": list(map(shown, others))}] if others else []
 
 
 def _texts(value: Any) -> list[str]:

@@ -89,7 +89,7 @@ def list_matches(table: pd.DataFrame, decided: Decided, filters: Filters) -> Lis
 
 def match_rows(page: pd.DataFrame, decided: Decided) -> list[dict[str, Any]]:
     return [
-        {name: row[name] for name in (*_ENDS, "kind", "score")}
+        {name: row[name] for name in (*_ENDS, "a_mark", "b_mark", "kind", "score")}
         | {
             "conflicts": len(row["conflicts"]),
             "verdict": decided.verdict(row["a_key"], row["b_key"]),

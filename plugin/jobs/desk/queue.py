@@ -1,9 +1,10 @@
 """The queue of leads: filtered, searched and cut into pages."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from itertools import chain
+from operator import and_
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -13,14 +14,15 @@ import pandas as pd
 from tiefinder.graph.publish.guess import guessed_pairs
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.graph.schema.layout import Layout
+from tiefinder.jobs.desk.namesakes import namesake_marks, without_iri_base
 from tiefinder.jobs.desk.spreading import PAGE, spread
 from tiefinder.jobs.leads.guesses import fold_guesses, shared_verdict
 from tiefinder.phrases import searchable, typed_words
 
 _SHOWN = ["a_key", "a_name", "b_key", "b_name", "kind", "score", "job", "new", "same_person"]
 _OF_GUESSES = ["guess_key", "fellows", "tie_kind", "within"]
-# All the IRIs of a source begin alike, so a search goes by what follows.
-_IRI_BASE = re.compile(r"\w+://\S*[/#](?=[^\s/#])")
+_IDS = ["a_id", "b_id"]
+_MARKS = ["a_mark", "b_mark"]
 
 
 class Filters(msgspec.Struct, frozen=True):
@@ -57,7 +59,7 @@ class Listing:
     def page(self, number: int, verdicts: Mapping[Pair, Verdict]) -> dict[str, Any]:
         """Of leads, with the verdicts as they are now."""
         rows, paging = self.cut(number)
-        leads = rows[[*_SHOWN, *_OF_GUESSES]].to_dict("records")
+        leads = rows[[*_SHOWN, *_IDS, *_MARKS, *_OF_GUESSES]].to_dict("records")
         for lead in leads:
             lead["verdict"] = _verdict_of(lead, verdicts)
             lead["ties"] = len(lead.pop("fellows") or ())
@@ -82,19 +84,30 @@ def with_guess_rows(layout: Layout, leads: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_table(leads: pd.DataFrame, aliases: Mapping[str, Sequence[str]] | None = None) -> pd.DataFrame:
-    """What the queue shows, with a name for each pair and the words that a search looks in."""
+    """What the queue shows, with a name for each pair, and the words and ids that a search looks in."""
 
     @cache
-    def words(key: str, id_: str, name: str) -> str:
-        return searchable(_IRI_BASE.sub("", " ".join([name, id_, *(aliases or {}).get(key, ())])))
+    def words(key: str, name: str) -> str:
+        return searchable(without_iri_base(" ".join([name, *(aliases or {}).get(key, ())])))
 
-    ends = [map(words, *(leads[f"{end}_{part}"].tolist() for part in ("key", "id", "name"))) for end in "ab"]
-    pairs = map(pair_name, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
+    keys, ids, names = ([leads[f"{end}_{part}"].tolist() for end in "ab"] for part in ("key", "id", "name"))
+    ends = [map(words, *end) for end in zip(keys, names, strict=True)]
+    marks = namesake_marks(dict.fromkeys(zip(chain(*keys), chain(*ids), chain(*names), strict=True)))
+    typed_id = cache(_typed_id)
+    pairs = map(pair_name, zip(*keys, strict=True))
     absent = {name: None for name in _OF_GUESSES if name not in leads}
-    return leads.assign(**absent)[[*_SHOWN, *_OF_GUESSES]].assign(
+    return leads.assign(**absent)[[*_SHOWN, *_IDS, *_OF_GUESSES]].assign(
         pair=pd.array(list(pairs), dtype="string[pyarrow]"),
         words=pd.array(list(map(" ".join, zip(*ends, strict=True))), dtype="string[pyarrow]"),
+        a_typed=pd.array(list(map(typed_id, ids[0])), dtype="string[pyarrow]"),
+        b_typed=pd.array(list(map(typed_id, ids[1])), dtype="string[pyarrow]"),
+        a_mark=pd.array([marks.get(key, "") for key in keys[0]], dtype="string[pyarrow]"),
+        b_mark=pd.array([marks.get(key, "") for key in keys[1]], dtype="string[pyarrow]"),
     )
+
+
+def _typed_id(text: str) -> str:
+    return without_iri_base(str(text).strip()).casefold()
 
 
 def list_leads(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict], filters: Filters) -> Listing:
@@ -136,8 +149,7 @@ def _verdict_words(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> pd.
 
 
 def fitting(table: pd.DataFrame, filters: Filters) -> np.ndarray:
-    words = typed_words(_IRI_BASE.sub("", filters.search))
-    tests = [table["words"].str.contains(word, regex=False) for word in words]
+    tests = [_found_by(table, filters.search)] if filters.search.strip() else []
     if filters.kind:
         tests.append((table["kind"] == filters.kind) | (table["tie_kind"] == filters.kind))
     if filters.person:
@@ -148,6 +160,21 @@ def fitting(table: pd.DataFrame, filters: Filters) -> np.ndarray:
     if filters.new:
         tests.append(table["new"])
     return np.all([np.ones(len(table), bool), *(test.to_numpy(bool) for test in tests)], axis=0)
+
+
+def _found_by(table: pd.DataFrame, search: str) -> pd.Series:
+    """An id counts only when it is typed whole: it is seldom shown, so a hit inside it would be a riddle."""
+
+    def has_id(text: str) -> pd.Series:
+        return (table["a_typed"] == _typed_id(text)) | (table["b_typed"] == _typed_id(text))
+
+    def fits(part: str) -> pd.Series:
+        words = typed_words(without_iri_base(part))
+        return has_id(part) | reduce(and_, (table["words"].str.contains(word, regex=False) for word in words))
+
+    # A dash or a bracket between two names is no word to look for.
+    parts = [part for part in search.split() if any(map(str.isalnum, part))] or search.split()
+    return has_id(search) | reduce(and_, map(fits, parts))
 
 
 def _as_judged(table: pd.DataFrame, verdicts: Mapping[Pair, Verdict]) -> tuple[pd.DataFrame, np.ndarray]:

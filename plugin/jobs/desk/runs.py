@@ -6,6 +6,7 @@ import pandas as pd
 
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.desk.namesakes import namesake_marks
 from tiefinder.jobs.leads.track_record import quality_sentence, trial_rows
 from tiefinder.jobs.runs.watched import MEANING, taken_as_watched
 from tiefinder.jobs.score.freshness import out_of_date
@@ -37,7 +38,12 @@ def describe_runs(context: Context) -> dict[str, Any]:
 def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
     from tiefinder.jobs.runs.history import diff_runs
 
-    return _grouped(diff_runs(context, job=job), "change")
+    changes, id_in = diff_runs(context, job=job), context.layout.id_in
+    names = {key: name for end in "ab" for key, name in changes[[f"{end}_key", f"{end}_name"]].to_numpy()}
+    marks = namesake_marks((key, id_in(key), name) for key, name in names.items())
+    return _grouped(
+        changes.assign(**{f"{end}_mark": changes[f"{end}_key"].map(marks) for end in "ab"}), "change"
+    )
 
 
 def audit_findings(context: Context) -> list[dict[str, Any]]:

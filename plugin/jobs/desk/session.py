@@ -21,6 +21,7 @@ from tiefinder.jobs.desk.entities import describe_entity, entity_of
 from tiefinder.jobs.desk.matches import Decided, list_matches, match_rows, match_table, open_matches, proposal
 from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads, with_guess_rows
 from tiefinder.jobs.desk.records import compare_records, merged_records
+from tiefinder.jobs.desk.ties import known_ties
 from tiefinder.jobs.home import DEFAULT_WORKSPACE
 from tiefinder.jobs.leads.leads import find_leads
 from tiefinder.jobs.leads.track_record import expectation
@@ -70,7 +71,6 @@ class Session:
             "kinds": sorted({*published.kinds, *(each.kind for each in verdicts)}),
             "verdicts": Counter(each.verdict for each in verdicts),
             "out_of_date": published.out_of_date,
-            "has_data": bool(published.basis[1]) or not context.layout.own,
         }
 
     def watch(self) -> dict[str, Any]:
@@ -144,6 +144,7 @@ class Session:
         entity = entity_of(context, decided.home(key))
         leads = list_leads(self._current(context).table, verdicts, Filters(person=entity.key))
         return describe_entity(context, entity) | {
+            "ties": known_ties(context, entity.key),
             "leads": leads.page(1, verdicts),
             "matches": open_matches(context, entity, decided),
             "merged": merged_records(context, entity, decided),
@@ -201,6 +202,7 @@ def standing(context: Context) -> dict[str, Any]:
     return {
         "workspace": folder.name,
         "where": "" if folder == Path(DEFAULT_WORKSPACE).absolute() else f" {command_line('-w', folder)}",
+        "has_data": bool(sources) or not context.layout.own,
         "writable": context.writable,
         "merges": context.layout.own,
         "matched": matched is not None,

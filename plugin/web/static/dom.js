@@ -62,13 +62,15 @@ export function debounced(action) {
   };
 }
 
-export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
-export const empty = (title, ...more) =>
-  h(
-    "div.empty",
-    h("h2", title),
-    more.map((part) => part && h("p", part)),
-  );
+let workspaceOption = "";
+export const endCommandsWith = (option) => (workspaceOption = option);
+
+/** What stands between backticks is set as code, and a command is made to act on this workspace. */
+export function withCode(text) {
+  const lacksOption = (code) => code.startsWith("tiefinder ") && !/ (-w|--workspace) /.test(code);
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", part, lacksOption(part) && workspaceOption) : part));
+}
+
 export const card = (title, hint, ...body) =>
   h("section.card", h("h3", title), hint && h("p.hint", hint), body);
 export const meter = (share) => h("span.meter", h("span", { style: { width: `${100 * share}%` } }));

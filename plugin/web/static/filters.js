@@ -13,9 +13,8 @@ let changed;
 
 export function onFiltersChanged(action) {
   changed = action;
-  const now = () => form.reportValidity() && action();
-  const soon = debounced(now);
-  form.addEventListener("input", ({ target }) => (target.matches("select") ? now() : soon()));
+  const soon = debounced(action);
+  form.addEventListener("input", ({ target }) => (target.matches("select") ? action() : soon()));
 }
 
 /** What `restoreFilters` takes. */
@@ -35,9 +34,12 @@ export function restoreFilters(state) {
   keepTo(state.only ?? null);
 }
 
+/** Scores run from 0 to 1, so 50 is taken as 50%. */
+export const leastScore = (typed) => Math.min(Math.max(typed > 1 ? typed / 100 : Number(typed), 0), 1);
+
 export function filterParameters() {
   const { filters } = filterState();
-  return { ...filters, score: Number(filters.score), person: only?.key ?? "" };
+  return { ...filters, score: leastScore(filters.score), person: only?.key ?? "" };
 }
 
 export function isFiltered() {

@@ -1,7 +1,7 @@
 // What the queue needs to know of leads.
 
 import { get, post } from "./api.js";
-import { empty, withCode } from "./dom.js";
+import { empty, notScored } from "./empty.js";
 import { leadPage } from "./lead.js";
 import { overview, refreshOverview } from "./overview.js";
 import { READ_ONLY, capital, kindWords, number } from "./words.js";
@@ -22,6 +22,7 @@ export const LEADS = {
   edition: () => overview.edition,
   above: ({ expected }) => expected && `On this page: ${expected.sentence}`,
   marks: (lead) => ({
+    basis: lead.verdict?.verdict === "confirmed" ? "confirmed" : "predicted",
     kind: capital(kindWords((lead.verdict ?? lead).kind)),
     tags: [
       lead.ties > 0 && `${number(lead.ties)} ties`,
@@ -47,15 +48,12 @@ export const LEADS = {
 };
 
 function nothing() {
-  const score = `\`tiefinder score${overview.where}\``;
-  if (overview.leads) return empty("Every lead has a verdict", withCode(`Run ${score} to learn from them.`));
-  if (overview.out_of_date.length)
-    return empty("No leads", withCode(`The data has changed. Run ${score} to look again.`));
-  if (overview.scored)
-    return empty(
-      "Nothing found",
-      "No unrecorded tie has enough evidence to be a lead. That does not show that none is missing.",
-    );
-  const load = `Load data with \`tiefinder loaders ingest FILE${overview.where}\`, then run`;
-  return empty("No leads yet", withCode(`${overview.has_data ? "Run" : load} ${score}.`));
+  if (overview.leads) return empty("Every lead has a verdict", "Run `tiefinder score` to learn from them.");
+  if (overview.out_of_date.length) return empty("No leads", "The data has changed. Run `tiefinder score` to look again.");
+  if (!overview.scored) return notScored("No leads yet");
+  return empty(
+    "Nothing found",
+    "No unrecorded tie has enough evidence to be a lead. That does not show that none is missing.",
+    "After loading more, run `tiefinder score` again.",
+  );
 }

@@ -4,7 +4,7 @@ import { ON_THE_CHART, showChart } from "./chart/view.js";
 import { byId } from "./dom.js";
 import { toggleFacts } from "./lead.js";
 import { watch } from "./overview.js";
-import { showPerson } from "./people.js";
+import { showPerson, stepFound } from "./people.js";
 import { openEntity, place, switchTo } from "./places.js";
 import { choose, setOpen, showQueue, turnPage } from "./queue.js";
 import { showRuns } from "./runs.js";
@@ -63,7 +63,12 @@ const IN_QUEUE = {
   b: () => openEnd("b"),
   Escape: () => (isAsking() ? answer(false) : setOpen(false)),
 };
-const ON_A_ROW = { ArrowDown: IN_QUEUE.j, ArrowUp: IN_QUEUE.k };
+const IN_PEOPLE = {
+  j: () => stepFound(1),
+  k: () => stepFound(-1),
+  Escape: () => byId("people").classList.remove("open"),
+};
+const ON_A_ROW = { ArrowDown: "j", ArrowUp: "k" };
 const MOVES = ["j", "k", "ArrowDown", "ArrowUp"];
 const NEED_THE_PAIR_IN_SIGHT = ["c", "r", "u", "z", "y"];
 
@@ -73,9 +78,10 @@ function actionFor({ key, target }) {
   if (!byId("keys-on").checked) return null;
   // A list of names is searched by typing in it.
   if (place().view === "chart") return !target.matches("select") && (ON_THE_CHART[key] ?? ANYWHERE[key]);
-  if (!subject()) return ANYWHERE[key];
+  const own = (target.matches(".row") && ON_A_ROW[key]) || key;
+  if (!subject()) return ANYWHERE[key] ?? (place().view === "people" && IN_PEOPLE[own]);
   if (NEED_THE_PAIR_IN_SIGHT.includes(key) && !byId("lead").offsetParent) return () => setOpen(true);
-  return ANYWHERE[key] ?? IN_QUEUE[key] ?? (target.matches(".row") && ON_A_ROW[key]);
+  return ANYWHERE[key] ?? IN_QUEUE[own];
 }
 
 addEventListener("keydown", (event) => {
@@ -91,7 +97,7 @@ for (const form of document.forms) {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target.matches("input"))
-      (form.nextElementSibling.querySelector(".row") ?? target).focus();
+      (form.parentElement.querySelector(".row") ?? target).focus();
   });
 }
 for (const tab of tabs) tab.addEventListener("click", () => switchTo(tab.dataset.view));

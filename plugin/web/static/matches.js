@@ -1,9 +1,10 @@
 // What the queue needs to know of matches: pairs of records that may be one.
 
 import { get, post } from "./api.js";
-import { empty, h, withCode } from "./dom.js";
+import { h } from "./dom.js";
+import { empty, onceLoaded } from "./empty.js";
 import { matchPage } from "./match.js";
-import { overview } from "./overview.js";
+import { learn, overview } from "./overview.js";
 import { go } from "./places.js";
 import { READ_ONLY } from "./words.js";
 
@@ -26,12 +27,13 @@ export const MATCHES = {
 
   async page(parameters) {
     const found = await get("matches", parameters);
-    Object.assign(overview, found.overview);
+    learn(found.overview);
     return found;
   },
   edition: () => overview.match_edition,
   above: () => !overview.merges && "This is your own graph: tiefinder proposes, and never merges.",
   marks: ({ kind, conflicts, settled }) => ({
+    basis: settled === "same" ? "confirmed" : "possibly the same",
     kind,
     tags: [SETTLED[settled] ?? (conflicts > 0 && `≠ ${conflicts} against`)],
   }),
@@ -60,22 +62,19 @@ export const MATCHES = {
 };
 
 function nothing({ counts, proposed }) {
-  const { where, writable, matched } = overview;
-  const command = (words) => `\`tiefinder ${words}${where}\``;
+  const { writable, matched } = overview;
   const onclick = () => go({ view: "matches", filters: { verdict: "all" } });
   const decided = Object.keys(counts).length > 0 && h("button", { onclick }, "Show the decided pairs");
-  if (!matched && !writable) {
-    const next = `Writing to this graph is off, so run ${command("match --no-write --output matches.csv")}.`;
-    return empty("No matches yet", withCode(next), decided);
-  }
   if (!matched) {
-    const next = `Run ${command("match")} to find the records that may be one person or one organization.`;
-    return empty("No matches yet", withCode(next), decided);
+    const next = writable
+      ? "Run `tiefinder match` to find the records that may be one person or one organization."
+      : "Writing to this graph is off, so run `tiefinder match --no-write --output matches.csv`.";
+    return onceLoaded("No matches yet", next, decided);
   }
   if (proposed || decided) {
-    const next = `Run ${command("match")} to look again with what you decided, and then ${command("score")}.`;
-    return empty("Every match is decided", withCode(next), decided);
+    const next = "Run `tiefinder match` to look again with what you decided, and then `tiefinder score`.";
+    return empty("Every match is decided", next, decided);
   }
-  const next = `That does not show that nobody has two. After loading more, run ${command("match")} again.`;
-  return empty("No two records look like one", withCode(next));
+  const next = "That does not show that nobody has two. After loading more, run `tiefinder match` again.";
+  return empty("No two records look like one", next);
 }

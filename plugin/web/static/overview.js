@@ -1,7 +1,7 @@
 // What the server last said of the workspace, and the banner that tells of a new or outdated run, or a lost connection.
 
 import { get } from "./api.js";
-import { byId, fill, h, withCode } from "./dom.js";
+import { byId, endCommandsWith, fill, h, withCode } from "./dom.js";
 
 const SECONDS_BETWEEN_LOOKS = 5;
 
@@ -14,8 +14,15 @@ function tell(text, ...more) {
   told = text;
 }
 
+/** `found` is the overview, or a part of it. */
+export function learn(found) {
+  Object.assign(overview, found);
+  endCommandsWith(overview.where);
+  fill(byId("workspace"), overview.workspace);
+}
+
 export async function refreshOverview(route = "overview") {
-  Object.assign(overview, await get(route));
+  learn(await get(route));
   announceEdition();
 }
 
@@ -26,7 +33,6 @@ export function showing(subject, edition, renew) {
 }
 
 function announceEdition() {
-  byId("workspace").textContent = overview.workspace;
   const stale = overview.out_of_date.join(" ");
   if (!shown || shown.edition === shown.subject.edition()) return tell(stale);
   const { many } = shown.subject;

@@ -1,12 +1,15 @@
 // Finding a person or group, and their page.
 
 import { get } from "./api.js";
-import { byId, card, debounced, empty, h, load } from "./dom.js";
+import { lineSample } from "./chart/marks.js";
+import { byId, card, debounced, h, load } from "./dom.js";
+import { empty, onceLoaded } from "./empty.js";
+import { learn } from "./overview.js";
 import { neighbourhoodPicture } from "./pictures.js";
-import { chartLink, entityLink, go, link, openEntity, openLeadsOf, openMatch } from "./places.js";
-import { capital, counted, kindWords, number, scoreText, when } from "./words.js";
+import { chartLink, go, link, openEntity, openLeadsOf, openMatch } from "./places.js";
+import { tiesOfKind } from "./ties.js";
+import { counted, scoreText, when } from "./words.js";
 
-const AT_FIRST = 12;
 const MOST_LISTED = 20;
 const search = byId("finder").elements.search;
 
@@ -15,8 +18,9 @@ let recent = [];
 export function showPerson({ key }) {
   byId("people").classList.toggle("open", Boolean(key));
   if (!key && !search.value) search.focus();
+  if (!key && !search.value) find();
   load(byId("person"), async () => {
-    if (!key) return empty("Nobody is chosen", "Search by name, or follow a name from a lead.");
+    if (!key) return empty("Nobody is chosen");
     const person = await get("person", { key });
     byId("person").scrollTop = 0;
     recent = [person, ...recent.filter((each) => each.key !== key)].slice(0, MOST_LISTED);
@@ -46,15 +50,15 @@ function page(person) {
     otherRecords(person),
     mergedRecords(person),
     completeness(person),
-    card(
-      "Recorded ties and best leads",
-      null,
-      neighbourhoodPicture(person, (lead) => openLeadsOf(person, lead)),
-    ),
     h(
       "div.columns",
-      card("Known ties by kind", !person.ties.length && "None is recorded.", person.ties.map(tiesOfKind)),
+      card("Known ties and best leads", null, neighbourhoodPicture(person, (lead) => openLeadsOf(person, lead))),
       card("Attributes", null, attributes(person)),
+    ),
+    card(
+      "Known ties and their sources",
+      !person.ties.length && "None is recorded.",
+      person.ties.map((ties) => tiesOfKind(person, ties)),
     ),
   ];
 }
@@ -63,7 +67,7 @@ function otherRecords({ key, matches }) {
   const line = (match) => {
     const end = match.a_key === key ? "b" : "a";
     const name = link(() => openMatch(match), h("bdi", match[`${end}_name`]));
-    const title = h("p", name, ` ${scoreText(match.score)}`, from(match[`${end}_sources`]));
+    const title = h("p", lineSample({ basis: "possibly the same" }), " ", name, ` ${scoreText(match.score)}`, from(match[`${end}_sources`]));
     return h("li", title, h("p.hint", match.why));
   };
   const hint = "Proposed, and not decided. Choose one to compare the two.";
@@ -107,45 +111,19 @@ function attributes({ id, aliases, sources, attributes: stated }) {
   );
 }
 
-function tiesOfKind({ kind, total, others }) {
-  const names = (entities) =>
-    h(
-      "ul.chips",
-      entities.map((entity) => h("li", entityLink(entity))),
-    );
-  const rest = others.slice(AT_FIRST);
-  return [
-    h(
-      "h4",
-      kind === "CONFIRMED" ? "Confirmed by an analyst" : capital(kindWords(kind)),
-      h("span.tally", number(total)),
-    ),
-    names(others.slice(0, AT_FIRST)),
-    rest.length > 0 &&
-      h(
-        "details",
-        h(
-          "summary",
-          `${number(rest.length)} more`,
-          total > others.length && `, of ${number(total - AT_FIRST)}`,
-        ),
-        names(rest),
-      ),
-  ];
-}
-
 function find() {
   load(byId("found"), async () => {
-    if (!search.value.trim())
-      return recent.length > 0 && [h("p.over", "Recently opened"), rows(recent, openEntity)];
-    return searchResults(search.value, openEntity);
+    if (search.value.trim()) return searchResults(search.value, openEntity);
+    if (recent.length) return [h("p.over", "Recently opened"), rows(recent, openEntity)];
+    learn(await get("standing"));
+    return onceLoaded("Find someone", "Type any part of a name or an alias, or a whole id.");
   });
 }
 
 /** `choose` is given the key of the one who is picked. */
 export async function searchResults(text, choose) {
   const found = await get("people", { search: text });
-  if (!found.length) return empty("Nobody has that name or id");
+  if (!found.length) return onceLoaded("Nobody has that name or id", "Try fewer words, or a part of the name.");
   return [
     found.length > MOST_LISTED && h("p.over", `More than ${MOST_LISTED} fit. Type more of the name.`),
     rows(found.slice(0, MOST_LISTED), choose),
@@ -154,7 +132,7 @@ export async function searchResults(text, choose) {
 
 const rows = (entities, choose) => h("ul.rows", entities.map((entity) => match(entity, choose)));
 
-function match({ key, name, id, is_person: isPerson, watched }, choose) {
+function match({ key, name, id, mark, is_person: isPerson, watched }, choose) {
   return h(
     "li",
     h(
@@ -164,11 +142,17 @@ function match({ key, name, id, is_person: isPerson, watched }, choose) {
       h(
         "span.names",
         h("bdi", name),
-        id !== name && h("bdi.hint", id),
+        (mark ?? id) !== name && h("bdi.hint", mark ?? id),
         watched.length > 0 && h("span.hint", "Ties taken as fully recorded"),
       ),
     ),
   );
+}
+
+/** `j` and `k`, among those who were found. */
+export function stepFound(by) {
+  const all = [...byId("found").querySelectorAll(".row")];
+  all[all.indexOf(document.activeElement) + by]?.focus();
 }
 
 search.addEventListener("input", debounced(find));

@@ -24,12 +24,15 @@ export const openEntity = (key) => go({ view: "people", key });
 
 export const link = (onclick, ...content) => h("button.link", { onclick }, content);
 
-export const entityLink = ({ key, name }) => link(() => openEntity(key), h("bdi", { title: name }, name));
+/** A namesake has a `mark`, which tells them apart. */
+export const named = ({ name, mark }) => h("bdi", name, mark && mark !== name && [" ", h("bdi.hint", mark)]);
+
+export const entityLink = (entity) => link(() => openEntity(entity.key), named(entity));
 
 export const chartLink = (...entities) =>
   link(() => go({ view: "chart", adding: entities.map(({ key }) => key) }), "Put on the chart");
 
-export const endOf = (row, end) => ({ key: row[`${end}_key`], name: row[`${end}_name`] });
+export const endOf = (row, end) => ({ key: row[`${end}_key`], name: row[`${end}_name`], mark: row[`${end}_mark`] });
 
 export function openLeadsOf({ key, name }, chosen) {
   go({ view: "leads", only: { key, name }, chosen, open: Boolean(chosen) });

@@ -1,6 +1,8 @@
 // The queue: a page of leads or matches, one of which is chosen.
 
-import { byId, empty, fill, h, load, meter } from "./dom.js";
+import { lineSample } from "./chart/marks.js";
+import { byId, fill, h, load, meter } from "./dom.js";
+import { empty } from "./empty.js";
 import {
   clearFilters,
   filterParameters,
@@ -12,7 +14,7 @@ import {
 } from "./filters.js";
 import { hasDraft, keyOf } from "./notes.js";
 import { showing } from "./overview.js";
-import { go, place, remember } from "./places.js";
+import { endOf, go, named, place, remember } from "./places.js";
 import { subject } from "./subjects.js";
 import { capital, number, scoreText, verdictTag } from "./words.js";
 
@@ -69,7 +71,8 @@ function list(page, listing, pick) {
     held = null;
     choose(pick(rows) ?? null);
     for (const again of moves) again();
-    return rows.length ? h("ol.rows", rows.map(row)) : nothingListed();
+    if (!rows.length) return nothingListed();
+    return [h("ol.rows", rows.map(row)), found.page === found.pages && h("p.end", "End of the list")];
   };
   load(byId("queue"), make, () => {
     held = null; // what was held for a page that failed is dropped
@@ -89,6 +92,8 @@ function showFigures() {
   byId("expected").textContent = subject().above(listed) || "";
   byId("previous").disabled = page === 1;
   byId("next").disabled = page === pages;
+  // With nothing to list or to filter, the next step has the screen to itself.
+  byId("queues").classList.toggle("bare", !total && !isFiltered() && !Object.keys(subject().counts(listed)).length);
   offerChoices(subject().counts(listed));
 }
 
@@ -101,14 +106,14 @@ function row(item) {
 }
 
 function rowContent(item) {
-  const { kind, tags } = subject().marks(item);
+  const { basis, kind, tags } = subject().marks(item);
   const words = [...(item.verdict ? [] : tags), hasDraft(item) && "✎ Note"];
   return [
     h("span.score", scoreText(item.score), meter(item.score ?? 0)),
-    h("span.names", h("bdi", item.a_name), " ", h("bdi", item.b_name)),
+    h("span.names", named(endOf(item, "a")), " ", named(endOf(item, "b"))),
     h(
       "span.marks",
-      h("span.kind", capital(kind)),
+      h("span.kind", lineSample({ basis }), " ", capital(kind)),
       item.verdict && verdictTag(item.verdict),
       words.map((word) => word && h("span.tag", word)),
     ),

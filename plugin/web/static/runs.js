@@ -1,9 +1,10 @@
 // The runs: how good each job's leads were on hidden ties, what changed, and what the audit finds.
 
 import { get } from "./api.js";
-import { byId, card, empty, h, later, load, table, withCode } from "./dom.js";
+import { byId, card, h, later, load, table, withCode } from "./dom.js";
+import { notScored } from "./empty.js";
 import { overview, refreshOverview } from "./overview.js";
-import { endOf, entityLink } from "./places.js";
+import { endOf, entityLink, place, remember } from "./places.js";
 import { capital, counted, kindWords, number, scoreText, when } from "./words.js";
 
 const CHANGES = {
@@ -14,20 +15,33 @@ const CHANGES = {
   confirmed: "Since recorded or confirmed",
 };
 
+const page = byId("runs");
+
 export function showRuns() {
-  load(byId("runs"), async () => {
+  const make = async () => {
     const { current, history } = await get("runs");
     await refreshOverview();
     return [
-      h("h2", "Published runs"),
-      current.length
-        ? h("div.jobs", current.map(job))
-        : empty("Nothing has been scored", withCode("Run `tiefinder score`.")),
-      h("h2", "Data check"),
-      card("The audit’s findings", "Faults in the data that can make false leads.", later(findings)),
+      current.length ? [h("h2", "Latest runs"), h("div.jobs", current.map(job))] : notScored("Nothing has been scored"),
+      overview.has_data && [
+        h("h2", "Data check"),
+        card("The audit’s findings", "Faults in the data that can make false leads.", later(findings)),
+      ],
       history.length > 0 && [h("h2", "History"), card("Every run that is kept", null, pastRuns(history))],
     ];
-  });
+  };
+  load(page, make, scrollBack);
+}
+
+// Back finds the page as it was left: the same lists open, and scrolled as far.
+const scrollBack = () => (page.scrollTop = place().scrolled ?? 0);
+page.addEventListener("click", () => remember("runs", { scrolled: page.scrollTop }), { capture: true });
+
+function keptOpen(details, name) {
+  details.open = Boolean(place().opened?.[name]);
+  if (details.open) requestAnimationFrame(scrollBack);
+  details.firstChild.addEventListener("click", () => remember("runs", { opened: { ...place().opened, [name]: !details.open } }));
+  return details;
 }
 
 function job(run) {
@@ -35,12 +49,12 @@ function job(run) {
     `${counted(run.leads, "lead")} among ${number(run.people)} people, ${when(run.started)}. ` +
     `Kinds predicted: ${run.predicted.map(kindWords).join(", ")}.`;
   return card(
-    `Job ${run.job}`,
+    [`Job ${run.job} `, run.out_of_date && h("span.tag.unsure", "Out of date")],
     about,
-    run.out_of_date && h("p", h("strong", withCode(run.out_of_date))),
+    run.out_of_date && h("p.notice", withCode(run.out_of_date)),
     run.quality.recording && h("p", withCode(run.quality.recording)),
     run.watched?.groups.map((group) => watched(run, group)),
-    h("p", run.sentence),
+    h("p", withCode(run.sentence)),
     run.trial.length > 0 && table(["Score in that trial", "Other pairs that proved right"], run.trial),
     run.left_out.length > 0 && h("p.hint", `Left out as evidence: ${run.left_out.join(", ")}.`),
     h("h4", "Since the run before"),
@@ -61,13 +75,14 @@ function watched(run, { name: stated, total, rows }) {
 }
 
 function folded(title, { total, rows, advice }, content, command) {
-  return h(
+  const details = h(
     "details",
     h("summary", title, h("span.tally", number(total))),
     advice && h("p.hint", withCode(advice)),
     content,
     total > rows.length && h("p.hint", withCode(`The first ${rows.length}. \`${command}\` has them all.`)),
   );
+  return keptOpen(details, `${title} ${command}`);
 }
 
 async function changes(name) {
@@ -83,7 +98,7 @@ async function changes(name) {
       CHANGES[group.name],
       group,
       table(["Pair", "Before", "Now"], group.rows.map(cells)),
-      "tiefinder runs diff --json",
+      `tiefinder runs diff --job ${name} --json`,
     ),
   );
 }
@@ -99,7 +114,7 @@ async function findings() {
     throw error;
   });
   if (!groups.length) return h("p", "The audit found nothing.");
-  const cells = ({ subject, detail }) => [h("bdi", subject), detail];
+  const cells = ({ subject, detail }) => [h("bdi", subject), withCode(detail)];
   return groups.map((group) =>
     folded(
       capital(kindWords(group.name)),
@@ -114,7 +129,7 @@ function pastRuns(history) {
   const cells = (run) => [
     when(run.started),
     run.job,
-    [capital(run.outcome), run.error && `: ${run.error}`],
+    [capital(run.outcome), run.error && withCode(`: ${run.error}`)],
     number(run.leads),
     run.id,
   ];

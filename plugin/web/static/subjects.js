@@ -9,7 +9,7 @@ import { place } from "./places.js";
  * - `one`, `many`: its name. A page's rows come under `many`.
  * - `buttons`: what `c`, `r` and `u` are called, and the verdict that each gives. One with none skips.
  * - `fields`, `kinds()`, `counts(page)`: what the filters offer.
- * - `page(parameters)`, `edition()`, `above(page)`, `marks(row)`, `nothing(page)`: the list.
+ * - `page(parameters)`, `edition()`, `above(page)`, `marks(row)` (its basis, kind and tags), `nothing(page)`: the list.
  * - `open(row)`: the `item` as it stands now, and its `content`.
  * - `barred(item, action)`, `advice(item)`, `judged(verdict)`, `save(item, action, given)`: the verdict.
  */

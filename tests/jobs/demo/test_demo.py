@@ -19,6 +19,7 @@ def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
     cli = Cli()
     shown = cli("demo", "-w", folder)
     assert "invented" in shown.stdout and "db stop" in shown.stderr
+    assert shown.stdout.index("tiefinder serve") < shown.stdout.index("tiefinder db stop")
     steps = [
         shlex.split(line, comments=True)
         for line in shown.stdout.splitlines()

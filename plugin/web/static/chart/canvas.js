@@ -4,7 +4,7 @@ import { byId, plain } from "../dom.js";
 import { board, keep, select } from "./board.js";
 import { arrange } from "./layout.js";
 import { Room } from "./lettering.js";
-import { lineClass, lineSentence, lineWords, nodeClass, nodeWords, shape } from "./marks.js";
+import { lineClass, lineSentence, lineWords, nameOf, nodeClass, nodeWords, shape } from "./marks.js";
 
 const LONGEST_NAME = 26;
 const BEND = 22;
@@ -51,7 +51,14 @@ function widthOf(text, font) {
 
 function shortened(text) {
   const all = [...letters.segment(plain(text))].map(({ segment }) => segment);
-  return all.length > LONGEST_NAME ? `${all.slice(0, LONGEST_NAME - 1).join("")}…` : all.join("");
+  if (all.length > LONGEST_NAME) all.splice(LONGEST_NAME / 2, all.length - LONGEST_NAME + 1, "…");
+  return all.join("");
+}
+
+/** Names that would be shortened to the same are left whole. */
+function label(all) {
+  for (const alike of Map.groupBy(all, ({ name }) => shortened(name)).values())
+    for (const node of alike) node.label = alike.length > 1 ? plain(nameOf(node)) : shortened(node.name);
 }
 
 /** `seen` is what `inSight` gives. */
@@ -126,7 +133,8 @@ function drawNodes() {
     .on("pointerleave", () => hover(null))
     .call(drag);
   nodes.select("title").text((node) => plain(`${node.name} · ${nodeWords(node)}`));
-  nodes.select("text").text((node) => (node.label = shortened(node.name)));
+  label(shown.nodes);
+  nodes.select("text").text((node) => node.label);
   for (const node of shown.nodes) node.width = widthOf(node.label, node.subject ? "600 12px" : "12px");
 }
 

@@ -3,7 +3,7 @@
 import { byId, fill, h, table } from "../dom.js";
 import { number } from "../words.js";
 import { board, select } from "./board.js";
-import { BASES, lineSample, lineWords, nodeSample, nodeWords } from "./marks.js";
+import { BASES, lineSample, lineWords, nameOf, nodeSample, nodeWords } from "./marks.js";
 
 const MOST_LINES = 300;
 
@@ -19,9 +19,9 @@ function choice(key, ...content) {
 }
 
 export const endsOf = ({ a, b, directed }) => [
-  h("bdi", board.nodes.get(a).name),
+  h("bdi", nameOf(board.nodes.get(a))),
   directed ? " to " : " and ",
-  h("bdi", board.nodes.get(b).name),
+  h("bdi", nameOf(board.nodes.get(b))),
 ];
 
 const dates = ({ periods, undated }) =>
@@ -40,7 +40,7 @@ export function drawList(seen) {
     table(
       ["Name", "What it is", "Lines"],
       nodes.map((node) => [
-        choice(node.key, nodeSample(node), h("bdi", node.name)),
+        choice(node.key, nodeSample(node), h("bdi", nameOf(node))),
         nodeWords(node),
         number(seen.degree(node)),
       ]),

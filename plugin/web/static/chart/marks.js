@@ -38,6 +38,12 @@ export const lineSample = (line) =>
     ["stroke", "core"].map((part) => h(`path.${part}`, { d: "M1,4H31" })),
   );
 
+/** With the id, if a namesake is on the chart. */
+export const nameOf = ({ key, id, name, fold }) =>
+  !fold && id !== name && [...board.nodes.values()].some((other) => other.name === name && other.key !== key)
+    ? `${name} (${id})`
+    : name;
+
 export const nodeWords = ({ fold, type, subject, muted }) =>
   fold
     ? `Folded neighbours of ${board.nodes.get(fold.hub).name}`

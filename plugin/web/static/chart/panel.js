@@ -9,7 +9,7 @@ import { READ_ONLY, capital, number, scoreText } from "../words.js";
 import { board, entities, expand, neighbours, places, remove, select, setMuted, unfold } from "./board.js";
 import { chainsFound, factItem, findChains } from "./chains.js";
 import { endsOf } from "./list.js";
-import { BASES, lineSample, lineWords, nodeSample, nodeWords } from "./marks.js";
+import { BASES, lineSample, lineWords, nameOf, nodeSample, nodeWords } from "./marks.js";
 import { inSight } from "./sight.js";
 
 const panel = byId("chart-chosen");
@@ -58,7 +58,7 @@ async function nodePart(node) {
   const lineItem = (line) => {
     const other = board.nodes.get(line.a === node.key ? line.b : line.a);
     const words = h("bdi.hint", line.score == null && `${BASES[line.basis].name}: `, lineWords(line));
-    return h("li", link(() => select(line.key), lineSample(line), " ", h("bdi", other.name), words));
+    return h("li", link(() => select(line.key), lineSample(line), " ", h("bdi", nameOf(other)), words));
   };
   return [
     h("p.over", nodeWords(node)),
@@ -95,8 +95,7 @@ function chainForm(node) {
   const others = entities()
     .filter(({ key }) => key !== node.key)
     .sort((x, y) => y.subject - x.subject || x.name.localeCompare(y.name));
-  const isShared = (name) => others.filter((other) => other.name === name).length > 1;
-  const options = others.map(({ key, name, id }) => h("option", { value: key }, name, isShared(name) && ` (${id})`));
+  const options = others.map((other) => h("option", { value: other.key }, nameOf(other)));
   const choice = h("select", { "aria-label": "The other end of the chains" }, options);
   return [
     h("h4", "Chains to"),

@@ -1,6 +1,7 @@
 // Which lines are in sight: the sliders of the period, and the legend's ticks.
 
 import { byId, fill, h } from "../dom.js";
+import { leastScore } from "../filters.js";
 import { board } from "./board.js";
 import { BASES, lineSample, nodeSample } from "./marks.js";
 
@@ -15,7 +16,7 @@ const NODES = {
 
 const [from, to, undated] = byId("chart-period").querySelectorAll("input");
 const hidden = new Set();
-const least = h("input", { type: "number", min: 0, max: 1, step: 0.1, placeholder: 0, oninput: () => announce() });
+const least = h("input", { type: "number", min: 0, step: 0.1, placeholder: 0, oninput: () => announce() });
 // Days as ISO text, which sorts as they do. A slider at its own end sets no limit.
 export const period = { start: null, end: null };
 
@@ -63,7 +64,7 @@ const isInTime = (line) => line.periods.some(isWithin) || (line.undated && undat
 
 /** Every node, and the lines that are left. A node is idle if all its lines are hidden. */
 export function inSight() {
-  const isWanted = ({ basis, score }) => !hidden.has(basis) && (score ?? 1) >= Number(least.value);
+  const isWanted = ({ basis, score }) => !hidden.has(basis) && (score ?? 1) >= leastScore(least.value);
   const lines = board.lines.filter((line) => isWanted(line) && (line.isFold || isInTime(line)));
   const degrees = new Map(board.lines.flatMap(({ a, b }) => [a, b]).map((key) => [key, 0]));
   for (const { a, b } of lines) for (const key of [a, b]) degrees.set(key, degrees.get(key) + 1);

@@ -2,7 +2,8 @@
 
 import { get } from "../api.js";
 import { byId, debounced, fill, load } from "../dom.js";
-import { overview } from "../overview.js";
+import { onceLoaded } from "../empty.js";
+import { learn } from "../overview.js";
 import { searchResults } from "../people.js";
 import { remember } from "../places.js";
 import { counted, number } from "../words.js";
@@ -14,6 +15,10 @@ import { showChosen } from "./panel.js";
 import { fitSliders, inSight } from "./sight.js";
 
 const ZOOM_STEP = 1.4;
+const FIRST_STEPS = [
+  "Search for a person or a company and choose them, or choose “Put on the chart” on any person, lead or match.",
+  "Then add their ties, or find the chains that join two of them. Nothing needs to be scored first.",
+];
 const search = byId("chart-finder").elements.search;
 
 let asList = false;
@@ -24,7 +29,8 @@ export function showChart({ adding }) {
   act(async () => {
     const [{ reason }] = await Promise.allSettled([prepareCanvas()]);
     asList ||= Boolean(reason);
-    Object.assign(overview, await get("standing"));
+    learn(await get("standing"));
+    fill(byId("chart-empty"), onceLoaded("The chart is empty", ...FIRST_STEPS));
     if (!adding) await refresh();
     if (!adding && !board.nodes.size) search.focus();
     return reason?.message;
