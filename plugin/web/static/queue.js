@@ -12,7 +12,7 @@ import {
   onFiltersChanged,
   restoreFilters,
 } from "./filters.js";
-import { hasDraft, keyOf } from "./notes.js";
+import { hasDraft, keyOf, loneNote } from "./notes.js";
 import { showing } from "./overview.js";
 import { endOf, go, named, place, remember } from "./places.js";
 import { subject } from "./subjects.js";
@@ -107,7 +107,7 @@ function row(item) {
 
 function rowContent(item) {
   const { basis, kind, tags } = subject().marks(item);
-  const words = [...(item.verdict ? [] : tags), hasDraft(item) && "✎ Note"];
+  const words = [...(item.verdict ? [] : tags), (hasDraft(item) || loneNote(item)) && "✎ Note"];
   return [
     h("span.score", scoreText(item.score), meter(item.score ?? 0)),
     h("span.names", named(endOf(item, "a")), " ", named(endOf(item, "b"))),

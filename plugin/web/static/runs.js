@@ -13,6 +13,7 @@ const CHANGES = {
   risen: "Risen",
   fallen: "Fallen",
   confirmed: "Since recorded or confirmed",
+  rejected: "Rejected",
 };
 
 const page = byId("runs");
