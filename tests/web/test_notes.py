@@ -70,7 +70,7 @@ def desk(workspace, server, relay, monkeypatch, pytestconfig, tmp_path):
         yield running
 
 
-def test_notes_outlast_tabs_and_an_absent_server(workspace, desk, relay, tab, browser, tmp_path):
+def test_notes_outlast_tabs_and_an_absent_server(workspace, desk, relay, tab, browser):
     said, note, keys = tab.locator("#said"), tab.get_by_label("Note"), tab.keyboard
     other = browser.new_page()
     for page in (tab, other):
@@ -114,7 +114,6 @@ def test_notes_outlast_tabs_and_an_absent_server(workspace, desk, relay, tab, br
     tab.get_by_text("History of this pair (1)").click()
     expect(tab.locator("#history li")).to_contain_text("“ask the clerk” Replaced by")
     assert workspace.verdicts()["note"].tolist() == ["the clerk agrees"]
-    tab.screenshot(path="/tmp/notes/shot.png")
 
 
 def test_a_graph_that_takes_no_notes_says_so_first(workspace, desk, tab, tmp_path):
