@@ -46,6 +46,7 @@ def test_people_are_found_as_they_are_typed_and_told_apart(workspace, desk, api,
     tab.get_by_label("Score from").first.fill("5")
     expect(tab.locator("#count")).to_contain_text(f"{api('queue', score=0.05)['total']} lead")
 
+    tab.set_viewport_size({"width": 1280, "height": 800})
     tab.get_by_role("button", name="People").click()
     tab.get_by_label("Find a person or group").fill("twin")
     expect(tab.locator("#found .row")).to_have_text([re.compile("p01[12]")] * 2)
