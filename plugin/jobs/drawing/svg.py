@@ -151,4 +151,8 @@ def _shown(value: Any) -> Any:
     if isinstance(value, float):
         return f"{value:.1f}"
     # Markup is a macro's output, whose values have been through here.
-    return value if hasattr(value, "__html__") else xml_text(undirected(value) if isinstance(value, str) else value)
+    return (
+        value
+        if hasattr(value, "__html__")
+        else xml_text(undirected(value) if isinstance(value, str) else value)
+    )

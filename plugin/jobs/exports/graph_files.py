@@ -74,4 +74,7 @@ def _confirmed(context: Context, keys: Collection[str]) -> Iterator[tuple[dict[s
             for end, one in (("a", known[each.a_key]), ("b", known[each.b_key])):
                 row |= {f"{end}_{part}": getattr(one, part) for part in ("key", "id", "name")}
                 row[f"{end}_person"] = one.is_person
-            yield row, {"confirmed_as": each.kind, "confirmed_by": each.by, "confirmed_on": f"{each.at:%Y-%m-%d}"}
+            yield (
+                row,
+                {"confirmed_as": each.kind, "confirmed_by": each.by, "confirmed_on": f"{each.at:%Y-%m-%d}"},
+            )

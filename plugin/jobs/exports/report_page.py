@@ -19,12 +19,12 @@ from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import folded
 
 # The lines of facts that a page holds beside the rest. All that the reason names is shown even so.
-ROOM = 28
+ROOM = 22
 # To a printed line: of a fact, of its citation, and of running text.
-WORDING_LETTERS, CITATION_LETTERS, TEXT_LETTERS = 52, 72, 110
+WORDING_LETTERS, CITATION_LETTERS, TEXT_LETTERS = 46, 72, 110
 # The lines of facts and running text beyond which a lead may not fit its page.
-PAGE = 40
-MOST_WAYS, MOST_A_STEP = 6, 3
+PAGE = 33
+MOST_WAYS, MOST_A_STEP = 4, 3
 
 
 class Evidence(NamedTuple):
@@ -49,6 +49,10 @@ def distinct_names(entities: Iterable[Entity]) -> dict[str, str]:
     return names
 
 
+def renamed_fact(names: Mapping[str, str], fact: Fact) -> Fact:
+    return replace(fact, a_name=names.get(fact.a_key, fact.a_name), b_name=names.get(fact.b_key, fact.b_name))
+
+
 def evidence_of(account: Account, kind: str, names: Mapping[str, str]) -> Evidence:
     """The picture shows what is cited, and nothing else."""
     points = [_renamed(each, names) for each in _fitted(account.points, kind)]
@@ -65,7 +69,9 @@ def evidence_of(account: Account, kind: str, names: Mapping[str, str]) -> Eviden
     ways = [[each.key for each in point.between] for point in points]
     chart = lead_chart(nodes, (account.a.key, account.b.key), ways, lines)
     texts = [account.claim, account.why, account.verdict.note if account.verdict else "", *account.against]
-    height = _height(points) + sum(1 + len(line) // TEXT_LETTERS for text in texts for line in text.splitlines())
+    height = _height(points) + sum(
+        1 + len(line) // TEXT_LETTERS for text in texts for line in text.splitlines()
+    )
     return Evidence(points, len(account.facts) - len(facts), Markup(as_svg(chart, inset=True)), height > PAGE)
 
 
@@ -128,9 +134,6 @@ def _height(points: Sequence[Point]) -> int:
 
 
 def _renamed(point: Point, names: Mapping[str, str]) -> Point:
-    steps = [
-        [replace(each, a_name=names[each.a_key], b_name=names[each.b_key]) for each in step]
-        for step in point.steps
-    ]
+    steps = [[renamed_fact(names, each) for each in step] for step in point.steps]
     attributes = [replace(each, name=names[each.key]) for each in point.attributes]
     return replace(point, steps=steps, attributes=attributes)

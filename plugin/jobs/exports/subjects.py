@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.among import typed_entities
 from tiefinder.graph.browse.fact import Fact
 from tiefinder.graph.browse.fact_words import span_words
 from tiefinder.graph.browse.facts import Period, facts_between
+from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.graph.publish.guess import guessed_pairs
 from tiefinder.graph.results.muted import muted_keys
 from tiefinder.jobs.connect.job import connect
@@ -23,6 +25,7 @@ from tiefinder.jobs.drawing.chart import Chart, Line, Node
 from tiefinder.jobs.drawing.lines import lines_of_facts
 from tiefinder.jobs.drawing.svg import as_svg
 from tiefinder.jobs.exports.report_choice import best_once
+from tiefinder.jobs.exports.report_page import distinct_names, renamed_fact
 from tiefinder.jobs.leads.guesses import fold_guesses
 from tiefinder.jobs.leads.leads import in_order
 
@@ -84,10 +87,18 @@ def _concerning(context: Context, every: pd.DataFrame, keys: set[str], limit: in
 def subjects_part(context: Context, found: Connections, leads: pd.DataFrame) -> dict[str, Any]:
     """What templates/subjects.html is given."""
     touching = _go_betweens_facts(context, found)
-    chart, is_whole = _chart(context, found, list(_pieces(found, touching, leads)))
+    pieces = list(_pieces(found, touching, leads))
+    chart, is_whole = _chart(context, found, pieces)
+    keys = {key for each in pieces for key in each.keys} | {each.key for each in (*found.ties, *chart.nodes)}
+    called = distinct_names(entities_by_key(context.store, context.layout, keys).values())
+    chart = replace(
+        chart, nodes=[replace(each, name=called.get(each.key, each.name)) for each in chart.nodes]
+    )
     return {
         "found": found,
         "names": {each.id: each.name for each in found.subjects},
+        "called": called,
+        "renamed": partial(renamed_fact, called),
         "period": span_words(found.from_date, found.to_date),
         "touching": touching,
         "chart": Markup(as_svg(chart)),

@@ -18,7 +18,7 @@ class Position(EvidenceSource):
         where = (
             "no chain of these ties joins them" if one[POSITION, "apart"] else "in the same connected part"
         )
-        return f"{where}; SVD similarity {one[POSITION, 'svd angle']:.2f}"
+        return f"{where}; the likeness of their places is {one[POSITION, 'svd angle']:.2f}, of at most 1"
 
     def credit(self, found: Measured) -> np.ndarray:
         return found.terms[POSITION] * (found.measures[POSITION, "apart"] == 0)
