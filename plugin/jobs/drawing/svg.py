@@ -25,7 +25,7 @@ _CAUTION = "A predicted tie or a possible match is a statistical lead to check. 
 
 
 def as_svg(chart: Chart, inset: bool = False) -> str:
-    """An `inset` is set in a page of text: it keeps its given places, and has only the legend that it needs."""
+    """An `inset` goes in a page of text: it keeps its given places, and has only the legend it needs."""
     boxes = [_box(each, WIDE_NAME if inset and not each.subject else NARROW_NAME) for each in chart.nodes]
     sizes = np.array([each["size"] for each in boxes]).reshape(-1, 2)
     middles = as_given(chart, sizes) if inset else centres(chart, sizes)

@@ -89,7 +89,8 @@ def subjects_part(context: Context, found: Connections, leads: pd.DataFrame) -> 
     touching = _go_betweens_facts(context, found)
     pieces = list(_pieces(found, touching, leads))
     chart, is_whole = _chart(context, found, pieces)
-    keys = {key for each in pieces for key in each.keys} | {each.key for each in (*found.ties, *chart.nodes)}
+    keys = {key for each in pieces for key in each.keys} | {each.key for each in found.subjects}
+    keys |= {each.key for each in found.ties}
     called = distinct_names(entities_by_key(context.store, context.layout, keys).values())
     chart = replace(
         chart, nodes=[replace(each, name=called.get(each.key, each.name)) for each in chart.nodes]
