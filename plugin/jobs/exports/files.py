@@ -51,7 +51,8 @@ def with_basis(context: Context, leads: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_matches(context: Context, matches: pd.DataFrame, path: Path) -> None:
-    matches = matches.assign(basis="possibly the same")
+    # An entry of a screened list may have no candidate.
+    matches = matches.assign(basis=matches["b_name"].notna().map({True: "possibly the same", False: None}))
     table = matches.drop(columns=KEY_COLUMNS, errors="ignore")
     if path.suffix.lower() != ".json":
         lists = ("agreements", "conflicts", "a_sources", "b_sources")
