@@ -93,7 +93,7 @@ def test_the_report_stands_alone_and_says_what_it_rests_on(workspace, cli, leads
     page = lxml.html.parse(tmp_path / "report.html").getroot()
     assert not page.xpath("//script | //link | //img | //b | //a[not(starts-with(@href, '#'))]")
     sections = [section.text_content() for section in page.xpath("//section")]
-    assert len(sections) == 5 and all("ties, row" in text for text in sections)
+    assert len(sections) == 5 and all("ties, record" in text for text in sections)
     assert "<b>seen</b>" in sections[0] and "Confirmed by" in sections[0]
     text = page.text_content()
     assert "not findings" in text and leads["run"][0] in text and "out of date" not in text
