@@ -15,7 +15,7 @@ from tiefinder.graph.client.store import Run
 from tiefinder.graph.erase.masking import Mask
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdraw
-from tiefinder.graph.results.history import Entry
+from tiefinder.graph.results.history import Entry, is_former_key
 from tiefinder.graph.results.identities import (
     Identity,
     move_identities,
@@ -217,7 +217,8 @@ def _clean_verdicts(
     }
 
     def cleaned(each: Judged) -> Judged | None:
-        if {each.a_key, each.b_key} & {*subject.keys}:
+        ends = ((each.a_key, each.a_name), (each.b_key, each.b_name))
+        if any(key in subject.keys or (is_former_key(key) and erased.has_name(name)) for key, name in ends):
             return None
         typed = [name for name in ("note", "by", "ended_by") if hasattr(each, name)]
         texts = {name: in_notes.replaced(getattr(each, name), erased.mark) for name in typed}

@@ -9,11 +9,13 @@ import msgspec
 
 from tiefinder.cypher import statement
 from tiefinder.graph.client.store import Run
+from tiefinder.graph.schema.keys import key_parts
 
 Pair = frozenset[str]
 # Whether two are tied, or whether they are one.
 About = Literal["tie", "identity"]
 NOTE = "note"
+_FORMER = "Former "
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,6 +47,15 @@ def pair_today(aliases: Mapping[str, str], a_key: str, b_key: str) -> Pair:
     """The keys of the nodes that hold the two records, or their own if these are one node now."""
     homes = frozenset(aliases.get(key, key) for key in (a_key, b_key))
     return homes if len(homes) == 2 else frozenset((a_key, b_key))
+
+
+def former_key(key: str) -> str:
+    """A key that no node has, for the history of someone whose own has passed to a stranger."""
+    return msgspec.json.encode([_FORMER + uuid.uuid4().hex, key_parts(key)[1]]).decode()
+
+
+def is_former_key(key: str) -> bool:
+    return key.startswith(f'["{_FORMER}')
 
 
 def stored_entries(run: Run) -> list[Entry]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import Run
+from tiefinder.graph.results.history import former_key
 from tiefinder.graph.results.identities import named_records, stored_identities
-from tiefinder.graph.results.verdicts import judged_names
+from tiefinder.graph.results.verdicts import judged_names, stored_verdicts
 from tiefinder.graph.schema.keys import is_bare_number, key_parts
 from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.claims import Claim, stored_claims
@@ -59,9 +60,15 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
         for key in pair
         if key not in same_ids
     }
+    held = {*tables, *identified, *(key for pair in stored_verdicts(run, {}) for key in pair)}
+    former: dict[str, str] = {}
     for key in sorted({*tables, *(judged.keys() - moves.keys())} & stakes.claims.keys()):
         if doubt := stakes.doubt(key, join):
-            raise InputError(_refusal(*doubt, tables.get(key)))
+            if key in held:
+                raise InputError(_refusal(*doubt, tables.get(key)))
+            # A history alone stops no load, or undoing a verdict would be no way out. No stranger gets it.
+            former[key] = former_key(key)
+    stakes.claims = {key: claim for key, claim in stakes.claims.items() if key not in former}
     rewritten = [
         replace(source, aliases=[(same_ids.get(a, a), same_ids.get(b, b)) for a, b in source.aliases])
         for name, source in stored.items()
@@ -74,10 +81,11 @@ def hand_over(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], joi
     for people, text in (
         (notes, "follow these to their new ids"),
         (leaving, "wait for these, who leave the graph"),
+        ([judged[key] for key in former], "that were undone, and notes, stay in `review history` for these"),
     ):
         if people:
             notice(f"Verdicts {text}: {listing(people, 5)}.")
-    return Handover(stakes.claims_after(moves, keys - tables.keys()), moves, names, rewritten)
+    return Handover(stakes.claims_after(moves, keys - tables.keys()), moves | former, names, rewritten)
 
 
 def new_keys(run: Run, stored: Mapping[str, Source], loads: Sequence[Load], keys: set[str]) -> dict[str, str]:

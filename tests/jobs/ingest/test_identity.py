@@ -130,6 +130,12 @@ def test_strangers_inherit_nothing_from_a_removed_source(workspace, tmp_path):
     workspace.remove("first.csv")
     workspace.review("undo", BRANNOCH.lower(), ISAUDE)
     assert workspace.verdicts().empty
+    # What is left of the verdict stops no load, and passes to no stranger.
+    workspace.ingest(second)
+    (undone,) = workspace.review_history(ISAUDE, BRANNOCH).itertuples()
+    assert not workspace.query("MATCH (p:Person) RETURN p._key AS key")["key"].isin([undone.a_key]).any()
+    workspace.erase(ISAUDE, agree=True)
+    assert workspace.review_history().empty
 
 
 def test_an_alias_table_is_not_applied_to_renumbered_people(workspace, tmp_path):
