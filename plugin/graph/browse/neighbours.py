@@ -14,15 +14,6 @@ from tiefinder.graph.schema.layout import Layout
 LARGEST_GROUP = 5_000
 
 
-class Ties(NamedTuple):
-    type: str
-    is_derived: bool
-    total: int
-    others: list[Entity]
-    # For each of them, a group that a derived tie came through, or nothing.
-    through: list[str]
-
-
 class Reach(NamedTuple):
     people: int
     things: int
@@ -32,11 +23,6 @@ def labels_and_properties(store: Store, entity: Entity) -> tuple[list[str], dict
     for labels, properties in store.read(statement("browse/neighbours/entity"), node=entity.node):
         return labels, {name: native(value) for name, value in properties}
     return [], {}
-
-
-def ties_of(store: Store, layout: Layout, entity: Entity, types: Collection[str], most: int) -> list[Ties]:
-    rows = store.read(_query("ties", layout, types), node=entity.node, most=most)
-    return [Ties(*row)._replace(others=[Entity(*each) for each in row["others"]]) for row in rows]
 
 
 class Joins:
@@ -64,9 +50,6 @@ class Joins:
         return {node: Reach(people, things) for node, people, things in rows}
 
     def _read(self, name: str, **values: Any) -> list[Any]:
-        return self._store.read(_query(name, self._layout, self._types), muted=self._muted, **values)
-
-
-def _query(name: str, layout: Layout, types: Collection[str]) -> str:
-    expression = "|".join(map(quoted, types)) or "TiefinderNone"
-    return statement(f"browse/neighbours/{name}", types=expression, **identity(layout))
+        types = "|".join(map(quoted, self._types)) or "TiefinderNone"
+        query = statement(f"browse/neighbours/{name}", types=types, **identity(self._layout))
+        return self._store.read(query, muted=self._muted, **values)

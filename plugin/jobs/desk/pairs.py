@@ -9,6 +9,7 @@ from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import shown
+from tiefinder.jobs.desk.namesakes import namesake_marks
 from tiefinder.jobs.desk.saving import Seen, save_unless_changed
 from tiefinder.jobs.desk.timeline import timeline
 from tiefinder.jobs.leads.account import account_of
@@ -36,13 +37,15 @@ def describe_pair(context: Context, a: str, b: str, job: str) -> dict[str, Any]:
     if lead and (ties := lead.get("ties")):
         verdicts = context.verdicts()
         lead["ties"] = [tie | {"verdict": verdicts.get(frozenset((a, tie["key"])))} for tie in ties]
+    marks = namesake_marks(each[1:4] for each in (second, *account.nodes))
+    nodes = [shown(each) | {"mark": marks.get(each.key)} for each in (second, *account.nodes)]
     return {
-        "ends": [shown(first), shown(second)],
-        "evidenced": [shown(account.a), shown(account.b)],
+        "ends": [nodes[1], nodes[0]],
+        "evidenced": nodes[1:3],
         "lead": lead and lead | _track_record(runs.get(job), lead["score"]),
         "other_leads": list(leads.values()),
         "verdict": verdict,
-        "account": account.as_dict(),
+        "account": account.as_dict() | {"nodes": nodes[1:]},
         "timeline": timeline(context, account.steps),
     }
 

@@ -27,7 +27,7 @@ from tiefinder.model.explain.explanation import Term
 from tiefinder.model.features.chains import HUB_BOUNDS, HUB_SHARE
 
 # Of the routes that the reason does not name.
-MOST_OTHERS = 4
+MOST_OTHERS = 3
 # A term must take this much from the log-odds to be told as speaking against a lead.
 WORTH_TELLING = 0.25
 _COUNT_IN_REASON = re.compile(r"(?i)they have (\d+) (?:ties|people) in common|tied to (\d+) of its members")
@@ -129,16 +129,19 @@ class Account(msgspec.Struct, frozen=True, kw_only=True):
         ]
         nodes = [{name: getattr(each, name) for name in Entity._fields[1:]} for each in self.nodes]
         plain = {name: getattr(self, name) for name in ("claim", "against", "checks", "counts", "lines")}
-        return {**msgspec.to_builtins(plain), "points": points, "nodes": nodes}
+        return {**msgspec.to_builtins(plain), "why": _isolating(self.why, self.nodes), "points": points, "nodes": nodes}
 
 
 def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] | None = None) -> Account:
     """`lead` is a row of `leads`, a guess or not, or anything with a `why`, a `kind` and a `score`.
 
-    Without one, as for a pair that was confirmed, it is the account of what joins the two today.
+    Without one, a confirmed pair has the reason that it was judged on. Any other has what joins it today.
     """
-    lead, verdicts = lead or {}, context.verdicts()
-    verdict, evidence = verdicts.get(frozenset((a.key, b.key))), lead
+    verdicts = context.verdicts()
+    verdict = verdicts.get(frozenset((a.key, b.key)))
+    if not lead and verdict and verdict.verdict == "confirmed":
+        lead = {"kind": verdict.kind, "why": verdict.why, "score": verdict.score}
+    evidence = lead = lead or {}
     if ties := lead.get("ties"):
         verdict = verdict or shared_verdict(a.key, (tie["key"] for tie in ties), verdicts)
         evidence = typical_of(ties)
@@ -164,7 +167,7 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
     ]
     checks = doubts.checks(a, b, between, [fact for point in chief for fact in point.facts])
     lines = _lines(a, b, points)
-    if evidence.get("score") is not None and all(fact.basis != "confirmed" for fact in direct):
+    if evidence.get("score") is not None and not (verdict and verdict.verdict == "confirmed"):
         lines.insert(
             0, Line(a.key, b.key, "predicted", role_and_phrase(evidence["kind"])[0], evidence["score"])
         )
@@ -182,6 +185,11 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
         nodes=nodes,
         lines=lines,
     )
+
+
+def _isolating(text: str, entities: list[Entity]) -> str:
+    names = sorted((each.name for each in entities if isolated(each.name) != each.name), key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, names)), lambda name: isolated(name[0]), text) if names else text
 
 
 def _claim(a: Entity, b: Entity, lead: Mapping[Any, Any], verdict: Verdict | None) -> str:
@@ -244,7 +252,7 @@ def _points(context: Context, a: Entity, b: Entity, why: str, routes: list[Route
     for between, named in routes:
         title = f"Through {', then '.join(isolated(each.name) for each in between)}"
         points.append(Point(title, bool(named), between, [facts[step] for step in steps(between)]))
-    for field, stated in named_attributes(context, [a, b], why).items():
+    for field, stated in named_attributes(context, [a, b] if b.is_person else [a], why).items():
         points.append(Point(f"Their {isolated(field)}", True, attributes=stated))
     return sorted(points, key=lambda point: not point.named)
 
@@ -253,7 +261,11 @@ def _lines(a: Entity, b: Entity, points: list[Point]) -> list[Line]:
     lines = {}
     for point in points:
         for (x, y), facts in zip(pairwise([a, *point.between, b]), point.steps, strict=False):
-            for basis in dict.fromkeys(fact.basis for fact in facts):
+            bases = dict.fromkeys(fact.basis for fact in facts)
+            if point.between and "stated" in bases:
+                # Beside a stated tie, a derived one only crowds the picture. It is still cited.
+                bases.pop("derived", None)
+            for basis in bases:
                 labels = dict.fromkeys(_label(fact) for fact in facts if fact.basis == basis)
                 label = ("; " if basis == "derived" else ", ").join(labels)
                 lines[frozenset((x.key, y.key)), basis] = Line(x.key, y.key, basis, label)

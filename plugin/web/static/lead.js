@@ -22,7 +22,7 @@ export function toggleFacts() {
   else article.querySelector(".points, .compared")?.parentElement.scrollIntoView();
 }
 
-function heading(row, { ends, lead, verdict, other_leads: others }) {
+function heading(row, { ends, lead, account, verdict, other_leads: others }) {
   const [a, b] = ends?.map(entityLink) ?? [h("bdi", row.a_name), h("bdi", row.b_name)];
   const onlyTies = lead?.ties && !lead.is_proposed;
   const what = onlyTies ? "ties" : ends && !ends[1].is_person ? "link to a group" : "tie";
@@ -38,7 +38,8 @@ function heading(row, { ends, lead, verdict, other_leads: others }) {
       "div",
       h("p.over", standing, kind && ` · ${kindWords(kind)}`),
       h("h2", a, h("span.and", onlyTies ? " and the people of " : " and "), b),
-      h("p.why", lead ? lead.why : `${gone} A verdict on the pair stays until it is undone.`),
+      h("p.why", account?.why ? sentence(account.why) : `${gone} A verdict on the pair stays until it is undone.`),
+      !lead && verdict?.score != null && h("p.hint", `It scored ${scoreText(verdict.score)} when it was judged.`),
       lead?.guess &&
         !lead.ties &&
         h("p.hint", "It stands or falls with a wider guess: ", h("bdi", lead.guess), "."),
@@ -105,12 +106,12 @@ function evidence({ lead, account, evidenced: ends, timeline: dated }, job) {
     h(
       "div.columns",
       card("What joins them", sentence(account.claim), pairPicture(account)),
-      lead && card("Why this score", null, later(scored)),
-    ),
-    h(
-      "div.columns",
-      card("What speaks against it", null, against),
-      card("What to check next", null, told(account.checks)),
+      h(
+        "div.stacked",
+        lead && card("Why this score", null, later(scored)),
+        card("What speaks against it", null, against),
+        card("What to check next", null, told(account.checks)),
+      ),
     ),
     card("Recorded facts and their sources", null, facts(account)),
     dated.shown > 0 && card("Timeline", "Their dated facts, and those with what they share.", timeline(dated)),

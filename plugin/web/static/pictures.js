@@ -2,7 +2,7 @@
 
 import { BASES, lineSample } from "./chart/marks.js";
 import { h } from "./dom.js";
-import { link, openEntity } from "./places.js";
+import { endOf, entityLink, link, named } from "./places.js";
 import { capital, counted, kindWords, number, scoreText, signed } from "./words.js";
 
 const MOST_TERMS = 6;
@@ -12,15 +12,6 @@ const dot = (entity) => h(entity.is_person ? "span.dot" : "span.dot.group");
 
 /** The server marks each name that is written from right to left, so that it cannot turn its sentence round. */
 export const sentence = (text) => text.split(/[\u2068\u2069]/).map((part, at) => (at % 2 ? h("bdi", part) : part));
-
-/** Gives the whole name of any of these entities, and the id too of one who has a namesake among them. */
-function namer(entities) {
-  return ({ key, id, name }) => {
-    const namesakes = entities.filter((each) => each.name === name && each.key !== key);
-    const mark = namesakes.some((each) => each.id === id) ? key : id;
-    return [h("bdi", name), namesakes.length > 0 && [" ", h("bdi.hint", `(${mark})`)]];
-  };
-}
 
 /** As long as its box, across or down. */
 const stroke = (basis, d = "M0,4H2000") =>
@@ -39,8 +30,6 @@ function legend(bases) {
 /** A ladder: the two ends are its rails, and each way from one to the other is a rung. */
 export function pairPicture({ nodes, lines, points, counts }) {
   const [a, b] = nodes;
-  const named = namer(nodes);
-  const name = (entity) => link(() => openEntity(entity.key), named(entity));
   const label = ({ basis, label: text, score }) =>
     basis === "predicted"
       ? h("span.guess", `${text}? `, h("b", scoreText(score)))
@@ -54,7 +43,7 @@ export function pairPicture({ nodes, lines, points, counts }) {
     );
   const node = (key) => {
     const entity = nodes.find((each) => each.key === key);
-    return h("span.node", dot(entity), name(entity));
+    return h("span.node", dot(entity), entityLink(entity));
   };
   const rung = ({ between }) =>
     h(
@@ -66,7 +55,7 @@ export function pairPicture({ nodes, lines, points, counts }) {
   const ways = points.filter(({ between }) => between.length > 0);
   return h(
     "figure.ladder",
-    h("div.ends", name(a), name(b)),
+    h("div.ends", entityLink(a), entityLink(b)),
     h("div.span", dot(a), dot(b)),
     h("div.rails", step(a.key, b.key, "across"), h("ul", ways.map(rung))),
     h(
@@ -79,24 +68,20 @@ export function pairPicture({ nodes, lines, points, counts }) {
 }
 
 function drawnWords(ways) {
-  const named = ways.filter((way) => way.named).length;
-  if (!named) return `Drawn: ${counted(ways.length, "way")} between them.`;
-  const others = ways.length > named ? `, then ${counted(ways.length - named, "other")}` : "";
-  return `Drawn: the ${counted(named, "way")} that the reason names${others}.`;
+  const cited = ways.filter((way) => way.named).length;
+  if (!cited) return `Drawn: ${counted(ways.length, "way")} between them.`;
+  const others = ways.length > cited ? `, then ${counted(ways.length - cited, "other")}` : "";
+  return `Drawn: the ${counted(cited, "way")} that the reason names${others}.`;
 }
 
 /** Known ties on the left and leads on the right. A hub shows a few of each kind, and counts the rest. */
 export function neighbourhoodPicture(person, openLead) {
   const known = spokes(person.ties);
-  const leads = person.leads.leads.slice(0, MOST_SPOKES).map((lead) => {
-    const end = lead.a_key === person.key ? "b" : "a";
-    return { lead, other: { key: lead[`${end}_key`], id: lead[`${end}_id`], name: lead[`${end}_name`] } };
-  });
-  const named = namer([person, ...[...known, ...leads].map(({ other }) => other)]);
+  const leads = person.leads.leads.slice(0, MOST_SPOKES);
   const tie = ({ kind, basis, other, more }) =>
     h(
       "li",
-      link(() => openEntity(other.key), named(other)),
+      entityLink(other),
       h(
         "small",
         kindWords(kind),
@@ -107,12 +92,12 @@ export function neighbourhoodPicture(person, openLead) {
       dot(other),
       stroke(basis),
     );
-  const guess = ({ lead, other }) =>
+  const guess = (lead) =>
     h(
       "li",
       stroke("predicted"),
       h("span.dot.open"),
-      link(() => openLead(lead), named(other)),
+      link(() => openLead(lead), named(endOf(lead, lead.a_key === person.key ? "b" : "a"))),
       h("small", `${kindWords(lead.kind)}? `, h("b", scoreText(lead.score))),
     );
   return h(

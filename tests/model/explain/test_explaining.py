@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,8 +10,10 @@ from scipy.special import expit
 from support.networks import KNOWS, from_graph, groups_of, network_of
 
 from tiefinder.errors import InputError
+from tiefinder.model.explain.sentences import NO_HELP
 from tiefinder.model.features.words import shared_attributes
 from tiefinder.model.network import Target
+from tiefinder.model.ranking.search import Search
 from tiefinder.model.sparse import matrices
 from tiefinder.model.tie_model import TieModel
 
@@ -156,3 +159,37 @@ def test_a_missing_foreign_or_pickled_model_is_refused(model, tmp_path):
     (tmp_path / "model.json").write_text('{"format": 99, "renamed": {}}')
     with pytest.raises(InputError, match=r"another version.*format 99.*score again"):
         TieModel.load(tmp_path)
+
+
+# Words of a reason, and the term that measures what they cite.
+CITING = {
+    "ties in common|^both are tied to": "Ties in common",
+    "resemble": "Others with similar ties",
+    "a chain of": "Chains between them",
+    "both belong to": "Shared groups",
+    "across all kinds|other ties and groups": "Links through other ties and groups",
+    "another kind": "Another kind of tie",
+    "they share": "Shared attributes",
+    "similar place": "Place in the whole network",
+    "how many ties": "How well connected each is",
+}
+
+
+def test_no_reason_cites_what_its_term_counts_against():
+    chance, people = np.random.default_rng(0), 60
+    groups = groups_of([(at, at // 10 if at % 3 else chance.integers(12)) for at in range(people)], people)
+    family = matrices.symmetric(chance.permutation(people).reshape(-1, 2), people)
+    graph = nx.planted_partition_graph(6, 10, 0.5, 0.03, seed=0)
+    network = from_graph(graph, ties={"FAMILY": family}, groups={"MEMBER_OF": groups})
+    model = TieModel.fit(network, KNOWS, examined=False)
+    pairs, scores, reasons = model.leads_with_reasons(Search(10, 150))
+    grouped = 0
+    for pair, score, why in zip(pairs.tolist(), scores, reasons, strict=True):
+        found = model.explain(*pair)
+        assert found.why == why and expit(sum(x.log_odds for x in found.terms)) == pytest.approx(score, 1e-4)
+        grouped += any("overlapping" in term.detail for term in found.terms)
+        for clause in why.lower().split("; "):
+            name = next(name for words, name in CITING.items() if re.search(words, clause))
+            (term,) = (each for each in found.terms if name in each.name)
+            assert (term.log_odds < 0) == (NO_HELP in clause)
+    assert grouped
