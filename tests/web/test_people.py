@@ -105,7 +105,7 @@ def test_each_screen_gives_the_next_step_and_each_tie_its_basis(workspace, desk,
     expect(seat).to_contain_text("p000 is a director of Quarrin Ltd, from 3 March 2011. seats.csv, row 2")
     expect(derived.locator("li").first).to_contain_text(re.compile("through Quarrin Ltd.*derived from seats"))
     seat.get_by_role("button", name="Quarrin Ltd").click()
-    expect(tab.locator(".ties h4")).to_contain_text("Members14")
+    expect(tab.locator(".ties h4").first).to_contain_text("Members14")
     tab.get_by_role("button", name="Show more").click()
     expect(tab.locator(".ties li")).to_have_count(14)
     tab.set_viewport_size({"width": 400, "height": 800})
