@@ -36,7 +36,7 @@ def test_people_are_found_as_they_are_typed_and_told_apart(workspace, desk, api,
     tab.goto(desk.url)
     tab.get_by_label("Search leads").fill("twin")
     expect(tab.locator("#queue")).to_contain_text("End of the list")
-    for shown in ("Jo Twin p011", "Jo Twin p012"):
+    for shown in ("Jo Twin (p011)", "Jo Twin (p012)"):
         expect(tab.locator("#queue")).to_contain_text(shown)
     tab.set_viewport_size({"width": 400, "height": 800})
     tab.get_by_label("Search leads").fill("الأول")

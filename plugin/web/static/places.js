@@ -25,7 +25,7 @@ export const openEntity = (key) => go({ view: "people", key });
 export const link = (onclick, ...content) => h("button.link", { onclick }, content);
 
 /** A namesake has a `mark`, which tells them apart. */
-export const named = ({ name, mark }) => h("bdi", name, mark && mark !== name && [" ", h("bdi.hint", mark)]);
+export const named = ({ name, mark }) => h("bdi", name, mark && mark !== name && [" ", h("bdi.hint", `(${mark})`)]);
 
 export const entityLink = (entity) => link(() => openEntity(entity.key), named(entity));
 
