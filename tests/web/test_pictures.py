@@ -27,7 +27,6 @@ def test_the_pictures_tell_bases_and_names_apart_at_any_width(workspace, desk, t
     for width in (400, 1280):
         tab.set_viewport_size({"width": width, "height": 1100})
         assert tab.evaluate(CUT) == []
-        tab.screenshot(path=f"/tmp/account/l{width}.png")
 
     tab.locator(".ends").get_by_text(NAMES["a"]).click()
     expect(tab.locator(".known li:has(.wire.derived)")).to_contain_text("through Mill")
@@ -35,4 +34,3 @@ def test_the_pictures_tell_bases_and_names_apart_at_any_width(workspace, desk, t
     for width in (400, 1280):
         tab.set_viewport_size({"width": width, "height": 1100})
         assert tab.evaluate(CUT) == []
-        tab.screenshot(path=f"/tmp/account/p{width}.png")

@@ -129,7 +129,12 @@ class Account(msgspec.Struct, frozen=True, kw_only=True):
         ]
         nodes = [{name: getattr(each, name) for name in Entity._fields[1:]} for each in self.nodes]
         plain = {name: getattr(self, name) for name in ("claim", "against", "checks", "counts", "lines")}
-        return {**msgspec.to_builtins(plain), "why": _isolating(self.why, self.nodes), "points": points, "nodes": nodes}
+        return {
+            **msgspec.to_builtins(plain),
+            "why": _isolating(self.why, self.nodes),
+            "points": points,
+            "nodes": nodes,
+        }
 
 
 def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] | None = None) -> Account:
@@ -188,7 +193,9 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
 
 
 def _isolating(text: str, entities: list[Entity]) -> str:
-    names = sorted((each.name for each in entities if isolated(each.name) != each.name), key=len, reverse=True)
+    names = sorted(
+        (each.name for each in entities if isolated(each.name) != each.name), key=len, reverse=True
+    )
     return re.sub("|".join(map(re.escape, names)), lambda name: isolated(name[0]), text) if names else text
 
 
