@@ -6,7 +6,8 @@ ARABIC = "عبد الرحمن بن محمد بن عبد الله بن إبراه
 NAMES = {"a": LONG_ID + "1", "b": ARABIC, "c": "Ann Lee", "d": "Ann Lee", "e": "Eve \u202eRomley", "f": "Fay"}
 CUT = """() => [...document.querySelectorAll(":is(.ladder, .fan) :is(.link, .label, .guess, small, b)")]
   .filter((each) => each.offsetParent)
-  .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth)
+  .filter((each) => each.scrollWidth > each.clientWidth + 1 ||
+    each.getBoundingClientRect().right > innerWidth)
   .map((each) => each.textContent)"""
 
 

@@ -285,7 +285,7 @@ def _label(fact: Fact) -> str:
 
 
 def _counts(b: Entity, why: str, shared: list[Entity]) -> Iterator[Count]:
-    """The reason counts the ties that the score was made from, which may be fewer or more than the graph's."""
+    """The reason counts the ties that the score saw, which may be fewer or more than the graph's."""
     people = sum(each.is_person for each in shared)
     whom = "to both" if b.is_person else "to the one and linked to the other"
     said = int(match[1] or match[2]) if (match := _COUNT_IN_REASON.search(why)) else people

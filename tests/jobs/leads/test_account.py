@@ -21,7 +21,7 @@ def named_ways(found):
 
 
 def check_cited_first(found, names):
-    """Whichever of these names the reason holds is reached from both ends by stated facts, before all else."""
+    """Each of these names in the reason is reached from both ends by stated facts, before all else."""
     text, named = found.why, set()
     for name in sorted(names, key=len, reverse=True):
         text, times = re.subn(rf"(?<= ){re.escape(name)}(?=[ ,;.])", "_", text)
