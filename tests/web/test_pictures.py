@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 from support.graphs import table
 
+from tiefinder.jobs.leads.review import review
+
 LONG_ID = "http://profilesinterror.example.org/document/people/a_long_way_down#Person_"
 ARABIC = "عبد الرحمن بن محمد بن عبد الله بن إبراهيم الحسني الشامي"
 NAMES = {"a": LONG_ID + "1", "b": ARABIC, "c": "Ann Lee", "d": "Ann Lee", "e": "Eve \u202eRomley", "f": "Fay"}
@@ -16,7 +18,7 @@ def test_the_pictures_tell_bases_and_names_apart_at_any_width(workspace, desk, t
     workspace.ingest(table(tmp_path, "ties.csv", ["ac", "bc", "ad", "bd", "be"]))
     workspace.ingest(table(tmp_path, "seats.csv", [("a", "Mill"), ("e", "Mill")]), to_type="Organization")
     workspace.project()
-    workspace.review("confirm", "a", "b", kind="FAMILY")
+    review(workspace.context(), "confirm", "a", "b", "", kind="FAMILY")
     tab.goto(desk.url)
     tab.get_by_label("Verdict").first.select_option("confirmed")
     tab.locator("#queue .row").click()
