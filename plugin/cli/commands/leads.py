@@ -114,11 +114,12 @@ def _show_account(account: "Account") -> None:
     show("\nRecorded facts:" if account.points else "\nNo short chain of recorded facts joins them.")
     for point in account.points:
         show(f"  {point.title}{', which the reason names' * point.named}")
-        for each in (*point.facts, *point.attributes):
-            behind = getattr(each, "behind", ())
-            show(f"    {each.wording}  [{'derived from:' if behind else each.citation}]")
-            for fact in behind:
-                show(f"      {fact.wording}  [{fact.citation}]")
+        for fact in point.facts:
+            show(f"    {fact.wording}  [{'derived from:' if fact.behind else fact.citation}]")
+            for each in fact.behind:
+                show(f"      {each.wording}  [{each.citation}]")
+        for stated in point.attributes:
+            show(f"    {stated.wording}  [{stated.citation}]")
     counts = [f"{each.number:,} {each.what}." for each in account.counts]
     for title, lines in (("In all", counts), ("Against it", account.against), ("To check", account.checks)):
         if lines:
