@@ -23,7 +23,7 @@ def test_the_pictures_tell_bases_and_names_apart_at_any_width(workspace, desk, t
     tab.get_by_label("Verdict").first.select_option("confirmed")
     tab.locator("#queue .row").click()
     expect(tab.locator("#lead .over")).to_have_text("Confirmed tie · family")
-    expect(tab.locator(".ladder .node")).to_have_text(["Ann Lee c", "Ann Lee d", "Eve Romley"])
+    expect(tab.locator(".ladder .node")).to_have_text(["Ann Lee (c)", "Ann Lee (d)", "Eve Romley"])
     expect(tab.locator(".ladder div:has(> .wire.derived)")).to_have_text("colleague, through Mill (derived)")
     expect(tab.locator(".ladder div:has(> .wire.confirmed)")).to_have_text("family (confirmed)")
     expect(tab.locator(".ladder .legend .line")).to_have_count(3)
