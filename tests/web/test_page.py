@@ -61,7 +61,7 @@ def test_a_day_of_work_from_the_keyboard(workspace, desk, api, tab, tmp_path):
     tab.get_by_role("button", name="Show the latest leads").click()
     expect(tab.locator("#banner")).to_be_empty()
     tab.get_by_label("Verdict").first.select_option("confirmed")
-    expect(tab.locator("#lead .over")).to_have_text("Former lead")
+    expect(tab.locator("#lead .over")).to_have_text("Confirmed tie · knows")
     expect(tab.get_by_label("Note")).to_have_value("cousins, our source recalls")
     tab.get_by_role("button", name="Undo").click()
     expect(tab.locator(".row .tag")).to_have_text(["✎ Note"])

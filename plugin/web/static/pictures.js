@@ -32,7 +32,7 @@ export function pairPicture({ nodes, lines, points, counts }) {
   const [a, b] = nodes;
   const label = ({ basis, label: text, score }) =>
     basis === "predicted"
-      ? h("span.guess", `${text}? `, h("b", scoreText(score)))
+      ? h("span.guess", `${text}? `, h("span.unbroken", scoreText(score)))
       : h("span.label", sentence(text), basis !== "stated" && ` (${basis})`);
   const step = (x, y, way) =>
     h(
@@ -98,7 +98,7 @@ export function neighbourhoodPicture(person, openLead) {
       stroke("predicted"),
       h("span.dot.open"),
       link(() => openLead(lead), named(endOf(lead, lead.a_key === person.key ? "b" : "a"))),
-      h("small", `${kindWords(lead.kind)}? `, h("b", scoreText(lead.score))),
+      h("small", `${kindWords(lead.kind)}? `, h("span.unbroken", scoreText(lead.score))),
     );
   return h(
     "figure.fan",
