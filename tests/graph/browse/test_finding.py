@@ -73,8 +73,8 @@ def test_case_order_and_punctuation_never_matter(words, mark):
 
 def test_the_queue_is_searched_by_alias_and_by_the_end_of_an_iri():
     iri = "http://mindswap.example/people#Tavi_7"
-    assert not searched("min", "Orla", iri)
-    assert searched("tavi", "Orla", iri) and searched(iri, "Orla", iri)
+    assert not searched("min", "Orla", iri) and not searched("tavi", "Orla", iri)
+    assert searched("tavi_7", "Orla", iri) and searched(iri, "Orla", iri)
     assert searched("fox", "Orla", aliases={"a": ["The Fox"]})
 
 
