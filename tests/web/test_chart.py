@@ -52,7 +52,7 @@ def test_from_two_subjects_to_a_saved_chart_before_any_score(workspace, desk, ta
     workspace.ingest(table(tmp_path, "seats.csv", SEATS, "person,company,role,start,end"))
     chart = Chart(tab)
     tab.goto(desk.url)
-    chart.press("Chart")
+    tab.get_by_role("button", name="Chart", exact=True).click()
     expect(tab.locator("#chart-empty")).to_contain_text("Search for a person")
     chart.add("Bo Marsh")
     chart.add("Ada Quill")
@@ -192,7 +192,7 @@ def test_no_name_covers_another_on_noordin_top(workspace, desk, tab):
     kept = "keys => sessionStorage.chart = JSON.stringify({places: keys.map(key => ({key}))})"
     tab.evaluate(kept, keys.iloc[:, 0].tolist())
     tab.reload()
-    chart.press("Chart")
+    tab.get_by_role("button", name="Chart", exact=True).click()
     expect(chart.size).to_contain_text("200 nodes")
     names = "#chart-picture .spot text:not([display])"
     boxes = tab.eval_on_selector_all(names, "all => all.map(each => each.getBoundingClientRect().toJSON())")
