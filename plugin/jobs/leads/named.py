@@ -76,7 +76,8 @@ def named_routes(joins: Joins, a: Entity, b: Entity, why: str) -> list[Route]:
             ranked = sorted(called[name], key=lambda each: sorted(steps([each])), reverse=True)
             chains += [(each,) for each in ranked[:times]]
 
-    routes = []
+    # Two who are named apart may lie on one route.
+    routes: dict[tuple[Entity, ...], list[Entity]] = {}
     for chain in filter(None, dict.fromkeys(chains)):
         stops = []
         for (x, y), step in zip(pairwise([a, *chain, b]), steps(chain), strict=True):
@@ -84,8 +85,8 @@ def named_routes(joins: Joins, a: Entity, b: Entity, why: str) -> list[Route]:
                 bridges = [each for each in joins.shared(x, y) if each not in (a, b, *chain)]
                 stops += sorted(bridges, key=lambda each: each.is_person == bool(step))[:1]
             stops.append(y)
-        routes.append(Route(stops[:-1], list(chain)))
-    return routes
+        routes.setdefault(tuple(stops[:-1]), []).extend(chain)
+    return [Route(list(between), named) for between, named in routes.items()]
 
 
 def named_attributes(context: Context, people: Sequence[Entity], why: str) -> dict[str, list[Stated]]:
