@@ -26,6 +26,12 @@ def pytest_configure(config):
     quicken()
 
 
+def pytest_collection_modifyitems(items):
+    """The readers need no Java, which is being prepared. Then the slow files, lest one end alone."""
+    first = ("tests/loaders", "tests/web", "tests/jobs", "tests/faults", "tests/graph", "tests/test_docs")
+    items.sort(key=lambda item: [*map(item.nodeid.startswith, first), True].index(True))
+
+
 def pytest_terminal_summary(terminalreporter):
     if count := sum(ABSENT in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
         terminalreporter.section("TESTS ON REAL DATA WERE SKIPPED", "!", red=True, bold=True)

@@ -40,7 +40,7 @@ def connect(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Show what is recorded to join your subjects. Give one, two, or a list."""
+    """Show what is recorded to join your subjects."""
     found = open_loaded(workspace).connect(*subjects or (), among=among, from_date=from_date, to_date=to_date)
     if as_json:
         return show_json(found.as_dict())

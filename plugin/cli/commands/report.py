@@ -47,7 +47,7 @@ def report(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Write one HTML file to hand over: the top leads, or the chart, chains and leads of your subjects."""
+    """Write one HTML file to hand over, of leads or subjects."""
     leads = open_loaded(workspace).report(
         output,
         subjects=subjects,
