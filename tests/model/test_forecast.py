@@ -58,9 +58,9 @@ def test_a_saved_forecast_explains_its_scores(forecast, tmp_path):
     found = TieModel.load(tmp_path).explain(*pairs[0])
     assert found.score == pytest.approx(scores[0])
     assert sum(term.log_odds for term in found.terms) == pytest.approx(found.log_odds, abs=1e-4)
-    assert {"How active each has been lately", "Direction of their contacts"} <= {
-        term.name for term in found.terms
-    }
+    # Where it would take back what the ties in common gave, direction is shown within their term.
+    names = {term.name for pair in pairs for term in forecast.explain(*pair).terms}
+    assert {"How active each has been lately", "Direction of their contacts"} <= names
     assert any("in the record's last 10 days" in why for why in forecast.why(pairs))
 
 

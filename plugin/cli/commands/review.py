@@ -8,7 +8,7 @@ from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loa
 from tiefinder.cli.output import show, show_json, show_table
 from tiefinder.shell import command_line
 
-reviews = group("Record your verdict: whether two are tied, whether they are one, or that one is muted.")
+reviews = group("Record your verdicts on ties, identity and muting.")
 
 _NAMING = "An id or name, in quotes if it has spaces."
 Named = Annotated[str, typer.Argument(help=_NAMING)]
@@ -47,7 +47,7 @@ _add_review("different", "These are two people, or two organizations. They are n
 def mute(
     entity: Named, note: Note = "", by: By = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """Take a nominee, a switchboard, an agent or an address out of chains, evidence and leads."""
+    """Take a nominee or an agent out of chains and evidence."""
     verdict = open_loaded(workspace).review("mute", entity, note=note, by=by)
     assert verdict
     if as_json:
@@ -100,7 +100,7 @@ def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
 def history(
     a: MaybeNamed = None, b: MaybeNamed = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """List replaced and undone verdicts, and notes that have none: all, one person's or one pair's."""
+    """List earlier verdicts, and notes that have none."""
     entries = open_loaded(workspace).review_history(a, b)
     if as_json:
         return show_json(entries)

@@ -25,7 +25,7 @@ def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
         for line in shown.stdout.splitlines()
         if line.startswith("  tiefinder")
     ]
-    assert [step[1] for step in steps] == ["leads", "explain", "match", "db", "serve"]
+    assert [step[1] for step in steps] == ["leads", "explain", "match", "serve", "db"]
     for step in steps[:2]:
         assert cli(*step[1:]).stdout
 
@@ -46,7 +46,7 @@ def test_the_demo_finds_withheld_ties_and_its_next_steps_work(folder):
     assert matched["right"] == sum(pair["right"] for pair in found["matches"])
     assert matched["right"] >= 0.9 * max(matched["truly"], matched["likely"])
     assert f"called {found['namesakes']['name']}, and it kept them apart" in shown.stdout
-    assert "is stopped" in cli(*steps[3][1:]).stdout
+    assert "is stopped" in cli(*steps[4][1:]).stdout
 
 
 def test_the_demo_keeps_out_of_a_workspace_in_use(workspace, cli, tmp_path):
