@@ -39,7 +39,7 @@ class FieldSort(msgspec.Struct):
     kin: float
     levels: dict[str, tuple[str, float, float]]
     words: str = ""
-    pattern: str = "(?!)"
+    pattern: str = ""
 
     @property
     def is_personal(self) -> bool:
@@ -112,7 +112,7 @@ def _sort_of(heading: str, sample: pd.DataFrame, names: pd.DataFrame) -> str | N
     }
     for name, sort in SORTS.items():
         is_headed = lexicon.mentions(heading, _WORDS[name]) and fits.get(name, True)
-        if is_headed or texts.str.fullmatch(sort.pattern).mean() > 0.5:
+        if is_headed or (sort.pattern and texts.str.fullmatch(sort.pattern).mean() > 0.5):
             return name
     return "other"
 
@@ -142,7 +142,7 @@ def _plain(sort: str, rows: pd.DataFrame) -> pd.DataFrame:
         texts = _without_serials(texts)
     plain = texts.str.lower().str.removesuffix(".0")
     is_foreign = plain.str.contains(r"[^ -~]")
-    plain[is_foreign] = [anyascii(text).lower() for text in plain[is_foreign]]
+    plain = plain.mask(is_foreign, plain[is_foreign].map(anyascii).astype(TEXT).str.lower())
     plain = _PLAIN.get(sort, _squeezed)(plain)
     plain = plain.mask((plain == "") | texts.str.contains(NOBODY))
     found = pd.DataFrame(
@@ -164,7 +164,7 @@ def _squeezed(texts: pd.Series) -> pd.Series:
 def _codes(texts: pd.Series) -> pd.Series:
     """Not `0000`, `99999999` or `none given`."""
     codes = _squeezed(texts).str.lstrip("0")
-    return codes.mask(codes.str.fullmatch(r".?.?|[a-z]*|1{5,}|9{5,}"))
+    return codes.mask(codes.str.fullmatch(r"(?:.?.?|[a-z]*|1{5,}|9{5,})"))
 
 
 def _without_serials(texts: pd.Series) -> pd.Series:
@@ -182,11 +182,12 @@ def _dates(texts: pd.Series) -> pd.Series:
     # An order that stays unclear does little harm, as a swapped day and month count as a slip.
     by_order = [[_read_date(text, order) for text in texts[is_written]] for order in ("dmy", "mdy")]
     usual, other = sorted(by_order, key=lambda read: read.count(""))
-    dates[is_written] = [
+    read = [
         first or second or _lone_year(text)
         for first, second, text in zip(usual, other, texts[is_written], strict=True)
     ]
-    return dates.mask(dates.str.match("0000|9999|19000101"))
+    dates = dates.mask(is_written, pd.Series(read, texts.index[is_written], TEXT))
+    return dates.mask(dates.str.match("(?:0000|9999|19000101)"))
 
 
 def _lone_year(text: str) -> str:
