@@ -34,6 +34,11 @@ Method = Annotated[str, typer.Option(metavar="NAME", help="default, or paper for
 Whose = Annotated[str | None, typer.Option(metavar="WHO", help="One person's leads, by id or name.")]
 LeadKind = Annotated[str | None, typer.Option(metavar="KIND", help="Leads of one kind.")]
 Job = Annotated[str | None, typer.Option(metavar="NAME", help="One job: any, or the kind that was scored.")]
+Subjects = Annotated[
+    list[str] | None, typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name.")
+]
+FromDate = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")]
+ToDate = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")]
 Among = Annotated[Path | None, typer.Option(metavar="FILE", help="Leads with both ends on this list.")]
 
 

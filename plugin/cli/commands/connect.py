@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.common import (
+    DEFAULT_FOLDER,
+    AsJson,
+    Folder,
+    FromDate,
+    Subjects,
+    ToDate,
+    group,
+    open_loaded,
+)
 from tiefinder.cli.output import show, show_json
 
 if TYPE_CHECKING:
@@ -26,17 +35,10 @@ MOST_OUTSIDE = 10
 
 @commands.command()
 def connect(
-    subjects: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name."),
-    ] = None,
+    subjects: Subjects = None,
     among: Annotated[Path | None, typer.Option(metavar="FILE", help="A list of subjects.")] = None,
-    from_date: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")
-    ] = None,
-    to_date: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")
-    ] = None,
+    from_date: FromDate = None,
+    to_date: ToDate = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:

@@ -9,8 +9,11 @@ from tiefinder.cli.common import (
     DEFAULT_FOLDER,
     AsJson,
     Folder,
+    FromDate,
     Job,
     LeadKind,
+    Subjects,
+    ToDate,
     Whose,
     group,
     open_loaded,
@@ -23,10 +26,7 @@ commands = group()
 
 @commands.command()
 def report(
-    subjects: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name."),
-    ] = None,
+    subjects: Subjects = None,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file.")] = Path(
         "tiefinder-report.html"
     ),
@@ -38,12 +38,8 @@ def report(
     among: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A list of subjects. Leads must have both ends on it.")
     ] = None,
-    from_date: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")
-    ] = None,
-    to_date: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")
-    ] = None,
+    from_date: FromDate = None,
+    to_date: ToDate = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:

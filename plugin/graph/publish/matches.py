@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.cypher import statement
-from tiefinder.errors import StoreError
 from tiefinder.graph.client.batches import batches
 from tiefinder.graph.client.lock import Lock
-from tiefinder.graph.client.store import RefusedError, Run, Store
+from tiefinder.graph.client.store import Run, Store
 from tiefinder.graph.publish.leads import ends
-from tiefinder.graph.publish.publish import changed_nodes, read_between_commits
+from tiefinder.graph.publish.publish import changed_nodes, commit_whole, read_between_commits
 from tiefinder.graph.results.verdicts import Pair
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.layout import POSSIBLY_SAME, Layout
@@ -41,18 +40,13 @@ def publish_matches(lock: Lock, layout: Layout, matches: pd.DataFrame, state: st
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
                 run(statement(f"publish/matches/{step}"), **columns)
         run(statement("publish/matches/stamp"), state=state)
-        lock.flag(committing=True)
 
-    try:
-        lock.transaction(replace)
-    except RefusedError as error:
-        if "Memory" not in error.code:
-            raise
-        raise StoreError(
-            f"The server has too little memory to publish {len(new):,} matches in one transaction, so the "
-            "earlier ones stay. Use --no-write --output FILE."
-        ) from error
-    lock.flag(committing=False)
+    commit_whole(
+        lock,
+        replace,
+        f"The server has too little memory to publish {len(new):,} matches in one transaction, so the "
+        "earlier ones stay. Use --no-write --output FILE.",
+    )
 
 
 def read_matches(

@@ -1,6 +1,7 @@
 """Replacing one job's predictions in a single transaction."""
 
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any
@@ -46,17 +47,28 @@ def publish(lock: Lock, layout: Layout, record: RunRecord, leads: pd.DataFrame) 
                 columns = {name: rows[name].iloc[part].tolist() for name in rows}
                 run(statement(f"publish/{step}", **names), **columns, **shared)
         restore_ages(run, layout, record, created)
+
+    commit_whole(
+        lock,
+        replace,
+        f"The server has too little memory to publish {len(leads):,} leads in one transaction, so the "
+        "earlier leads stay. Ask for fewer with --limit, or use --no-write --output FILE.",
+    )
+
+
+def commit_whole(lock: Lock, work: Callable[[Run], None], too_large: str) -> None:
+    """One transaction, flagged for `read_between_commits`. `too_large` is said if the server lacks memory."""
+
+    def flagged(run: Run) -> None:
+        work(run)
         lock.flag(committing=True)
 
     try:
-        lock.transaction(replace)
+        lock.transaction(flagged)
     except RefusedError as error:
         if "Memory" not in error.code:
             raise
-        raise StoreError(
-            f"The server has too little memory to publish {len(leads):,} leads in one transaction, so the "
-            "earlier leads stay. Ask for fewer with --limit, or use --no-write --output FILE."
-        ) from error
+        raise StoreError(too_large) from error
     lock.flag(committing=False)
 
 
