@@ -1,10 +1,11 @@
 """One Unicode form for all that is read, so that José is one person in every file."""
 
+from __future__ import annotations
+
 from typing import Literal, TypeVar
 from unicodedata import normalize
 
-import pyarrow as pa
-import pyarrow.compute as pc
+from tiefinder.deferred import pa, pc
 
 T = TypeVar("T")
 

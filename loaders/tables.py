@@ -1,8 +1,10 @@
 """What every reader returns, whatever its format."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 
-import pandas as pd
+from tiefinder.deferred import pd
 
 IRI_SCOPE = "iri"
 BLANK_SCOPE = "blank"

@@ -8,10 +8,10 @@ import pandas as pd
 from accuracy import TARGET
 from networks import WAYS, Record, whole_network
 
+from tiefinder.jobs.leads.guesses import once_each
+from tiefinder.jobs.score.expected_right import expected_right
 from tiefinder.loaders.reading import read_source
 from tiefinder.model.hiding import hide
-from tiefinder.model.lists.expectation import expected_right
-from tiefinder.model.lists.folding import once_each
 from tiefinder.model.lists.guesses import find_guesses
 from tiefinder.model.network import Groups, Network, Target
 from tiefinder.model.sparse import matrices

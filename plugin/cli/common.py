@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tiefinder.deferred import unavailable
 from tiefinder.errors import InputError
 from tiefinder.shell import command_line
 
@@ -44,6 +46,12 @@ Among = Annotated[Path | None, typer.Option(metavar="FILE", help="Leads with bot
 
 def group(help_: str | None = None) -> typer.Typer:
     return typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None)
+
+
+def do_without_pandas() -> None:
+    """For a command that sends Neo4j no pandas or Arrow value. The driver imports both if it finds them."""
+    with unavailable("pandas", "pyarrow"):
+        import_module("tiefinder.graph.client.store")
 
 
 def open_workspace(folder: Path) -> Workspace:

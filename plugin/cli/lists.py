@@ -10,6 +10,7 @@ from tiefinder.cli.output import show, show_json, show_leads
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tiefinder.graph.publish.lead_table import AnyLeads
     from tiefinder.graph.results.runs import RunRecord
     from tiefinder.graph.schema.layout import Layout
 
@@ -19,13 +20,13 @@ def show_expected(expected: dict[str, Any] | None) -> None:
         show(expected["sentence"])
 
 
-def show_folded(leads: pd.DataFrame) -> None:
+def show_folded(leads: AnyLeads) -> None:
     """Ranks count pairs, and would leave gaps in a list with guesses."""
     show_leads(leads.assign(rank=range(1, len(leads) + 1)) if has_guesses(leads) else leads)
 
 
-def has_guesses(leads: pd.DataFrame) -> bool:
-    return "ties" in leads and bool(leads["ties"].notna().any())
+def has_guesses(leads: AnyLeads) -> bool:
+    return "ties" in leads and any(leads["ties"])
 
 
 def show_written(leads: pd.DataFrame, output: Path, as_json: bool) -> None:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tiefinder.graph.publish.lead_table import AnyLeads
+
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -51,8 +53,8 @@ def show_rows(columns: Sequence[str], rows: Sequence[Mapping[str, Any]], empty: 
     show(tabulate(cells, list(map(str, columns)), disable_numparse=True) if rows else empty)
 
 
-def show_leads(leads: pd.DataFrame) -> None:
-    several_jobs = leads["job"].nunique() > 1
+def show_leads(leads: AnyLeads) -> None:
+    several_jobs = len(set(leads["job"])) > 1
     for lead in records(leads):
         marks = [f"job {lead['job']}" if several_jobs else None, lead.get("verdict"), lead.get("mark")]
         marked = "".join(f"  [{mark}]" for mark in marks if mark)
@@ -61,7 +63,11 @@ def show_leads(leads: pd.DataFrame) -> None:
         show(f"            {lead['why']}")
 
 
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+def records(table: AnyLeads) -> list[dict[str, Any]]:
+    from tiefinder.graph.publish.lead_table import LeadTable, rows_of
+
+    if isinstance(table, LeadTable):
+        return rows_of(table)
     columns = [table[name].astype(object).where(table[name].notna(), None).tolist() for name in table]
     return [dict(zip(map(str, table.columns), row, strict=True)) for row in zip(*columns, strict=True)]
 

@@ -1,11 +1,15 @@
 """`query`: the user's own Cypher, or one of the ready-made queries."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from tiefinder.cypher import ready_made, statement
+from tiefinder.deferred import pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import element_id, find_entity
 from tiefinder.graph.client.store import RefusedError
+from tiefinder.graph.pull.attributes import native
 from tiefinder.jobs.context import Context
 
 
@@ -35,6 +39,11 @@ def run_query(
         if error.code.endswith("ParameterMissing"):
             raise InputError(f"{error}. Give each with --param NAME=VALUE.") from error
         raise
+
+
+def query_table(context: Context, cypher: str, parameters: dict[str, Any], write: bool) -> pd.DataFrame:
+    columns, rows = run_query(context, cypher, parameters, write)
+    return pd.DataFrame([[native(row[name]) for name in columns] for row in rows], columns=columns)
 
 
 def _element(context: Context, text: str) -> str:

@@ -7,30 +7,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import pandas as pd
-from pydantic import InstanceOf
-
+from tiefinder.deferred import pd
 from tiefinder.errors import InputError
 from tiefinder.graph.client.store import Store, is_driver
-from tiefinder.graph.local.copies.archive import is_backup
 from tiefinder.graph.schema.layout import layout_of
 from tiefinder.graph.setup import check_version
 from tiefinder.jobs import database
-from tiefinder.jobs.arguments import File, Flag, Number, Text, checked
+from tiefinder.jobs.arguments import File, Flag, Number, Several, Text, checked
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.home import Home, workspace_folder
-from tiefinder.jobs.leads.leads import explain_absence, find_leads, in_order
-from tiefinder.jobs.outputs import check_file, check_folder, loaded_files
 from tiefinder.jobs.score.options import DEFAULTS, ScoreOptions
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.owning.belongings import is_within
-from tiefinder.owning.ledger import EXPORT
-from tiefinder.owning.unmarked import EVALUATION, REPRODUCTION
-from tiefinder.progress import notice
 from tiefinder.settings import read_settings
 
 if TYPE_CHECKING:
@@ -126,7 +116,7 @@ class Workspace:
         decimal: Text | None = None,
         encoding: Text | None = None,
         country: Text | None = None,
-        watched: File | dict[Any, Any] | InstanceOf[Iterable] | None = None,
+        watched: File | dict[Any, Any] | Several | None = None,
     ) -> pd.DataFrame:
         """Load files, folders or a DataFrame, and return counts by type.
 
@@ -181,26 +171,9 @@ class Workspace:
         output: File | None = None,
     ) -> pd.DataFrame:
         """The pairs of records that may be one, best first, or the candidates for each entry of a list."""
-        from tiefinder.jobs.exports.files import SUFFIXES, TABLE_SUFFIXES, check_output, write_matches
-        from tiefinder.jobs.identity import steps
-        from tiefinder.jobs.match.job import match
-        from tiefinder.jobs.match.screening import screen
+        from tiefinder.jobs.exports.matches import match_and_write
 
-        context = self.context()
-        if merge_above is not None:
-            if against or not write:
-                raise InputError("--merge-above changes the graph, so leave out --against and --no-write.")
-            steps.check_merge_above(context, merge_above)
-        if output:
-            check_output(context, Path(output), TABLE_SUFFIXES if against else SUFFIXES)
-            if against and Path(output).resolve() == Path(against).resolve():
-                raise InputError(f"{output}: is the list itself, and would be lost; choose another name")
-        matches = screen(context, Path(against)) if against else match(context, write)
-        if output:
-            write_matches(context, matches, Path(output))
-        if merge_above is not None:
-            matches.attrs["merged"] = steps.merge_above(context, matches, merge_above)
-        return matches
+        return match_and_write(self.context(), against, merge_above, write, output)
 
     @checked
     def connect(
@@ -237,25 +210,10 @@ class Workspace:
         next: Text | None = None,
     ) -> pd.DataFrame:
         """Train, predict and publish, and return the leads. `attrs["runs"]` describes each job's run."""
-        from tiefinder.jobs.exports.files import check_output, write_leads
-        from tiefinder.jobs.score.job import score
+        from tiefinder.jobs.exports.leads import score_and_write
 
         chosen = _options(ScoreOptions, locals())
-        context = self.context()
-        if output:
-            check_output(context, Path(output))
-        if pairs is None:
-            scored = score(context, chosen, write)
-            leads = in_order(pd.concat([each.leads for each in scored], ignore_index=True))
-            leads.attrs["runs"] = [each.run for each in scored]
-        else:
-            from tiefinder.jobs.score.pairs import score_pairs
-
-            given = pairs if isinstance(pairs, pd.DataFrame) else Path(pairs)
-            leads = in_order(score_pairs(context, given, chosen, write))
-        if output:
-            write_leads(context, leads, Path(output))
-        return leads
+        return score_and_write(self.context(), chosen, pairs, write, output)
 
     @checked
     def leads(
@@ -270,19 +228,11 @@ class Workspace:
         output: File | None = None,
     ) -> pd.DataFrame:
         """The published leads, best first. With `fold`, pairs that rest on one guess are one row."""
-        from tiefinder.jobs.exports.files import check_output, write_leads
+        from tiefinder.jobs.exports.leads import list_and_write
 
-        context = self.context()
-        if output:
-            check_output(context, Path(output))
-        leads = find_leads(context, person=person, kind=kind, job=job, limit=limit, among=among, fold=fold)
-        for warning in leads.attrs["out_of_date"]:
-            notice(warning)
-        if leads.empty:
-            explain_absence(context, kind, job)
-        if output:
-            write_leads(context, leads, Path(output))
-        return leads
+        return list_and_write(
+            self.context(), output, person=person, kind=kind, job=job, limit=limit, among=among, fold=fold
+        )
 
     @checked
     def subgraph(
@@ -319,18 +269,12 @@ class Workspace:
         among: Among | None = None,
     ) -> pd.DataFrame:
         """Write one HTML file to hand over, and return its leads. It takes subjects as `connect` does."""
-        from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
-        from tiefinder.jobs.exports.report import write_report
-        from tiefinder.jobs.exports.subjects import connections_and_leads
+        from tiefinder.jobs.exports.report import report
 
-        context = self.context()
-        check_output(context, Path(output), REPORT_SUFFIXES)
         filters = {"person": person, "kind": kind, "job": job}
-        read = partial(self.leads, person=person, kind=kind, job=job)
-        found, leads = connections_and_leads(context, subjects, among, (from_date, to_date), read, limit)
-        write_report(context, leads, Path(output), title, found, **filters, is_among=among is not None)
-        self.home.record([Path(output)], EXPORT)
-        return leads
+        return report(
+            self.context(), Path(output), subjects, among, (from_date, to_date), limit, title, filters
+        )
 
     @checked
     def audit(self, *, aliases: File | None = None) -> pd.DataFrame:
@@ -392,11 +336,9 @@ class Workspace:
     def query(
         self, cypher: Text, parameters: dict[str, Any] | None = None, *, write: Flag = False
     ) -> pd.DataFrame:
-        from tiefinder.graph.pull.attributes import native
-        from tiefinder.jobs.query import run_query
+        from tiefinder.jobs.query import query_table
 
-        columns, rows = run_query(self.context(), cypher, parameters or {}, write)
-        return pd.DataFrame([[native(row[name]) for name in columns] for row in rows], columns=columns)
+        return query_table(self.context(), cypher, parameters or {}, write)
 
     @checked
     def evaluate(
@@ -411,33 +353,16 @@ class Workspace:
         output: File | None = None,
     ) -> Evaluation:
         """How far to trust the leads: on hidden ties, those `after` a date, or `against` a snapshot."""
-        from tiefinder.jobs.evaluate.job import evaluate
-        from tiefinder.jobs.evaluate.report import write_evaluation
+        from tiefinder.jobs.evaluate.command import evaluate_and_write
 
-        later = None if against is None else str(against)
-        context = self.context()
-        if output:
-            check_folder(self.home, Path(output))
-        evaluation = evaluate(context, kind, folds, seed, after, later, next)
-        if output:
-            self.home.record(write_evaluation(evaluation, Path(output), loaded_files(context)), EVALUATION)
-        return evaluation
+        return evaluate_and_write(self.context(), kind, folds, seed, after, against, next, output)
 
     @checked
     def reproduce(self, path: File, *, output: File | None = None, seed: Number = 0) -> Reproduction:
         """The experiments of both papers. It needs no database."""
-        from tiefinder.jobs.reproduce.job import reproduce
+        from tiefinder.jobs.reproduce.command import reproduce_and_note
 
-        folder = Path(output or self.home.folder / REPRODUCTION)
-        check_folder(self.home, folder)
-        # With its output elsewhere, it makes no workspace.
-        is_noted = self.home.is_remembered or is_within(folder, self.home.folder)
-        if is_noted and Path(path).exists():
-            self.home.create()
-        found = reproduce(Path(path), folder, seed)
-        if is_noted:
-            self.home.record(found.files, REPRODUCTION)
-        return found
+        return reproduce_and_note(self.home, Path(path), output, seed)
 
     @checked
     def schedule(
@@ -475,17 +400,9 @@ class Workspace:
     @checked
     def runs_watched(self, run: Text | None = None) -> pd.DataFrame:
         """Whose ties a run took to be recorded in full, and whether that was `stated` or worked out."""
-        from tiefinder.jobs.runs.history import find_run
-        from tiefinder.jobs.runs.watched import taken_as_watched
+        from tiefinder.jobs.runs.watched import list_watched
 
-        context = self.context()
-        record = find_run(context, run)
-        if (people := taken_as_watched(context, record)) is None:
-            raise InputError(
-                f"This workspace has no model of run {record.id} that says who was watched. "
-                "Run `tiefinder score` here."
-            )
-        return people
+        return list_watched(self.context(), run)
 
     @checked
     def runs_diff(
@@ -517,17 +434,11 @@ class Workspace:
 
     @checked
     def db_backup(self, file: File, *, overwrite: Flag = False) -> None:
-        path, server = Path(file), self.home.local
-        # Only the database knows what is loaded, and it need not be started to replace an earlier backup.
-        is_other_file = overwrite and os.path.lexists(path) and not is_backup(path)
-        if is_other_file and server and server.home.has_database():
-            check_file(self.context(), path)
-        if self.home.is_erasing and self.home.local:
-            from tiefinder.jobs.erase.job import finish_erasures
+        from tiefinder.jobs.exports.backup import prepare_backup
 
-            finish_erasures(self.context())
+        prepare_backup(self.home, self.context, Path(file), overwrite)
         self.close()
-        database.backup(self.home, path, overwrite)
+        database.backup(self.home, Path(file), overwrite)
 
     @checked
     def db_restore(self, file: File, *, overwrite: Flag = False) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, do_without_pandas, group, open_workspace
 from tiefinder.cli.output import show, show_json
 
 commands = group()
@@ -19,12 +19,14 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace
 @db.command()
 def start(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """Start the local Neo4j. Any command does so when it needs to."""
+    do_without_pandas()
     _show_status(open_workspace(workspace).db_start(), as_json)
 
 
 @db.command()
 def stop(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """Stop the local Neo4j."""
+    do_without_pandas()
     stopped = open_workspace(workspace).db_stop()
     if as_json:
         return show_json({"stopped": stopped})
@@ -34,6 +36,7 @@ def stop(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
 @db.command()
 def status(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
     """Show what another client needs to connect."""
+    do_without_pandas()
     _show_status(open_workspace(workspace).db_status(), as_json)
 
 

@@ -1,7 +1,8 @@
 """`leads`, `explain` and `query`."""
 
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,12 +15,13 @@ from tiefinder.cli.common import (
     Job,
     LeadKind,
     Whose,
+    do_without_pandas,
     group,
     open_loaded,
     open_workspace,
 )
 from tiefinder.cli.lists import has_guesses, show_expected, show_folded, show_written
-from tiefinder.cli.output import show, show_json, show_rows, show_table
+from tiefinder.cli.output import records, show, show_json, show_rows, show_table
 from tiefinder.cypher import ready_made
 from tiefinder.errors import InputError
 from tiefinder.progress import notice
@@ -58,26 +60,27 @@ def leads(
     as_json: AsJson = False,
 ) -> None:
     """Show or export the published leads."""
-    from tiefinder.jobs.leads.leads import CAUTION, why_none
+    do_without_pandas()
+    from tiefinder.jobs.leads.leads import CAUTION, listed_leads, why_none
 
     on_screen, opened = not output and not as_json, open_loaded(workspace)
     limit = LEADS_SHOWN if limit is None and on_screen else limit
     fold = on_screen if fold is None else fold
-    found = opened.leads(
-        person=person, kind=kind, job=job, limit=limit, among=among, fold=fold, output=output
-    )
+    filters: dict[str, Any] = {"person": person, "kind": kind, "job": job, "among": among}
     if output:
-        return show_written(found, output, as_json)
+        return show_written(opened.leads(**filters, limit=limit, fold=fold, output=output), output, as_json)
+    context = opened.context()
+    found = listed_leads(context, **filters, limit=limit, fold=fold)
     expected = found.attrs["expected"]
     if as_json:
         # The document has always been a list, so each lead repeats what holds for all.
         if expected:
             notice(expected["sentence"])
-        return show_json(
-            found.assign(**{f"list_{end}": expected and expected[end] for end in ("low", "high")})
-        )
-    if found.empty:
-        return show(why_none(opened.context(), bool(person or kind or job or among), person))
+        shared = {f"list_{end}": expected and expected[end] for end in ("low", "high")}
+        seen = [datetime.fromtimestamp(each, UTC).isoformat() for each in found["first_seen"].tolist()]
+        return show_json([lead | shared for lead in records(found.assign(first_seen=seen))])
+    if not len(found):
+        return show(why_none(context, any(filters.values()), person))
     show_folded(found)
     if has_guesses(found):
         show("A person and a group are one lead, which `review` settles at once. --no-fold lists every pair.")
@@ -143,6 +146,7 @@ def query(
     as_json: AsJson = False,
 ) -> None:
     """Run a Cypher query, read-only unless --write."""
+    do_without_pandas()
     from tiefinder.jobs.query import run_query
     from tiefinder.jobs.score.freshness import out_of_date
 

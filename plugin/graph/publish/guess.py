@@ -1,11 +1,13 @@
 """The missing membership that a lead rests on, as it is stored with the lead."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 
 import msgspec
-import numpy as np
-import pandas as pd
 
+from tiefinder.deferred import np
+from tiefinder.graph.publish.lead_table import AnyLeads
 from tiefinder.loaders.vocabulary import LOCATED_AT, MEMBER_OF, USED_FACILITY
 
 # Only these are ever proposed. Any other group may be an event or a crime, in which nobody is said to be.
@@ -44,7 +46,7 @@ def unpacked(text: str) -> Guess:
     return msgspec.json.decode(text, type=Guess)
 
 
-def guessed_pairs(leads: pd.DataFrame) -> list[tuple[str, str] | None]:
+def guessed_pairs(leads: AnyLeads) -> list[tuple[str, str] | None]:
     """For each lead that rests on a guess, the keys of the guess's person and group."""
     columns = (leads[name].tolist() for name in ("a_key", "b_key", "guess_key"))
     return [
@@ -53,7 +55,7 @@ def guessed_pairs(leads: pd.DataFrame) -> list[tuple[str, str] | None]:
     ]
 
 
-def guess_numbers(leads: pd.DataFrame, *apart: str) -> np.ndarray:
+def guess_numbers(leads: AnyLeads, *apart: str) -> np.ndarray:
     """-1 for a lead that rests on none. Leads that differ in the columns `apart` get different numbers."""
     numbers: dict[object, int] = {}
     marks = zip(guessed_pairs(leads), *(leads[name].tolist() for name in apart if name in leads), strict=True)

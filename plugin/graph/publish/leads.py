@@ -1,17 +1,27 @@
 """Reading published leads."""
 
-import pandas as pd
+from __future__ import annotations
 
 from tiefinder.cypher import quoted, statement
+from tiefinder.deferred import np, pd
 from tiefinder.graph.client.store import Store
+from tiefinder.graph.publish.lead_table import LeadTable
 from tiefinder.graph.publish.publish import read_between_commits
 from tiefinder.graph.schema.layout import LIKELY_SAME, Layout
 from tiefinder.loaders.vocabulary import kind_name
+
+_NUMBERS = {"rank": "int64", "score": "float64", "same_person": "bool", "new": "bool", "first_seen": "int64"}
 
 
 def read_leads(
     store: Store, layout: Layout, *, node: int | None, kind: str | None, job: str | None, limit: int | None
 ) -> pd.DataFrame:
+    return read_lead_table(store, layout, node=node, kind=kind, job=job, limit=limit).frame()
+
+
+def read_lead_table(
+    store: Store, layout: Layout, *, node: int | None, kind: str | None, job: str | None, limit: int | None
+) -> LeadTable:
     """The best first, without those that are likely one person. `node` keeps to one person's leads."""
     type_ = quoted(layout.prediction_type)
     start = f"MATCH ()-[p:{type_}]->()" if node is None else f"MATCH (n)-[p:{type_}]-() WHERE id(n) = $node"
@@ -25,11 +35,10 @@ def read_leads(
         job=job and kind_name(job),
         limit=2**31 - 1000 if limit is None else limit,
     )
-    leads = pd.DataFrame(dict(columns.items()), dtype=object if not columns["rank"] else None)
-    leads["first_seen"] = pd.to_datetime(leads["first_seen"].astype("int64"), unit="s", utc=True)
-    for name in ("guess", "guess_key"):
-        leads[name] = pd.Series([text or None for text in columns[name]], dtype=object)
-    return leads
+    leads = LeadTable(
+        {name: np.array(values, _NUMBERS.get(name, object)) for name, values in columns.items()}
+    )
+    return leads.assign(**{name: [text or None for text in columns[name]] for name in ("guess", "guess_key")})
 
 
 def ends(layout: Layout) -> dict[str, str]:

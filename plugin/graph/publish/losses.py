@@ -1,13 +1,14 @@
 """What has left the graph, and which leads rested on it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-import numpy as np
-import pandas as pd
-
+from tiefinder.deferred import np
 from tiefinder.graph.publish.guess import unpacked
+from tiefinder.graph.publish.lead_table import AnyLeads
 from tiefinder.graph.stored.descriptions import Description, name_of
 from tiefinder.phrases import Phrases
 
@@ -27,7 +28,7 @@ class Losses:
         return bool(self.keys or self.names or self.fields)
 
     @classmethod
-    def of(cls, names: Mapping[str, str]) -> "Losses":
+    def of(cls, names: Mapping[str, str]) -> Losses:
         return cls(set(names), dict(names))
 
     def add(self, key: str, old: Sequence[Description], new: Sequence[Description]) -> None:
@@ -38,7 +39,7 @@ class Losses:
         elif lost := _values(old) - _values(new):
             self.fields[key] = {name for name, _ in lost}
 
-    def undermine(self, leads: pd.DataFrame) -> np.ndarray:
+    def undermine(self, leads: AnyLeads) -> np.ndarray:
         """For each lead, whether its people, its guess, or what its reason cites, are among these."""
         from tiefinder.model.explain.wording import UNNAMED_CHAIN, speaks_of
 

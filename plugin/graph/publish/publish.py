@@ -1,5 +1,7 @@
 """Replacing one job's predictions in a single transaction."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -7,10 +9,9 @@ from itertools import count
 from typing import Any
 
 import neo4j
-import numpy as np
-import pandas as pd
 
 from tiefinder.cypher import quoted, statement
+from tiefinder.deferred import np, pd
 from tiefinder.errors import StoreError
 from tiefinder.graph.client.batches import batches
 from tiefinder.graph.client.lock import POLL_SECONDS, Lock

@@ -1,13 +1,13 @@
 """Taking back the leads whose people or evidence are about to leave the graph."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from tiefinder.cypher import quoted, statement
+from tiefinder.deferred import np, pd
 from tiefinder.graph.client.batches import batches
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Run

@@ -1,13 +1,13 @@
 """Pulling the facts between two things that are not people, such as a company and its owner or address."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-import numpy as np
-import pandas as pd
-
 from tiefinder.cypher import quoted, statement
+from tiefinder.deferred import np, pd
 from tiefinder.graph.client.batches import read_pages
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.pull.facts import FactColumns, all_apart_from, detail_columns, fact_pages, joined

@@ -1,15 +1,16 @@
 """The history of runs."""
 
+from __future__ import annotations
+
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 import msgspec
-import pandas as pd
-import pyarrow as pa
 
 from tiefinder.cypher import statement
+from tiefinder.deferred import pa, pd
 from tiefinder.graph.client.store import Run
 
 _HISTORY_COLUMNS = ["a_key", "b_key", "a_name", "b_name", "kind", "score", "rank"]

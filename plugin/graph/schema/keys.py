@@ -1,12 +1,13 @@
 """Internal keys: what makes an entity the same one in every source and after every reload."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 
 import msgspec
-import numpy as np
-import pandas as pd
 
+from tiefinder.deferred import np, pd
 from tiefinder.loaders.tables import BLANK_SCOPE, IRI_SCOPE
 
 RELATIVE_SCOPE = "relative"

@@ -1,5 +1,7 @@
 """What each source says of an entity, kept apart on its node, and the node that they add up to."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -9,8 +11,8 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 import msgspec
-import pandas as pd
 
+from tiefinder.deferred import pd
 from tiefinder.graph.schema.keys import internal_key, key_parts
 from tiefinder.graph.schema.name_terms import TERMS, terms_of_node
 from tiefinder.loaders.tables import Tables

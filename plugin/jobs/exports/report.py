@@ -1,8 +1,9 @@
 """`report`: one HTML file for a reader who has never seen the tool, with checked work first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,15 +20,17 @@ from tiefinder.jobs.connect.result import Connections
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.drawing.chart import INK
 from tiefinder.jobs.exports.files import REPORT_SUFFIXES, check_output
+from tiefinder.jobs.exports.leads import list_and_write
 from tiefinder.jobs.exports.report_choice import Question, pair_of, verdicts_on
 from tiefinder.jobs.exports.report_page import distinct_names, evidence_of
 from tiefinder.jobs.exports.report_text import render_report
-from tiefinder.jobs.exports.subjects import subjects_part
+from tiefinder.jobs.exports.subjects import connections_and_leads, subjects_part
 from tiefinder.jobs.leads.account import Account, account_of
 from tiefinder.jobs.leads.explain import with_terms
 from tiefinder.jobs.leads.leads import runs_of_job, why_none
 from tiefinder.jobs.leads.track_record import chance_sentence, trial_rows, trial_sentence
 from tiefinder.jobs.score.freshness import GraphState
+from tiefinder.owning.ledger import EXPORT
 from tiefinder.progress import track
 
 
@@ -38,6 +41,25 @@ class _Page(NamedTuple):
     account: Account
     # The pair's earlier verdicts, and its notes that have none.
     history: list[Entry]
+
+
+def report(
+    context: Context,
+    path: Path,
+    subjects: str | Sequence[str] | None,
+    among: str | Path | Iterable[str] | None,
+    dates: tuple[str | None, str | None],
+    limit: int,
+    title: str | None,
+    filters: dict[str, str | None],
+) -> pd.DataFrame:
+    """Choose the leads by `person`, `kind` and `job`, write the report, and return them."""
+    check_output(context, path, REPORT_SUFFIXES)
+    read = partial(list_and_write, context, None, **filters)
+    found, leads = connections_and_leads(context, subjects, among, dates, read, limit)
+    write_report(context, leads, path, title, found, **filters, is_among=among is not None)
+    context.home.record([path], EXPORT)
+    return leads
 
 
 def write_report(

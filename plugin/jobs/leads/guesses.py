@@ -1,41 +1,50 @@
 """One guess is one lead: the pairs that rest on one missing membership, as one row with one verdict."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from tiefinder.deferred import np
 from tiefinder.graph.publish.guess import guess_numbers, unpacked
+from tiefinder.graph.publish.lead_table import Leads, put, rows_of, where
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.model.lists.folding import once_each
 
 NAMES_SHOWN = 4
 
 
-def fold_guesses(
-    layout: Layout, leads: pd.DataFrame, limit: int | None = None, least: int = 2
-) -> pd.DataFrame:
+def fold_guesses(layout: Layout, leads: Leads, limit: int | None = None, least: int = 2) -> Leads:
     """Of leads given best first, each guess once: its person, its group, and its pairs under `ties`.
 
     A guess with fewer than `least` pairs here is left as pairs, which have no `ties`.
     """
     numbers = guess_numbers(leads, "job", "verdict")
     kept = np.flatnonzero(once_each(numbers))[:limit]
-    folded = leads.iloc[kept].reset_index(drop=True).assign(ties=None)
+    folded = where(leads, np.isin(np.arange(len(leads)), kept)).assign(ties=np.full(len(kept), None))
     wanted = (
         (numbers >= 0) & np.isin(numbers, numbers[kept]) & (np.bincount(numbers + 1)[numbers + 1] >= least)
     )
     pairs = defaultdict(list)
-    for number, lead in zip(numbers[wanted], leads[wanted].to_dict("records"), strict=True):
+    for number, lead in zip(numbers[wanted], rows_of(where(leads, wanted)), strict=True):
         pairs[number].append(lead)
     places = np.flatnonzero(np.isin(numbers[kept], list(pairs)))
     rows = [_as_one(layout, pairs[number]) for number in numbers[kept][places]]
-    for name, values in pd.DataFrame(rows, index=places).items():
-        folded.loc[places, str(name)] = values
+    for name in rows[0] if rows else ():
+        put(folded, name, places, [row[name] for row in rows])
     return folded
+
+
+def once_each(guesses: np.ndarray) -> np.ndarray:
+    """Which leads to keep, given the (m,) numbers of their guesses or -1, best first.
+
+    A guess is ranked and scored as its middle pair, since its best would flatter it.
+    """
+    _, sizes = np.unique(guesses, return_counts=True)
+    kept = guesses < 0
+    kept[np.argsort(guesses, kind="stable")[np.cumsum(sizes) - sizes + sizes // 2]] = True
+    return kept
 
 
 def typical_of(pairs: list[dict[Any, Any]]) -> dict[Any, Any]:

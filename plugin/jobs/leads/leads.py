@@ -1,15 +1,18 @@
 """`leads`: the published predictions, with the analyst's verdicts."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
+from tiefinder.deferred import np, pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import find_entity
 from tiefinder.graph.publish.guess import guessed_pairs
-from tiefinder.graph.publish.leads import read_leads
+from tiefinder.graph.publish.lead_table import Leads, LeadTable, where
+from tiefinder.graph.publish.leads import read_lead_table
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.jobs.context import Context
@@ -26,7 +29,21 @@ NOTHING_FOUND = "Nothing found: no unrecorded tie has enough evidence to be a le
 CAUTION = "These are statistical leads to check, not findings."
 
 
-def find_leads(
+def find_leads(context: Context, **filters: Any) -> pd.DataFrame:
+    return lead_table(context, **filters).frame()
+
+
+def listed_leads(context: Context, **filters: Any) -> LeadTable:
+    """As a user asks for them, who is told what is out of date, and why there are none."""
+    leads = lead_table(context, **filters)
+    for warning in leads.attrs["out_of_date"]:
+        notice(warning)
+    if not len(leads):
+        _explain_absence(context, filters.get("kind"), filters.get("job"))
+    return leads
+
+
+def lead_table(
     context: Context,
     *,
     person: str | None = None,
@@ -36,7 +53,7 @@ def find_leads(
     among: str | Path | Iterable[str] | None = None,
     fold: bool = False,
     rejected: bool = False,
-) -> pd.DataFrame:
+) -> LeadTable:
     """The best first. Unless `rejected` asks for them, none that is rejected or whose guess is settled.
 
     `attrs["out_of_date"]` has a sentence for each of the jobs whose run no longer matches the data, and
@@ -49,21 +66,21 @@ def find_leads(
     state = GraphState(context)
     needs_all = among is not None or any(map(state.unseen_losses, runs.values()))
     most = None if needs_all else limit and limit + 10 * len(verdicts)
-    read = partial(read_leads, context.store, context.layout, node=node, kind=kind, job=job)
+    read = partial(read_lead_table, context.store, context.layout, node=node, kind=kind, job=job)
     leads = read(limit=most)
     # A guess may have any number of pairs.
-    if len(leads) == most and (fold or verdicts) and leads["guess"].notna().any():
+    if len(leads) == most and (fold or verdicts) and any(leads["guess"]):
         leads = read(limit=None)
     leads = state.standing(leads, runs)
     warnings = {name: text for name, run in runs.items() if (text := state.out_of_date(run))}
-    leads["out_of_date"] = leads["job"].isin(list(warnings))
+    leads = leads.assign(out_of_date=np.isin(leads["job"], list(warnings)))
     leads = _judged(leads, verdicts, rejected)
     if among is not None:
         from tiefinder.jobs.leads.people_list import keep_among
 
         leads = keep_among(context, leads, among)
-    leads = fold_guesses(context.layout, leads, limit) if fold else leads.iloc[:limit]
-    leads = in_order(leads.reset_index(drop=True))
+    leads = fold_guesses(context.layout, leads, limit) if fold else leads.take(np.arange(len(leads))[:limit])
+    leads = in_order(leads)
     leads.attrs = {"out_of_date": list(warnings.values()), "expected": expectation(leads, runs.values())}
     return leads
 
@@ -72,18 +89,19 @@ def runs_of_job(runs: dict[str, RunRecord], job: str | None) -> dict[str, RunRec
     return {name: run for name, run in runs.items() if not job or kind_name(name) == kind_name(job)}
 
 
-def _judged(leads: pd.DataFrame, verdicts: Mapping[Pair, Verdict], rejected: bool) -> pd.DataFrame:
+def _judged(leads: LeadTable, verdicts: Mapping[Pair, Verdict], rejected: bool) -> LeadTable:
     """A pair without a verdict of its own has that of its guess."""
     own = [verdicts.get(frozenset(pair)) for pair in zip(leads["a_key"], leads["b_key"], strict=True)]
     guessed = [pair and verdicts.get(frozenset(pair)) for pair in guessed_pairs(leads)]
     found = [mine or other for mine, other in zip(own, guessed, strict=True)]
-    leads["verdict"] = pd.Series([each and each.verdict for each in found], dtype=object)
-    leads["note"] = pd.Series([each and each.note for each in found], dtype=object)
-    follows = pd.Series([mine is None for mine in own], dtype=bool) & (leads["verdict"] == "confirmed")
-    return leads if rejected else leads[(leads["verdict"] != "rejected") & ~follows]
+    leads = leads.assign(
+        verdict=[each and each.verdict for each in found], note=[each and each.note for each in found]
+    )
+    follows = np.array([mine is None for mine in own], bool) & (leads["verdict"] == "confirmed")
+    return leads if rejected else where(leads, (leads["verdict"] != "rejected") & ~follows)
 
 
-def explain_absence(context: Context, kind: str | None, job: str | None) -> None:
+def _explain_absence(context: Context, kind: str | None, job: str | None) -> None:
     """Say why no leads were found. A misspelt kind or job must not pass for a lack of them."""
     runs = current_runs(stored_runs(context.store.read))
     if not runs and context.settings.graph and not context.settings.graph.write:
@@ -96,11 +114,11 @@ def explain_absence(context: Context, kind: str | None, job: str | None) -> None
             )
 
 
-def in_order(leads: pd.DataFrame) -> pd.DataFrame:
+def in_order(leads: Leads) -> Leads:
     """What a reader wants first, and the internal keys last."""
-    rest = [name for name in leads if name not in (*LEADING_COLUMNS, *KEY_COLUMNS)]
+    rest: list[str] = [name for name in leads if name not in (*LEADING_COLUMNS, *KEY_COLUMNS)]
     rest.sort(key=lambda name: name in ("guess", "ties"))
-    return leads[[*LEADING_COLUMNS, *rest, *(name for name in KEY_COLUMNS if name in leads)]]
+    return leads.filter([*LEADING_COLUMNS, *rest, *KEY_COLUMNS])
 
 
 def why_none(context: Context, is_filtered: bool, person: str | None = None) -> str:

@@ -3,18 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import pandas as pd
-
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import choices
 from tiefinder.graph.browse.lookup import directory_for
+from tiefinder.graph.publish.lead_table import LeadTable, where
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.list_rows import list_rows
 from tiefinder.phrases import listing
 from tiefinder.progress import notice
 
 
-def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Iterable[str]) -> pd.DataFrame:
+def keep_among(context: Context, leads: LeadTable, people: str | Path | Iterable[str]) -> LeadTable:
     """The leads with both ends on the list: ids or names, one a line or in the first column that has one."""
     is_file = isinstance(people, str | Path)
     rows = list_rows(people)
@@ -29,4 +28,6 @@ def keep_among(context: Context, leads: pd.DataFrame, people: str | Path | Itera
     for row, fitting in [each for each in zip(rows, found, strict=True) if len(each[1]) > 1][:10]:
         notice(f"{row[0]!r} fits several, and all are kept: {choices(fitting)}")
     keys = {each.key for fitting in found for each in fitting}
-    return leads[leads["a_key"].isin(keys) & leads["b_key"].isin(keys)].reset_index(drop=True)
+    return where(
+        leads, [a in keys and b in keys for a, b in zip(leads["a_key"], leads["b_key"], strict=True)]
+    )

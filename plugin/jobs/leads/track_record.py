@@ -1,13 +1,14 @@
 """How far to trust a list of leads, and what a run's trial showed, in plain words."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
-
+from tiefinder.graph.publish.lead_table import Leads, where
 from tiefinder.graph.results.runs import RunRecord
 from tiefinder.jobs.score.expected import assumes_random_gaps, expected_among
-from tiefinder.model.lists.expectation import chance_range
+from tiefinder.jobs.score.expected_right import chance_range
 
 # What a run means that does not say, as none did in schema 1.
 _RANDOM_GAPS = {
@@ -20,12 +21,16 @@ ENOUGH_FOR_A_SHARE = 100
 _NO_CHANCES = "The scores of the papers' method only rank pairs, and do not say how many are right."
 
 
-def expectation(leads: pd.DataFrame, runs: Iterable[RunRecord]) -> dict[str, Any] | None:
+def expectation(leads: Leads, runs: Iterable[RunRecord]) -> dict[str, Any] | None:
     """How many of these very leads to expect right, leaving out those that are confirmed or rejected."""
-    unsettled = leads[~leads["verdict"].isin(["confirmed", "rejected"])] if "verdict" in leads else leads
-    if unsettled.empty:
+    unsettled = leads
+    if "verdict" in leads:
+        unsettled = where(
+            leads, [each not in ("confirmed", "rejected") for each in leads["verdict"].tolist()]
+        )
+    if not len(unsettled):
         return None
-    jobs = set(unsettled["job"].unique())
+    jobs = set(unsettled["job"].tolist())
     runs = [run for run in runs if run.job in jobs]
     count, assumptions = len(unsettled), [_told(run.quality, "assumption") for run in runs]
     assumption = ", and ".join(dict.fromkeys(assumptions or [_told({}, "assumption")]))
@@ -42,7 +47,7 @@ def expectation(leads: pd.DataFrame, runs: Iterable[RunRecord]) -> dict[str, Any
     found |= expected_among(unsettled, at_random)
     which = "" if count == len(leads) else " still open"
     if count == 1:
-        said = f"The one lead{which} has {_chance(unsettled['score'].iloc[0], at_random)} of being right"
+        said = f"The one lead{which} has {_chance(unsettled['score'].tolist()[0], at_random)} of being right"
     else:
         said = f"Expect {_number(found)} of {'the' if which else 'these'} {count:,} leads{which} to be right"
     return found | {"sentence": f"{said}, if {assumption}."}

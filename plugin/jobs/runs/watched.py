@@ -1,11 +1,11 @@
 """Whose ties a run took to be recorded in full."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
+from tiefinder.deferred import np, pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import entities_by_key
 from tiefinder.graph.results.runs import RunRecord
@@ -16,6 +16,18 @@ MEANING = (
     "Watched means only that the record seems to hold all of a person's ties, as when it comes from their "
     "phone or mailbox. It says nothing of what they did."
 )
+
+
+def list_watched(context: Context, run: str | None) -> pd.DataFrame:
+    from tiefinder.jobs.runs.history import find_run
+
+    record = find_run(context, run)
+    if (people := taken_as_watched(context, record)) is None:
+        raise InputError(
+            f"This workspace has no model of run {record.id} that says who was watched. "
+            "Run `tiefinder score` here."
+        )
+    return people
 
 
 def taken_as_watched(context: Context, run: RunRecord, keys: set[str] | None = None) -> pd.DataFrame | None:

@@ -1,11 +1,13 @@
 """How many of a table of leads to expect right."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import pandas as pd
-
+from tiefinder.deferred import np, pd
 from tiefinder.graph.publish.guess import guess_numbers
-from tiefinder.model.lists.expectation import expected_right
+from tiefinder.graph.publish.lead_table import AnyLeads
+from tiefinder.jobs.score.expected_right import expected_right
 
 BEST_OF_A_RUN = 100
 
@@ -15,9 +17,11 @@ def assumes_random_gaps(quality: dict[str, Any]) -> bool:
     return bool(quality.get("floor", True))
 
 
-def expected_among(leads: pd.DataFrame, at_random: bool) -> dict[str, Any]:
-    people = pd.factorize(pd.concat([leads["a_key"], leads["b_key"]]))[0].reshape(2, -1).T
-    expected = expected_right(leads["score"].to_numpy(float), people, guess_numbers(leads), at_random)
+def expected_among(leads: AnyLeads, at_random: bool) -> dict[str, Any]:
+    numbers: dict[str, int] = {}
+    ends = [[numbers.setdefault(key, len(numbers)) for key in leads[f"{end}_key"].tolist()] for end in "ab"]
+    scores, people = np.asarray(leads["score"], float), np.array(ends, int).T
+    expected = expected_right(scores, people, guess_numbers(leads), at_random)
     return {"leads": len(leads), **expected._asdict()}
 
 

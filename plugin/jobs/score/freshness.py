@@ -1,12 +1,14 @@
 """Whether a run still matches the data, and which of its leads still stand."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
-import pandas as pd
 
+from tiefinder.graph.publish.lead_table import Leads, where
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import withdrawn_leads
 from tiefinder.graph.pull.facts import count_facts
@@ -87,10 +89,10 @@ class GraphState:
         more = [f"{len(changes) - 3:,} more things have changed"] if len(changes) > 4 else changes[3:]
         return " and ".join([*changes[:3], *more]) or None
 
-    def standing(self, leads: pd.DataFrame, runs: Mapping[str, RunRecord]) -> pd.DataFrame:
+    def standing(self, leads: Leads, runs: Mapping[str, RunRecord]) -> Leads:
         for job, run in runs.items():
             if losses := self.unseen_losses(run):
-                leads = leads[~(losses.undermine(leads) & (leads["job"] == job))].reset_index(drop=True)
+                leads = where(leads, ~(losses.undermine(leads) & (leads["job"] == job)))
         return leads
 
     def unseen_losses(self, run: RunRecord) -> Losses:

@@ -7,7 +7,7 @@ from support.networks import groups_of
 from tiefinder.graph.publish.guess import Guess
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.jobs.leads.track_record import quality_sentence
-from tiefinder.model.lists.expectation import expected_right
+from tiefinder.jobs.score.expected_right import expected_right
 from tiefinder.model.lists.guesses import find_guesses
 from tiefinder.model.network import Network, Target
 
