@@ -11,7 +11,7 @@ from tiefinder.graph.schema.layout import POSSIBLY_SAME
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.leads import KEY_COLUMNS
 from tiefinder.jobs.outputs import check_file
-from tiefinder.jobs.spreadsheets import write_csv, write_xlsx
+from tiefinder.jobs.spreadsheets import write_csv
 from tiefinder.owning.ledger import EXPORT
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".json")
@@ -40,8 +40,8 @@ def write_leads(context: Context, leads: pd.DataFrame, path: Path) -> None:
 def with_basis(context: Context, leads: pd.DataFrame) -> pd.DataFrame:
     """A row that is passed on alone must still say whether it is predicted or confirmed."""
     confirmed = {pair for pair, each in context.verdicts().items() if each.verdict == "confirmed"}
-    pairs = map(frozenset, zip(leads["a_key"], leads["b_key"], strict=True))
-    verdicts = leads["verdict"] if "verdict" in leads else [None] * len(leads)
+    pairs = map(frozenset, zip(leads["a_key"].tolist(), leads["b_key"].tolist(), strict=True))
+    verdicts = leads["verdict"].tolist() if "verdict" in leads else [None] * len(leads)
     return leads.assign(
         basis=[
             "confirmed" if pair in confirmed or verdict == "confirmed" else "predicted"
@@ -68,13 +68,15 @@ def _write(context: Context, table: pd.DataFrame, leads: pd.DataFrame, path: Pat
         if suffix == ".csv":
             write_csv(table, draft)
         elif suffix == ".xlsx":
+            from tiefinder.jobs.exports.xlsx import write_xlsx
+
             write_xlsx(table, draft, title)
         elif suffix == ".json":
             table.to_json(draft, orient="records", date_format="iso", force_ascii=False, double_precision=15)
         else:
-            from tiefinder.jobs.exports.graph_files import write_gexf, write_graphml
+            from tiefinder.jobs.exports.graph_files import write_graph
 
-            (write_gexf if suffix == ".gexf" else write_graphml)(context, leads, draft)
+            write_graph(context, leads, draft, suffix)
     context.home.record([path], EXPORT)
 
 

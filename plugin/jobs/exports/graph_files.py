@@ -1,65 +1,68 @@
 """Leads as a graph, with the recorded ties around them, for Gephi and its like."""
 
-import itertools
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
 
-import networkx as nx
 import pandas as pd
 
-from tiefinder.graph.browse.lookup import entities_by_key
+from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.browse.surroundings import ties_around
+from tiefinder.graph.publish.lead_table import rows_of
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.drawing.gexf import look_of
-from tiefinder.jobs.drawing.lettering import xml_text
+from tiefinder.jobs.exports.graph_xml import Attributes, Graph, gexf, graphml
 from tiefinder.progress import notice
 
 MOST_RECORDED = 500_000
+_TOLD = ("kind", "score", "rank", "job", "why", "basis")
+# Only where they hold.
+_MARKS = ("out_of_date", "guess")
+_ENDS = ("a_key", "a_id", "a_name", "b_key", "b_id", "b_name")
 
 
-def write_graphml(context: Context, leads: pd.DataFrame, path: Path) -> None:
-    nx.write_graphml(_graph(context, leads), path, named_key_ids=True, edge_id_from_attribute="number")
-
-
-def write_gexf(context: Context, leads: pd.DataFrame, path: Path) -> None:
+def write_graph(context: Context, leads: pd.DataFrame, path: Path, suffix: str) -> None:
     graph = _graph(context, leads)
-    for *_, edge in graph.edges(data=True):
-        edge["id"] = edge.pop("number")
-        edge["viz"] = look_of(edge["basis"])
-    nx.write_gexf(graph, path, prettyprint=False)
+    with path.open("w", encoding="utf-8", newline="\n", buffering=1 << 20) as file:
+        file.writelines(gexf(graph) if suffix == ".gexf" else graphml(graph))
 
 
-def _graph(context: Context, leads: pd.DataFrame) -> nx.MultiGraph:
-    graph, numbers, edges = nx.MultiGraph(), dict[str, str](), itertools.count()
+def _graph(context: Context, leads: pd.DataFrame) -> Graph:
+    graph, places = Graph([], []), dict[str, int]()
 
-    def join(row: dict[Any, Any], **attributes: Any) -> None:
-        for end in "ab":
-            node = numbers.setdefault(row[f"{end}_key"], f"n{len(numbers)}")
-            if node not in graph:
-                graph.add_node(node, label=xml_text(row[f"{end}_name"]), key=xml_text(row[f"{end}_id"]))
-            if f"{end}_person" in row:
-                graph.nodes[node]["type"] = "Person" if row[f"{end}_person"] else "Group"
-        cleaned = {name: xml_text(value) for name, value in attributes.items()}
-        graph.add_edge(numbers[row["a_key"]], numbers[row["b_key"]], number=f"e{next(edges)}", **cleaned)
+    def place(key: str, id_: str, name: str) -> int:
+        if key not in places:
+            places[key] = len(graph.nodes)
+            graph.nodes.append({"label": name, "key": id_})
+        return places[key]
 
-    for lead in leads.to_dict("records"):
-        marks = {name: lead[name] for name in ("out_of_date", "guess") if lead.get(name)}
-        told = {name: lead[name] for name in ("kind", "score", "rank", "job", "why", "basis")}
-        join(lead, status="predicted", **told, **marks)
-    keys = set(numbers)
-    recorded = ties_around(context.store, context.layout, keys, MOST_RECORDED)
-    if len(recorded) == MOST_RECORDED:
+    def typed(end: Entity) -> int:
+        at = place(end.key, end.id, end.name)
+        graph.nodes[at]["type"] = "Person" if end.is_person else "Group"
+        return at
+
+    for lead in rows_of(leads.filter([*_ENDS, *_TOLD, *_MARKS])):
+        told = {name: lead[name] for name in _TOLD} | {name: lead[name] for name in _MARKS if lead.get(name)}
+        a = place(lead["a_key"], lead["a_id"], lead["a_name"])
+        b = place(lead["b_key"], lead["b_id"], lead["b_name"])
+        graph.edges.append(({"status": "predicted"} | told, [(a, b)]))
+    keys = set(places)
+    around = ties_around(context.store, context.layout, keys, MOST_RECORDED)
+    if not around.is_whole:
         notice(f"Only {MOST_RECORDED:,} recorded ties are included. Export fewer leads to get all of theirs.")
-    for tie in (each for each in recorded if each["basis"] != "confirmed"):
-        sources = "; ".join(sorted(tie["sources"]))
-        join(tie, status="recorded", kind=tie["kind"], sources=sources, basis=tie["basis"])
-    for ends, told in _confirmed(context, keys):
-        join(ends, status="recorded", kind="CONFIRMED", sources="verdict", basis="confirmed", **told)
+    at = {end.node: typed(end) for end in around.ends}
+    for like, pairs in around.ties.items():
+        if like.basis != "confirmed":
+            told = _recorded(like.kind, "; ".join(sorted(like.sources)), like.basis)
+            graph.edges.append((told, [(at[a], at[b]) for a, b in pairs]))
+    for first, second, told in _confirmed(context, keys):
+        graph.edges.append((told, [(typed(first), typed(second))]))
     return graph
 
 
-def _confirmed(context: Context, keys: Collection[str]) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+def _recorded(kind: str, sources: str, basis: str) -> Attributes:
+    return {"status": "recorded", "kind": kind, "sources": sources, "basis": basis}
+
+
+def _confirmed(context: Context, keys: Collection[str]) -> Iterator[tuple[Entity, Entity, Attributes]]:
     """From the verdicts, since a user's own graph has no ties that show them."""
     verdicts = [
         each
@@ -70,11 +73,5 @@ def _confirmed(context: Context, keys: Collection[str]) -> Iterator[tuple[dict[s
     known = entities_by_key(context.store, context.layout, ends)
     for each in verdicts:
         if each.a_key in known and each.b_key in known:
-            row: dict[str, Any] = {}
-            for end, one in (("a", known[each.a_key]), ("b", known[each.b_key])):
-                row |= {f"{end}_{part}": getattr(one, part) for part in ("key", "id", "name")}
-                row[f"{end}_person"] = one.is_person
-            yield (
-                row,
-                {"confirmed_as": each.kind, "confirmed_by": each.by, "confirmed_on": f"{each.at:%Y-%m-%d}"},
-            )
+            told = {"confirmed_as": each.kind, "confirmed_by": each.by, "confirmed_on": f"{each.at:%Y-%m-%d}"}
+            yield known[each.a_key], known[each.b_key], _recorded("CONFIRMED", "verdict", "confirmed") | told
