@@ -1,6 +1,5 @@
 """The command line: each command parses its options, calls one function, and shows the result."""
 
-import gc
 import logging
 import sys
 from typing import Annotated, Any
@@ -25,6 +24,7 @@ from tiefinder.cli.commands import (
 )
 from tiefinder.cli.interrupts import repeating_lost_interrupts
 from tiefinder.cli.output import plain, write_any_name
+from tiefinder.cli.process import short_lived
 from tiefinder.errors import TiefinderError
 from tiefinder.progress import log
 
@@ -83,11 +83,8 @@ def _about(
 
 
 def main() -> None:
-    # Imports and large loads make millions of objects that all stay alive, so collecting seldom pays.
-    gc.set_threshold(600_000)
     try:
-        app(prog_name="tiefinder")
+        with short_lived():
+            app(prog_name="tiefinder")
     except KeyboardInterrupt:  # typer does the same, but only once it has built the commands
         sys.exit(130)
-    finally:
-        gc.freeze()  # spares the exit a last sweep of them

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.errors import InputError
@@ -21,6 +20,7 @@ from tiefinder.model.holdout import Exam, enough_facts
 from tiefinder.model.network import Network, Target
 from tiefinder.model.ranking.search import PAIRS_AT_ONCE, Search, measured
 from tiefinder.model.recording import Recording
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.sparse.threads import side_by_side, spans
 from tiefinder.model.training.cross_fitting import round_count
 from tiefinder.model.training.random_gaps import RandomGaps
@@ -94,9 +94,8 @@ class TieModel:
     def score(self, pairs: np.ndarray) -> np.ndarray:
         """The (m,) chances that (m, 2) pairs are tied. One that already is gets the score it would if not."""
         nodes = self._nodes(pairs)
-        log_odds = np.concatenate([self.curves.log_odds(part) for part in measured(self.evidence, nodes)])
         # Nobody has a tie with themselves.
-        return np.where(nodes[:, 0] == nodes[:, 1], 0, expit(log_odds))
+        return np.where(nodes[:, 0] == nodes[:, 1], 0, expit(self._log_odds(nodes)))
 
     def leads(self, top: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """The (m, 2) pairs that `Search(top, limit)` finds, and their (m,) scores."""
@@ -139,6 +138,9 @@ class TieModel:
     @classmethod
     def load(cls, folder: Path) -> "TieModel":
         return storage.read(cls, folder)
+
+    def _log_odds(self, nodes: np.ndarray) -> np.ndarray:
+        return np.concatenate([self.curves.log_odds(part) for part in measured(self.evidence, nodes)])
 
     def _measured(self, nodes: np.ndarray, measures: Measures) -> Measured:
         terms = term_values(self.curves, measures)

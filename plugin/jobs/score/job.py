@@ -25,7 +25,9 @@ from tiefinder.graph.results.runs import (
 )
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.match.state import stale_state
+from tiefinder.jobs.meanwhile import meanwhile
 from tiefinder.jobs.memory import require_memory
+from tiefinder.jobs.names.lists import full_forms
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.pull import lock_if, pull_graph
@@ -47,6 +49,7 @@ from tiefinder.jobs.score.options import FORECAST_JOB, ScoreOptions
 from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.model.network import Target
 from tiefinder.model.ranking.search import Search
+from tiefinder.model.sparse.threads import start_runtime
 from tiefinder.progress import notice
 
 Timings = dict[str, float]
@@ -67,7 +70,9 @@ def score(context: Context, options: ScoreOptions, write: bool = True) -> list[S
     watch = Watch(context, options) if write and context.writable else None
     with lock_if(context, write, "a scoring run") as lock:
         seconds: Timings = {}
-        scored = score_graph(context, lock, read_graph(context, lock, options, seconds), options, seconds)
+        with meanwhile(start_runtime, lambda: full_forms(True)):
+            graph = read_graph(context, lock, options, seconds)
+        scored = score_graph(context, lock, graph, options, seconds)
     if watch and lock:
         watch.end(lock, [each.run for each in scored], is_all_done=stale_state(context) is None)
     return scored

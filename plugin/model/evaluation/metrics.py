@@ -1,10 +1,9 @@
 """The figures of one trial. Precision counts pairs, as an analyst checks pairs; recall counts facts."""
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from tiefinder.model.evaluation.result import CHANCE
-from tiefinder.model.evaluation.trial import Trial
+from tiefinder.model.evaluation.trial import Trial, levels_of
 from tiefinder.model.holdout import precision_at
 
 
@@ -23,19 +22,25 @@ def auc(trial: Trial, method: str, chosen: np.ndarray | slice = slice(None)) -> 
     if method == CHANCE:
         return 0.5
     weights = np.where(trial.right, trial.credit, trial.stands_for)
-    return area_under_roc(trial.right[chosen], trial.scores[method][chosen], weights[chosen])
+    return _area(trial.right[chosen], trial.levels[method][chosen], weights[chosen])
 
 
-def area_under_roc(right: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> float:
+def area_under_roc(right: np.ndarray, scores: np.ndarray) -> float:
+    return _area(right, levels_of(scores), np.ones(len(right)))
+
+
+def _area(right: np.ndarray, levels: np.ndarray, weights: np.ndarray) -> float:
+    """scikit-learn's would sort the same scores again for every row of every table."""
     if right.all() or not right.any():
         return np.nan
-    return float(roc_auc_score(right, scores, sample_weight=weights))
+    hits, misses = np.bincount(levels, weights * right), np.bincount(levels, weights * ~right)
+    return float(misses @ (np.cumsum(hits) - hits / 2) / hits.sum() / misses.sum())
 
 
 def average_precision(trial: Trial, method: str) -> float:
     """The mean, over the facts, of the precision among all pairs that score at least as well."""
     if method == CHANCE:
         return trial.ties / trial.open_pairs
-    levels = np.unique(-trial.scores[method], return_inverse=True)[1]
+    levels = trial.levels[method]
     precision = np.cumsum(np.bincount(levels, trial.right)) / np.cumsum(np.bincount(levels, trial.stands_for))
     return float(np.average(precision[levels], weights=trial.credit))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,15 @@ class Trial:
     @property
     def right(self) -> np.ndarray:
         return np.arange(len(self.credit)) < self.ties
+
+    @cached_property
+    def levels(self) -> dict[str, np.ndarray]:
+        return {method: levels_of(scores) for method, scores in self.scores.items()}
+
+
+def levels_of(scores: np.ndarray) -> np.ndarray:
+    """For each score, how many distinct ones are higher."""
+    return np.unique(-scores, return_inverse=True)[1]
 
 
 def run_trial(model: TieModel, truth: Truth, giveaways: Collection[Layer], seed: int) -> Trial:

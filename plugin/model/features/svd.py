@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
-from scipy.sparse.csgraph import connected_components
 
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.parts import connected_parts
 from tiefinder.model.sparse.threads import in_threads, kernel, spans
 
 MOST_RANK, LEAST_RANK = 128, 16
@@ -39,7 +39,7 @@ class TruncatedSVD:
 
     @classmethod
     def of(cls, ties: csr_array, rng: np.random.Generator) -> "TruncatedSVD":
-        _, parts = connected_components(ties, connection="strong")
+        parts = connected_parts(ties)
         factors, weights = _randomised_svd(ties, max(2, ties.shape[0] // 6), ties.shape[0], rng)
         kept = weights**2 / (weights**2 + np.float32(RIDGE * max(ties.nnz, 1) / ties.shape[0]))
         return cls(factors, weights, kept, factors**2 @ kept, parts, np.bincount(parts))
@@ -51,7 +51,7 @@ class TruncatedSVD:
         So only the block B among the watched is factored, and everyone is placed by their ties X to those:
         the reconstruction is X B^+ X' (Nystrom's method), with a ridge in the inverse.
         """
-        _, parts = connected_components(ties, connection="strong")
+        parts = connected_parts(ties)
         people, size = np.flatnonzero(watched), ties.shape[0]
         block = matrices.pattern(ties[people][:, people] + eye_array(len(people)))
         basis, weights = _randomised_svd(block, len(people), size, rng)

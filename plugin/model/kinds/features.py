@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.network import Network, Target
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
+from tiefinder.model.sparse.parts import connected_parts
 
 # How many ties are read to learn which kinds each attribute goes with.
 MOST_TIES_FOR_ATTRIBUTES = 30_000
@@ -34,9 +34,7 @@ class _Layer:
 
     @classmethod
     def of(cls, ties: csr_array, known: csr_array) -> "_Layer":
-        # In a symmetric matrix strong components are the ordinary ones, and need no transpose.
-        components = connected_components(ties, connection="strong")[1]
-        return cls(Holdings.of(ties), components, ties.nnz / max(known.nnz, 1))
+        return cls(Holdings.of(ties), connected_parts(ties), ties.nnz / max(known.nnz, 1))
 
     def measure(
         self, pairs: np.ndarray, known_ties: np.ndarray, known_common: np.ndarray

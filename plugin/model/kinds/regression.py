@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.model.kinds.features import KindEvidence, KindMeasures
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.sparse.threads import spans
 
 # On standardised measures. It is fixed, so it decides much for few ties and little for many.
@@ -64,7 +64,7 @@ def _fit_kind(terms: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.n
     known = ~np.isnan(truth)
     rows, truth = terms.T[known].astype(float), truth[known]
     if len(np.unique(truth)) < 2:
-        return np.append(logit((truth.sum() + 0.5) / (len(truth) + 1)), np.zeros(len(terms)))
+        return np.append(np.log((truth.sum() + 0.5) / (len(truth) - truth.sum() + 0.5)), np.zeros(len(terms)))
     # The floor keeps a measure that hardly varies from being blown up into a strong one.
     means, spreads = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.03)
     fitted = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky")

@@ -4,7 +4,6 @@ the named evidence and storage are the default model's."""
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
-from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from tiefinder.model.explain.explanation import Explanation, Term
@@ -14,6 +13,7 @@ from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.scorer import Scorer
 from tiefinder.model.papers.tuning import tune
 from tiefinder.model.ranking.search import Search
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.tie_model import LEAST_FACTS, TieModel
 from tiefinder.model.training.cross_fitting import Fold, plan_folds
 from tiefinder.model.training.random_gaps import RandomGaps
@@ -64,6 +64,9 @@ class PaperModel(TieModel):
             scorer = fit_tuned(evidence, rng)
         shared = {field.name: getattr(evidence, field.name) for field in fields(evidence)}
         return cls(network, target, quality, PaperEvidence(**shared, scorer=scorer), _added_up(scorer))
+
+    def _log_odds(self, nodes: np.ndarray) -> np.ndarray:
+        return self.evidence.scorer.log_odds(nodes)
 
     def explain(self, a: int, b: int) -> Explanation:
         explanation, scorer = super().explain(a, b), self.evidence.scorer

@@ -10,7 +10,7 @@ from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence
 from tiefinder.model.papers.features import TPT, LowRank, decompose, pair_features
 from tiefinder.model.papers.imputation import impute_hidden
-from tiefinder.model.papers.regression import fit_costs
+from tiefinder.model.papers.regression import along_costs
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
 from tiefinder.model.sparse.threads import spans
@@ -47,8 +47,8 @@ class Scorer:
 
 def fit_scorers(
     evidence: Evidence, ranks: Sequence[int], costs: Sequence[float], rng: np.random.Generator
-) -> Iterator[Scorer]:
-    """A scorer for each rank and, within it, each cost. Ties and untied pairs weigh the same in all.
+) -> dict[int, Iterator[Scorer]]:
+    """By rank, a scorer for each cost, fitted when asked for. Ties and untied pairs weigh the same in all.
 
     The matrix is Doi's for the West Bank: every pair is a link or not, and only self-ties are unknown.
     As in the papers, a training tie is in the matrix that describes it.
@@ -59,12 +59,15 @@ def fit_scorers(
     attributes = csr_array((evidence.nodes, 0)) if holdings is None else matrices.pattern(holdings.rows)
     pairs, tied = _training_pairs(evidence, rng)
     products = pair_features([TPT], pairs, whole, attributes)
-    for rank in ranks:
-        low_rank = whole.truncated(rank)
-        features = hstack([csr_array(_svd_pt(low_rank, pairs)), products], format="csr")
-        weights, intercepts = fit_costs(features, tied, costs, balanced=True)
-        for column, intercept in zip(weights.T, intercepts.tolist(), strict=True):
-            yield Scorer(low_rank, attributes, column.copy(), intercept)
+    terms = _svd_pt(whole, pairs)
+
+    def scorers(rank: int) -> Iterator[Scorer]:
+        own = terms[:, : 1 + rank]
+        features = hstack([csr_array(own), products], format="csr") if attributes.shape[1] else own
+        for weights, intercept in along_costs(features, tied, costs, balanced=True):
+            yield Scorer(whole.truncated(rank), attributes, weights, intercept)
+
+    return {rank: scorers(rank) for rank in ranks}
 
 
 def _svd_pt(low_rank: LowRank, pairs: np.ndarray) -> np.ndarray:

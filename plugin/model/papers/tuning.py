@@ -1,18 +1,18 @@
 """Choosing the rank and C on hidden ties, and bringing the scores back to the true rate of ties."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.training.cross_fitting import Fold
 from tiefinder.model.training.negative_sampling import NegativeSampler
 from tiefinder.progress import track
@@ -26,34 +26,57 @@ MOST_HIDDEN, UNTIED_DRAWS = 5000, 20_000
 WANTED_FACTS, MOST_ROUNDS = 500, 5
 
 
+class _Line(NamedTuple):
+    """The straight line through the log-odds that fits the hidden ties best."""
+
+    loss: float
+    slope: float
+    shift: float
+
+
 def tune(
     facts: TargetFacts, rounds: list[np.ndarray], target: Target, rng: np.random.Generator
 ) -> Callable[[Evidence, np.random.Generator], Scorer]:
-    """What fits a scorer with the setting whose calibrated scores fit the hidden ties best."""
-    rounds, trials = rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(rounds[0])))], []
-    with track("Tuning the papers' method", len(rounds)) as advance:
-        for numbers in rounds:
-            trials.append(_scored(Fold.of(facts, numbers, target, rng), rng))
-            advance(1)
-    log_odds, hidden, weights = map(np.hstack, zip(*trials, strict=True))
+    """What fits a scorer with the setting whose calibrated scores fit the hidden ties best.
+
+    The rank is chosen at the least cost, which is then raised for as long as that helps. A high cost with
+    many attributes is by far the slowest to fit, and the likeliest to overfit.
+    """
+    rounds = rounds[: min(MOST_ROUNDS, -(-WANTED_FACTS // len(rounds[0])))]
+    paths, answers = zip(*(_scored(Fold.of(facts, each, target, rng), rng) for each in rounds), strict=True)
+    hidden, weights = map(np.hstack, zip(*answers, strict=True))
     if hidden.all() or not hidden.any():
         raise TooLittleDataError(
             "the papers' method found no hidden tie, or no untied pair, to check itself on; load more data,"
             " or predict another kind of tie"
         )
-    fits = zip([_calibrate(row, hidden, weights) for row in log_odds], product(RANKS, COSTS), strict=False)
-    (_, slope, shift), (rank, cost) = min(fits, key=lambda fit: fit[0][0])
+    with track("Tuning the papers' method", len(paths[0]) + len(COSTS) - 1) as advance:
+
+        def at_next_cost(rank: int) -> _Line:
+            line = _calibrate(np.concatenate([next(path[rank]) for path in paths]), hidden, weights)
+            advance(1)
+            return line
+
+        lines = {rank: at_next_cost(rank) for rank in paths[0]}
+        rank, cost = min(lines, key=lambda each: lines[each].loss), COSTS[0]
+        for higher in COSTS[1:]:
+            if (line := at_next_cost(rank)).loss >= lines[rank].loss:
+                break
+            lines[rank], cost = line, higher
+    _, slope, shift = lines[rank]
 
     def fit(evidence: Evidence, rng: np.random.Generator) -> Scorer:
-        (scorer,) = fit_scorers(evidence, [rank], [cost], rng)
+        (scorer,) = fit_scorers(evidence, [rank], [cost], rng)[rank]
         # From the class-weighted log-odds to those of a missing tie.
         return replace(scorer, weights=scorer.weights * slope, baseline=scorer.baseline * slope + shift)
 
     return fit
 
 
-def _scored(hiding: Fold, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Log-odds (settings by pairs), which pairs are hidden ties, and how many pairs each stands for."""
+def _scored(
+    hiding: Fold, rng: np.random.Generator
+) -> tuple[dict[int, Iterator[np.ndarray]], tuple[np.ndarray, np.ndarray]]:
+    """By rank, some pairs' log-odds at each cost. And which are hidden ties, and how many each stands for."""
     evidence = hiding.evidence
     ranks = [*RANKS[:2], *(rank for rank in RANKS[2:] if rank * evidence.nodes <= FACTOR_ENTRIES)]
     hidden, sampler = (
@@ -64,15 +87,15 @@ def _scored(hiding: Fold, rng: np.random.Generator) -> tuple[np.ndarray, np.ndar
     untied = untied[~hiding.was_hidden(untied)]
     pairs = np.concatenate([hidden, untied])
     each_hidden = np.full(len(hidden), len(hiding.hidden) / max(len(hidden), 1))
-    return (
-        np.array([scorer.log_odds(pairs) for scorer in fit_scorers(evidence, ranks, COSTS, rng)]),
-        np.arange(len(pairs)) < len(hidden),
-        np.concatenate([each_hidden, 1 / sampler.chances(evidence.measure(untied))]),
-    )
+    paths = {
+        rank: (scorer.log_odds(pairs) for scorer in scorers)
+        for rank, scorers in fit_scorers(evidence, ranks, COSTS, rng).items()
+    }
+    weights = np.concatenate([each_hidden, 1 / sampler.chances(evidence.measure(untied))])
+    return paths, (np.arange(len(pairs)) < len(hidden), weights)
 
 
-def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:
-    """The least loss of a straight line through the log-odds, and that line's slope and shift."""
+def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) -> _Line:
     shares = weights / weights[hidden].sum()
     # Holds the slope near 1 where the hidden ties are few, so that a handful cannot give certainty.
     pull = 1 / hidden.sum()
@@ -85,4 +108,4 @@ def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) ->
 
     # A negative slope would turn the method's ranking upside down.
     found = minimize(loss, [0, -np.log(shares[~hidden].sum())], jac=True, bounds=[(0, None), (None, None)])
-    return float(found.fun), float(found.x[0]), float(found.x[1])
+    return _Line(float(found.fun), *found.x.tolist())

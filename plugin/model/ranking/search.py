@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit
 
 from tiefinder.errors import InputError
 from tiefinder.model.features.evidence import Evidence, Measures
 from tiefinder.model.ranking.candidates import shortlist
 from tiefinder.model.ranking.support import useful
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.sparse.threads import spans
 from tiefinder.model.training.splines import AdditiveModel
 from tiefinder.progress import track

@@ -5,10 +5,13 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
 from numba import config, njit
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 Item = TypeVar("Item")
@@ -37,6 +40,13 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
     with suppress(RuntimeError):  # no folder can be written, so each process compiles it anew
         compiled._cache = _OptionalCache(function)
     return compiled
+
+
+def start_runtime() -> None:
+    """What loading the first kernels would otherwise wait for."""
+    with suppress(Exception), global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+        import_module("numba.np.arrayobj")
 
 
 # May add in any order, and so several numbers at a time.

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import Measures
 from tiefinder.model.hiding import HIDDEN_SHARE
 from tiefinder.model.network import Target
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
 from tiefinder.model.training.splines import AdditiveModel, SplineRegression, near
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.sparse.threads import kernel
 
 SWEEPS, BURN_IN = 48, 16

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from tiefinder.model.features.walks import by_sharing
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.odds import expit
 from tiefinder.model.sparse.overlap import Holdings
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
 

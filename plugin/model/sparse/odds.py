@@ -1,0 +1,8 @@
+"""From log-odds to chances. Importing scipy.special for this alone would be a twentieth of a small job."""
+
+import numpy as np
+
+
+def expit(log_odds: np.ndarray | float) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(log_odds)))
