@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.evaluation.restating import Layer, without_layers
-from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, PAPERS, TIEFINDER
+from tiefinder.model.evaluation.result import ABLATED, ALLOCATION, PAPERS
 from tiefinder.model.hiding import target_adjacency
 from tiefinder.model.network import Network, Target
 from tiefinder.model.papers.paper_model import PaperModel
@@ -19,10 +19,10 @@ from tiefinder.model.tie_model import TieModel
 Score = Callable[[np.ndarray], np.ndarray]
 
 
-def fit_methods(model: TieModel, giveaways: Collection[Layer], seed: int) -> dict[str, Score]:
+def fit_others(model: TieModel, giveaways: Collection[Layer], seed: int) -> dict[str, Score]:
     """Each learns from what the default model saw. The papers' method is absent if that is too little."""
     network, target = model.network, model.target
-    methods: dict[str, Score] = {TIEFINDER: model.score}
+    methods: dict[str, Score] = {}
     if giveaways:
         methods[ABLATED] = TieModel.fit(
             without_layers(network, giveaways), target, seed, examined=False

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tiefinder.model.evaluation.methods import fit_methods
+from tiefinder.model.evaluation.methods import fit_others
 from tiefinder.model.evaluation.reach import Reach
 from tiefinder.model.evaluation.restating import Layer
-from tiefinder.model.hiding import target_adjacency
+from tiefinder.model.evaluation.result import TIEFINDER
+from tiefinder.model.hiding import TargetFacts, target_adjacency
 from tiefinder.model.kinds.features import labels_at, ties_by_kind
 from tiefinder.model.kinds.model import KindModel
 from tiefinder.model.network import Network
@@ -18,6 +19,7 @@ from tiefinder.model.ranking.candidates import promising
 from tiefinder.model.ranking.support import supported
 from tiefinder.model.recording import Recording
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.threads import side_by_side
 from tiefinder.model.tie_model import TieModel
 from tiefinder.model.training.negative_sampling import NegativeSampler
 
@@ -79,8 +81,15 @@ def run_trial(model: TieModel, truth: Truth, giveaways: Collection[Layer], seed:
     rng, reach = np.random.default_rng(seed), Reach.of(model.network, model.target, truth.testable)
     reached = reach.admits(truth.pairs)
     ties = truth.pairs[reached]
-    pairs, stands_for, is_candidate = _pairs_to_judge(model, reach, ties, rng)
-    scores = {name: score(pairs) for name, score in fit_methods(model, giveaways, seed).items()}
+
+    def judge() -> tuple[np.ndarray, ...]:
+        pairs, stands_for, is_candidate = _pairs_to_judge(model, reach, ties, rng)
+        return pairs, stands_for, is_candidate, model.score(pairs)
+
+    (pairs, stands_for, is_candidate, own), others = side_by_side(
+        [judge, lambda: fit_others(model, giveaways, seed)], TargetFacts(model.network, model.target).bulk
+    )
+    scores = {TIEFINDER: own} | {name: score(pairs) for name, score in others.items()}
     shuffled = rng.permutation(np.flatnonzero(is_candidate))
     return Trial(
         reached,

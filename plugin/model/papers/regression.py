@@ -1,7 +1,7 @@
 """Logistic regression on z-normalised features, at each of several costs."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -17,41 +17,57 @@ LEAST_SPREAD = 1e-9
 FAR_FROM_ZERO = 0.5
 
 
+@dataclass(frozen=True)
+class Normalised:
+    # The columns that vary, and their numbers among the features.
+    matrix: csr_array | np.ndarray
+    columns: np.ndarray
+    # For every feature: what was taken from it, and what it was divided by.
+    centres: np.ndarray
+    spreads: np.ndarray
+
+    @classmethod
+    def of(cls, features: csr_array | np.ndarray) -> "Normalised":
+        """The intercept has no penalty, so the fit is the same whichever columns are centred."""
+        if isinstance(features, np.ndarray):
+            centres, spreads = features.mean(axis=0), features.std(axis=0)
+            columns = np.flatnonzero(spreads > LEAST_SPREAD)
+            return cls((features - centres)[:, columns] / spreads[columns], columns, centres, spreads)
+        means, variances = mean_variance_axis(features, axis=0)
+        spreads = np.sqrt(variances)
+        columns = np.flatnonzero(spreads > LEAST_SPREAD)
+        centres = means * (np.abs(means) > FAR_FROM_ZERO * spreads)
+        centred = features - csr_array(np.ones((features.shape[0], 1))) @ csr_array(centres[None])
+        return cls(centred[:, columns] @ diags_array(1 / spreads[columns]), columns, centres, spreads)
+
+    def without(self, features: np.ndarray) -> "Normalised":
+        kept = np.flatnonzero(~np.isin(self.columns, features))
+        return replace(self, matrix=self.matrix[:, kept], columns=self.columns[kept])
+
+
 def fit_costs(
     features: csr_array, labels: np.ndarray, costs: Sequence[float], *, balanced: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights (columns by costs) and intercepts."""
-    weights, intercepts = zip(*along_costs(features, labels, costs, balanced=balanced), strict=True)
+    weights, intercepts = zip(
+        *along_costs(Normalised.of(features), labels, costs, balanced=balanced), strict=True
+    )
     return np.column_stack(weights), np.array(intercepts)
 
 
 def along_costs(
-    features: csr_array | np.ndarray, labels: np.ndarray, costs: Sequence[float], *, balanced: bool
+    features: Normalised, labels: np.ndarray, costs: Sequence[float], *, balanced: bool
 ) -> Iterator[tuple[np.ndarray, float]]:
-    """The weights and intercept at each cost, for the features as given. Each fit starts from the last.
+    """The weights and intercept at each cost, for the features as they were before they were normalised.
 
-    The intercept has no penalty, so it takes up the means, and the fit is that of z-normalised features
-    whichever columns are centred. `balanced` weighs each positive by N_neg / N_pos.
+    Each fit starts from the last. `balanced` weighs each positive by N_neg / N_pos.
     """
-    scaled, varying, centres, spread = _normalised(features)
-    positive = (~labels).sum() / labels.sum() if balanced else 1.0
+    positive, columns = (~labels).sum() / labels.sum() if balanced else 1.0, features.columns
     model = LogisticRegression(warm_start=True, max_iter=2000)
     for cost in costs:
-        weights, intercept = np.zeros(len(spread)), np.log(positive * labels.sum() / (~labels).sum())
-        if len(varying):
-            model.set_params(C=cost).fit(scaled, labels, np.where(labels, positive, 1.0))
-            weights[varying], intercept = model.coef_[0] / spread[varying], model.intercept_[0]
-        yield weights, float(intercept - weights @ centres)
-
-
-def _normalised(features: csr_array | np.ndarray) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray]:
-    """The columns that vary, and their numbers. Then what was taken from every column, and its spread."""
-    if isinstance(features, np.ndarray):
-        centres, spread = features.mean(axis=0), features.std(axis=0)
-        varying = np.flatnonzero(spread > LEAST_SPREAD)
-        return (features - centres)[:, varying] / spread[varying], varying, centres, spread
-    means, variances = mean_variance_axis(features, axis=0)
-    spread = np.sqrt(variances)
-    varying, centres = np.flatnonzero(spread > LEAST_SPREAD), means * (np.abs(means) > FAR_FROM_ZERO * spread)
-    centred = features - csr_array(np.ones((features.shape[0], 1))) @ csr_array(centres[None])
-    return centred[:, varying] @ diags_array(1 / spread[varying]), varying, centres, spread
+        weights = np.zeros(len(features.spreads))
+        intercept = np.log(positive * labels.sum() / (~labels).sum())
+        if len(columns):
+            model.set_params(C=cost).fit(features.matrix, labels, np.where(labels, positive, 1.0))
+            weights[columns], intercept = model.coef_[0] / features.spreads[columns], model.intercept_[0]
+        yield weights, float(intercept - weights @ features.centres)

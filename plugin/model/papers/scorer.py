@@ -10,7 +10,7 @@ from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence
 from tiefinder.model.papers.features import TPT, LowRank, decompose, pair_features
 from tiefinder.model.papers.imputation import impute_hidden
-from tiefinder.model.papers.regression import along_costs
+from tiefinder.model.papers.regression import Normalised, along_costs
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
 from tiefinder.model.sparse.threads import spans
@@ -58,14 +58,13 @@ def fit_scorers(
     holdings = evidence.holdings.get(ATTRIBUTES)
     attributes = csr_array((evidence.nodes, 0)) if holdings is None else matrices.pattern(holdings.rows)
     pairs, tied = _training_pairs(evidence, rng)
-    products = pair_features([TPT], pairs, whole, attributes)
-    terms = _svd_pt(whole, pairs)
+    terms, products = _svd_pt(whole, pairs), pair_features([TPT], pairs, whole, attributes)
+    features = Normalised.of(hstack([csr_array(terms), products], format="csr") if attributes.nnz else terms)
 
     def scorers(rank: int) -> Iterator[Scorer]:
-        own = terms[:, : 1 + rank]
-        features = hstack([csr_array(own), products], format="csr") if attributes.shape[1] else own
-        for weights, intercept in along_costs(features, tied, costs, balanced=True):
-            yield Scorer(whole.truncated(rank), attributes, weights, intercept)
+        beyond = np.arange(1 + rank, terms.shape[1])
+        for weights, intercept in along_costs(features.without(beyond), tied, costs, balanced=True):
+            yield Scorer(whole.truncated(rank), attributes, np.delete(weights, beyond), intercept)
 
     return {rank: scorers(rank) for rank in ranks}
 

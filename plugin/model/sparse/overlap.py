@@ -77,7 +77,7 @@ def _compare(
     order: np.ndarray, pairs: np.ndarray, held: np.ndarray, sums: np.ndarray, rarest: np.ndarray,
 ) -> None:  # fmt: skip
     """Spread the longer row out once for all its pairs and read only the shorter, so hubs cost little."""
-    spread = -1
+    spread, places = -1, np.empty(len(held) + 1, np.int32)
     for i in order:
         a, b = pairs[i, 0], pairs[i, 1]
         if a != spread:
@@ -87,16 +87,19 @@ def _compare(
             for k in range(starts[a], starts[a + 1]):
                 held[columns[k]] = values[k]
             spread = a
+        # Shared columns are gathered without a branch, which in long texts would often be mispredicted.
         count, allocation, product, first, second = 0, 0.0, 0.0, -1, -1
-        for k in range(starts[b], starts[b + 1]):
-            column = columns[k]
-            if held[column] != 0:
-                count += 1
-                allocation += weights[column]
-                product += held[column] * values[k]
+        for k in range(np.uint32(starts[b]), np.uint32(starts[b + 1])):
+            places[np.uint32(count)] = k
+            count += held[np.uint32(columns[k])] != 0
+        for k in places[:count]:
+            column = np.uint32(columns[k])
+            allocation += weights[column]
+            product += held[column] * values[k]
+            if second < 0 or holders[column] < holders[second]:
                 if first < 0 or holders[column] < holders[first]:
-                    first, second = column, first
-                elif second < 0 or holders[column] < holders[second]:
-                    second = column
+                    first, second = columns[k], first
+                else:
+                    second = columns[k]
         sums[0, i], sums[1, i], sums[2, i] = count, allocation, product
         rarest[i, 0], rarest[i, 1] = first, second

@@ -6,6 +6,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
+from math import prod
 from typing import Any, TypeVar
 
 from numba import config, njit
@@ -55,18 +56,19 @@ summing_kernel = partial(kernel, fastmath={"reassoc", "nsz"})
 
 # On a larger network one task keeps the cores busy by itself, and two at once would only take more memory.
 MOST_TIES_SIDE_BY_SIDE, TASKS_AT_ONCE = 500_000, 2
-# In a task of `side_by_side`: the tasks that are still wanted and have not ended.
-_unfinished: ContextVar[Sized | None] = ContextVar("unfinished", default=None)
+# For each `side_by_side` that a task is within: the tasks that are still wanted and have not ended.
+_unfinished: ContextVar[tuple[Sized, ...]] = ContextVar("unfinished", default=())
 
 
 def side_by_side(tasks: Sequence[Callable[[], Any]], ties: int) -> list[Any]:
     """Run tasks that also spread their own work. Each has its share of the cores until the others end."""
-    if ties > MOST_TIES_SIDE_BY_SIDE or _cores() < TASKS_AT_ONCE or _unfinished.get() is not None:
+    outer = _unfinished.get()
+    if ties > MOST_TIES_SIDE_BY_SIDE or _cores() < TASKS_AT_ONCE or any(len(each) > 1 for each in outer):
         return [task() for task in tasks]
     unfinished = set(tasks)
 
     def run(task: Callable[[], Any]) -> Any:
-        _unfinished.set(unfinished)
+        _unfinished.set((*outer, unfinished))
         result = task()
         unfinished.discard(task)
         return result
@@ -88,8 +90,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
 
 
 def _cores() -> int:
-    unfinished = _unfinished.get()
-    sharers = 1 if unfinished is None else min(len(unfinished), TASKS_AT_ONCE)
+    sharers = prod(min(len(each), TASKS_AT_ONCE) for each in _unfinished.get())
     if not sharers:
         raise CancelledError
     return int(config.NUMBA_NUM_THREADS) // sharers  # type: ignore[attr-defined, unused-ignore]
