@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 import connect
+import desk
+import formats
 import gds
 import large
 import loading
@@ -17,6 +19,8 @@ from harness import Plan
 
 ROWS = {
     "gds": gds.run,
+    "exports": survey.exports,
+    "demo": survey.demo,
     "triples": loading.triples,
     "reload": loading.reload,
     "project": loading.project,
@@ -24,7 +28,9 @@ ROWS = {
     "registry": registry.run,
     "connect": connect.run,
     "commands": survey.commands,
-    "formats": survey.formats,
+    "shapes": survey.shapes,
+    "desk": desk.run,
+    "formats": formats.run,
 }
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

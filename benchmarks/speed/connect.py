@@ -1,13 +1,10 @@
 """`connect` by name on a million people with hubs, beside Neo4j's own shortestPath."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from harness import Plan, command, fresh_workspace, report, report_alone, seconds
-from inputs import heavy_tailed, memberships, named, write_memberships, write_table, write_ties
-from registry import SYLLABLES
+from inputs import heavy_tailed, invented_names, write_named
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
@@ -25,9 +22,9 @@ PEER = (
 
 def run(plan: Plan) -> None:
     people = plan.sized(1_000_000)
-    pairs, names = heavy_tailed(people, TIES_A_PERSON * people), _names(people + 2)
+    pairs, names = heavy_tailed(people, TIES_A_PERSON * people), invented_names(people + 2)
     # Two more know only each other, so nothing joins them to the rest.
-    files = _write(plan.scratch, np.vstack([pairs, [people, people + 1]]), names)
+    files = write_named(plan.scratch, np.vstack([pairs, [people, people + 1]]), names)
     with fresh_workspace(plan, start=False) as workspace:
         load = command(workspace, "loaders", "ingest", *files)
         report_alone(f"Loading {people:,} named people and {len(pairs):,} ties", [load.seconds])
@@ -82,19 +79,3 @@ def _cases(people: int, pairs: np.ndarray, turns: int) -> dict[str, list[list[in
         "two, unjoined": [[each, people] for each in ordinary],
         "a list of ten": [[each, *some((away > 0) & (away <= 4), 9)] for each, away in around],
     }
-
-
-def _names(count: int) -> np.ndarray:
-    """All different, from 400 given names and 8,000 surnames."""
-    syllables, size = np.array(SYLLABLES, dtype=object), len(SYLLABLES)
-    numbers = np.random.default_rng(0).choice(size**5, count, replace=False)
-    a, b, c, d, e = (syllables[numbers // size**place % size] for place in range(5))
-    return pd.Series(a + b + " " + c + d + e).str.title().to_numpy(object)
-
-
-def _write(folder: Path, pairs: np.ndarray, names: np.ndarray) -> list[Path]:
-    return [
-        write_table(folder / "people.csv", id=named(np.arange(len(names))), name=names),
-        write_ties(folder / "ties.csv", pairs),
-        write_memberships(folder / "seats.csv", memberships(len(names) // 2)),
-    ]

@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+SYLLABLES = [start + end for start in ("b", "d", "k", "m", "v") for end in ("ar", "el", "in", "os")]
+
 
 def write_table(path: Path, **columns: object) -> Path:
     options = pyarrow.csv.WriteOptions(quoting_style="none")
@@ -67,3 +69,20 @@ def write_triples(path: Path, count: int) -> Path:
             )
             file.writelines(f"{subject} <{foaf}knows> <http://example.org/p{other}> .\n" for other in others)
     return path
+
+
+def invented_names(count: int) -> np.ndarray:
+    """All different, from 400 given names and 8,000 surnames."""
+    syllables, size = np.array(SYLLABLES, dtype=object), len(SYLLABLES)
+    numbers = np.random.default_rng(0).choice(size**5, count, replace=False)
+    a, b, c, d, e = (syllables[numbers // size**place % size] for place in range(5))
+    return pd.Series(a + b + " " + c + d + e).str.title().to_numpy(object)
+
+
+def write_named(folder: Path, pairs: np.ndarray, names: np.ndarray) -> list[Path]:
+    """The people, their ties, and half as many memberships."""
+    return [
+        write_table(folder / "people.csv", id=named(np.arange(len(names))), name=names),
+        write_ties(folder / "ties.csv", pairs),
+        write_memberships(folder / "seats.csv", memberships(len(names) // 2)),
+    ]

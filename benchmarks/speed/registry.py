@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import Plan, command, fresh_workspace, report_alone
+from inputs import SYLLABLES
 
 COMPANIES, OFFICERS, ADDRESSES, AGENTS = 810_000, 770_000, 395_000, 25_000
 SEATS, OWNED, HOMES = 1_500_000, 50_000, 480_000
@@ -12,7 +13,6 @@ SEATS, OWNED, HOMES = 1_500_000, 50_000, 480_000
 LARGEST_AGENTS = (40_000, 40_000, 20_000, 10_000, 5000)
 # Most officers, companies and addresses keep to circles of about this many companies.
 CIRCLE = 8
-SYLLABLES = [start + end for start in ("b", "d", "k", "m", "v") for end in ("ar", "el", "in", "os")]
 COUNTRIES = [(f"{each.title()}land", f"X{each[:2].upper()}") for each in SYLLABLES]
 LEAK = {
     "sourceID": "Invented Papers",

@@ -1,147 +1,196 @@
-"""Every command on awkward shapes, and every format, each at one size and at ten times that."""
+"""Every command and `Workspace` method, at a usual size and at ten times that."""
 
-import json
-from collections.abc import Callable
-from itertools import combinations
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import networkx as nx
+import desk
 import numpy as np
-import pandas as pd
-import pyoxigraph
-from harness import Plan, command, empty, fresh_workspace, report, seconds
-from inputs import heavy_tailed, named, write_table, write_ties, write_triples
+from harness import (
+    COMMAND,
+    DATA,
+    Plan,
+    command,
+    empty,
+    fresh_workspace,
+    report,
+    report_alone,
+    seconds,
+    watched,
+)
+from inputs import distinct, heavy_tailed, invented_names, write_table, write_ties
+from scipy.io import loadmat
+from shapes import AWKWARD, CASES, Shape, hub
 
-from tiefinder import TiePredictor, Workspace
-from tiefinder.loaders.reading import read_source
-from tiefinder.model.sparse import matrices
+from tiefinder import Workspace
+from tiefinder.settings import SETTINGS_FILE
 
 USUAL_PEOPLE = 2_000
-USUAL_TIES = 20_000
+LISTED = 100
+HEAVIEST = ("loaders ingest", "score", "evaluate", "leads --output .xlsx", "leads --output .gexf")
 
 
-def _hub(people: int) -> tuple[np.ndarray, dict[str, object]]:
-    spokes = np.column_stack([np.full(people, people), np.arange(people)])
-    return np.concatenate([spokes, heavy_tailed(people, 2 * people)]), {}
+class Step(NamedTuple):
+    name: str
+    arguments: list[Any]
+    method: Callable[[], object]
 
 
-def _cliques(people: int, size: int = 50) -> tuple[np.ndarray, dict[str, object]]:
-    one = np.array(list(combinations(range(size), 2)))
-    pairs = np.concatenate([one + start for start in range(0, people, size)])
-    return pairs[np.random.default_rng(0).random(len(pairs)) < 0.9], {}
-
-
-def _wide(people: int) -> tuple[np.ndarray, dict[str, object]]:
-    rng = np.random.default_rng(0)
-    return heavy_tailed(people, 5 * people), {
-        f"trait{at}": named(rng.integers(0, 20, people), "v") for at in range(100)
-    }
-
-
-def _biographies(people: int) -> tuple[np.ndarray, dict[str, object]]:
-    rng = np.random.default_rng(0)
-    words = np.array(["".join(rng.choice(list("bdfgklmnprstvaeiou"), 7)) for _ in range(20_000)])
-    texts = [" ".join(words[rng.zipf(1.2, 500) % len(words)]) for _ in range(people)]
-    return heavy_tailed(people, 5 * people), {"biography": texts}
-
-
-SHAPES: dict[str, Callable[[int], tuple[np.ndarray, dict[str, object]]]] = {
-    "one huge hub": _hub,
-    "dense cliques": _cliques,
-    "small components": lambda people: _cliques(people, 4),
-    "100 attributes": _wide,
-    "500-word biographies": _biographies,
-}
+def step(name: str, method: Callable[..., object], *given: Any, **options: Any) -> Step:
+    """The command takes the method's values: the options' after its name, which ends with their flag."""
+    values = [each for each in options.values() if each is not True]
+    words = [word for word in name.split() if not word.startswith(".")]
+    return Step(name, [*words, *values, *given], partial(method, *given, **options))
 
 
 def commands(plan: Plan) -> None:
+    """Each door in turn gets a new workspace, so that neither finds the other's work done."""
+    people = plan.sized(USUAL_PEOPLE)
+    cases = {name: partial(_steps, plan, shape) for name, shape in CASES.items()}
+    for name, steps in (cases | {"a graph of the user's own": _mapped_steps}).items():
+        for door in ("command", "method"):
+            times = []
+            for size in (people, 10 * people):
+                with fresh_workspace(plan) as workspace:
+                    times.append(_timed(workspace, door, steps(workspace, size, door)))
+            _report(f"as a {door}, {name}, {10 * people:,} people", *times)
+
+
+def shapes(plan: Plan) -> None:
+    """The heaviest commands, on graphs that are awkward for them."""
     people = plan.sized(USUAL_PEOPLE)
     with fresh_workspace(plan) as workspace:
-        _time_commands(plan, workspace, *_hub(people))  # warms the server up
-        for shape, make in SHAPES.items():
-            usual, tenfold = (_time_commands(plan, workspace, *make(size)) for size in (people, 10 * people))
-            for name in usual:
-                report(f"{name}, {shape}, {10 * people:,} people", [tenfold[name]], "a tenth", [usual[name]])
+
+        def times(shape: Shape, size: int) -> dict[str, float]:
+            empty(workspace)
+            steps = _steps(plan, shape, workspace, size, "command")
+            heaviest = (each for each in steps if each.name in HEAVIEST)
+            return _timed(workspace, "command", islice(heaviest, len(HEAVIEST)))
+
+        times(hub, people)  # warms the server up
+        for name, shape in AWKWARD.items():
+            _report(f"{name}, {10 * people:,} people", times(shape, people), times(shape, 10 * people))
 
 
-def _time_commands(
-    plan: Plan, workspace: Workspace, pairs: np.ndarray, values: dict[str, object]
-) -> dict[str, float]:
-    empty(workspace)
-    people, folder = int(pairs.max()) + 1, plan.scratch
-    files = [write_ties(folder / "ties.csv", pairs)]
-    if values:
-        files.append(
-            write_table(
-                folder / "people.csv", id=named(np.arange(len(next(iter(values.values()))))), **values
-            )
-        )  # type: ignore[arg-type]
-    times = {"ingest": command(workspace, "loaders", "ingest", *files).seconds}
-    times["score"] = command(workspace, "score").seconds
-    lead = workspace.leads(limit=1).iloc[0]
-    for name, arguments in {
-        "leads": ["leads", "--person", lead["a_id"]],
-        "explain": ["explain", lead["a_id"], lead["b_id"]],
-        "review": ["review", "confirm", lead["a_id"], lead["b_id"]],
-        "export to xlsx": ["leads", "--output", folder / "leads.xlsx"],
-        "export to GEXF": ["leads", "--output", folder / "leads.gexf"],
-        "report": ["report", "--output", folder / "report.html"],
-        "audit": ["audit"],
-        "evaluate": ["evaluate"],
-        "schedule --once, changed": ["schedule", "--once"],
-        "runs diff": ["runs", "diff"],
-    }.items():
-        times[name] = command(workspace, *arguments).seconds
-    times["Workspace.score"] = seconds(workspace.score)
-    times["TiePredictor"] = seconds(lambda: TiePredictor().fit(matrices.symmetric(pairs, people)).top(100))
-    times["remove"] = command(workspace, "loaders", "remove", "ties.csv").seconds
-    return times
+def exports(plan: Plan) -> None:
+    matrix = loadmat(DATA / "link-prediction" / "arxiv.mat")["net"].tocoo()
+    pairs = distinct(np.column_stack([matrix.row, matrix.col]), np.random.default_rng(0))
+    scores, times = [], {suffix: [] for suffix in ("xlsx", "gexf", "graphml", "csv")}
+    with fresh_workspace(plan) as workspace:
+        workspace.ingest(write_ties(plan.scratch / "arxiv.csv", pairs))
+        for _ in range(plan.repeats + 1):
+            workspace.clean()
+            scores.append(command(workspace, "score").seconds)
+            for suffix, figures in times.items():
+                figures.append(
+                    command(workspace, "leads", "--output", plan.scratch / f"all.{suffix}").seconds
+                )
+        count = len(workspace.leads())
+    for suffix, figures in times.items():
+        report(f"All {count:,} leads of arxiv to {suffix}", figures[1:], "their score", scores[1:])
 
 
-def formats(plan: Plan) -> None:
-    """Reading alone: writing to Neo4j costs the same for every format."""
-    ties = plan.sized(USUAL_TIES)
-    usual, tenfold = (_write_formats(plan.scratch / str(size), size) for size in (ties, 10 * ties))
-    for small, big in zip(usual, tenfold, strict=True):
-        read_source(small)
-        times = [[seconds(read_source, file) for _ in range(plan.repeats)] for file in (big, small)]
-        report(f"Reading {big.name}, {10 * ties:,} ties or triples", times[0], "a tenth", times[1])
+def demo(plan: Plan) -> None:
+    """With Neo4j downloaded, but no kernel compiled."""
+    times = []
+    for _ in range(plan.repeats):
+        folder = Path(tempfile.mkdtemp(dir=plan.scratch))
+        arguments = [*COMMAND, "demo", "--workspace", folder / "demo"]
+        try:
+            times.append(watched(arguments, {"NUMBA_CACHE_DIR": str(folder / "kernels")}).seconds)
+        finally:
+            Workspace(folder / "demo").db_stop()
+    report_alone("The first demo", times)
 
 
-def _write_formats(folder: Path, ties: int) -> list[Path]:
-    folder.mkdir()
-    table = pd.read_csv(write_ties(folder / "ties.csv", heavy_tailed(ties // 5, ties)))
-    table.to_excel(folder / "ties.xlsx", index=False)
-    table.to_parquet(folder / "ties.parquet")
-    graph = nx.from_pandas_edgelist(table)
-    for suffix, write in {
-        "graphml": nx.write_graphml,
-        "gexf": nx.write_gexf,
-        "gml": nx.write_gml,
-        "net": nx.write_pajek,
-    }.items():
-        write(graph, folder / f"ties.{suffix}")
-    lines = [
-        f"dl n={len(graph)} format=edgelist1",
-        "labels embedded",
-        "data:",
-        *(f"{a} {b}" for a, b in graph.edges),
-    ]
-    (folder / "ties.dl").write_text("\n".join(lines) + "\n")
-    entities = [{"id": person, "schema": "Person", "properties": {"name": [person]}} for person in graph]
-    entities += [
-        {"id": f"{a}-{b}", "schema": "Associate", "properties": {"person": [a], "associate": [b]}}
-        for a, b in graph.edges
-    ]
-    (folder / "followthemoney.jsonl").write_text("".join(json.dumps(entity) + "\n" for entity in entities))
-    (folder / "dynetml.xml").write_text(
-        '<DynamicNetwork><MetaNetwork><nodes><nodeclass type="agent" id="agent">'
-        + "".join(f'<node id="{person}"/>' for person in graph)
-        + '</nodeclass></nodes><networks><network sourceType="agent" targetType="agent" id="ties">'
-        + "".join(f'<link source="{a}" target="{b}"/>' for a, b in graph.edges)
-        + "</network></networks></MetaNetwork></DynamicNetwork>"
+def _timed(workspace: Workspace, door: str, steps: Iterator[Step]) -> dict[str, float]:
+    return {
+        step.name: command(workspace, *step.arguments).seconds if door == "command" else seconds(step.method)
+        for step in steps
+    }
+
+
+def _report(where: str, usual: dict[str, float], tenfold: dict[str, float]) -> None:
+    for name in usual:
+        report(f"{name}, {where}", [tenfold[name]], "a tenth", [usual[name]])
+
+
+def _steps(plan: Plan, shape: Shape, workspace: Workspace, people: int, door: str) -> Iterator[Step]:
+    """In an order in which each has something to work on. Each is run before the next is made."""
+    folder = Path(tempfile.mkdtemp(dir=plan.scratch))
+
+    files = shape(folder, people)
+    yield step("loaders ingest", workspace.ingest, *files)
+    yield step("project", workspace.project)
+    yield step("score", workspace.score)
+    leads = workspace.leads(limit=LISTED)
+    (a, b), (c, d) = leads[["a_key", "b_key"]].iloc[[0, -1]].to_numpy()
+    pairs = folder / "pairs.csv"
+    leads[["a_id", "b_id"]].to_csv(pairs, index=False)
+    listed = write_table(folder / "list.csv", name=leads["a_name"].drop_duplicates().tolist())
+    yield step("leads", partial(workspace.leads, limit=20))
+    yield step("explain", workspace.explain, a, b)
+    for suffix in ("csv", "xlsx", "gexf"):
+        yield step(f"leads --output .{suffix}", workspace.leads, output=folder / f"leads.{suffix}")
+    yield step("report --output", workspace.report, output=folder / "report.html")
+    yield step("evaluate", workspace.evaluate)
+    yield step("score --no-write --pairs", partial(workspace.score, write=False), pairs=pairs)
+    yield step("score --no-write --method paper", partial(workspace.score, write=False, method="paper"))
+    yield step("match", workspace.match)
+    yield step("match --against", workspace.match, against=listed)
+    yield step("connect", workspace.connect, a, d)
+    yield step("audit", workspace.audit)
+    yield step("query", workspace.query, "MATCH (p:Person) RETURN p.name LIMIT 1000")
+    yield step("loaders list", workspace.sources)
+    yield step("review confirm", partial(workspace.review, "confirm"), a, b)
+    yield step("review list", workspace.verdicts)
+    yield step("review history", workspace.review_history)
+    yield step("schedule --once", workspace.schedule, once=True)
+    yield step("runs list", workspace.runs)
+    yield step("runs show", workspace.runs_show)
+    yield step("runs diff", workspace.runs_diff)
+    yield step("runs status", workspace.runs_status)
+    if door == "command":
+        desk.time_requests(workspace, f"{shape.__name__}, {people:,} people", turns=5)
+    else:
+        yield step("subgraph", partial(workspace.subgraph, limit=LISTED))
+    if shape is CASES["call log"]:
+        yield step("score --next", workspace.score, next="30d")
+    yield step("review same", partial(workspace.review, "same"), c, d)
+    yield step("review undo", partial(workspace.review, "undo"), c, d)
+    yield step("review mute", partial(workspace.review, "mute"), c)
+    yield step("db status", workspace.db_status)
+    yield step("db backup", workspace.db_backup, folder / "backup.zip")
+    yield step("db restore --overwrite", workspace.db_restore, folder / "backup.zip", overwrite=True)
+    yield step("db stop", workspace.db_stop)
+    yield step("db start", workspace.db_start)
+    yield step("erase --yes", workspace.erase, a, agree=True)
+    yield step("clean", workspace.clean)
+    yield step("loaders remove", workspace.remove, workspace.sources()["source"].iloc[-1])
+    shutil.rmtree(folder)
+
+
+def _mapped_steps(workspace: Workspace, people: int, door: str) -> Iterator[Step]:
+    names, write = invented_names(people), partial(workspace.query, write=True)
+    write("CREATE CONSTRAINT FOR (p:Customer) REQUIRE p.number IS UNIQUE")
+    write(
+        "UNWIND range(0, size($names) - 1) AS at CREATE (:Customer {number: at, name: $names[at]})",
+        {"names": names.tolist()},
     )
-    triples = write_triples(folder / "people.nt", ties)
-    for suffix in ("ttl", "rdf", "jsonld"):
-        pyoxigraph.serialize(pyoxigraph.parse(path=triples), folder / f"people.{suffix}")
-    return sorted(folder.iterdir())
+    write(
+        "UNWIND $pairs AS pair MATCH (a:Customer {number: pair[0]}), (b:Customer {number: pair[1]}) "
+        "CREATE (a)-[:KNOWS]->(b)",
+        {"pairs": heavy_tailed(people, 5 * people).tolist()},
+    )
+    yield step("init", workspace.init)
+    settings = workspace.home.folder / SETTINGS_FILE
+    settings.write_text(settings.read_text().replace("write = false", "write = true"))
+    yield step("score", workspace.score)
+    yield step("leads", partial(workspace.leads, limit=20))
+    yield step("connect", workspace.connect, *names[:2])
+    yield step("schedule --once", workspace.schedule, once=True)
+    yield step("clean", workspace.clean)
