@@ -11,6 +11,7 @@ import waitress
 from waitress import wasyncore
 
 from tiefinder.errors import InputError
+from tiefinder.graph.browse.name_index import is_large
 from tiefinder.jobs.desk.session import Session
 from tiefinder.jobs.workspace import Workspace
 from tiefinder.progress import notice
@@ -25,14 +26,15 @@ LARGEST_BODY = 2**20
 class Page:
     """The running page. `url` holds its token."""
 
-    def __init__(self, workspace: Workspace, listener: socket.socket) -> None:
+    def __init__(self, workspace: Workspace, listener: socket.socket, warms_up: bool) -> None:
         self.port: int = listener.getsockname()[1]
         self._access = Access(self.port)
         self.token = self._access.token
         self.url = self._address(self.token)
         self._channels: dict[int, Any] = {}
+        session = Session(workspace)
         self._server = waitress.create_server(
-            create_app(Session(workspace), self._access),
+            create_app(session, self._access),
             self._channels,
             sockets=[listener],
             threads=THREADS,
@@ -41,6 +43,8 @@ class Page:
         )
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
+        self._warming = threading.Thread(target=session.warm_up if warms_up else None, daemon=True)
+        self._warming.start()
 
     def __enter__(self) -> Self:
         return self
@@ -65,6 +69,7 @@ class Page:
             # Only the server's own thread may close its sockets.
             self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
             self._thread.join()
+            self._warming.join()
 
     def _address(self, secret: str) -> str:
         return f"http://{LOOPBACK}:{self.port}/?token={secret}"
@@ -74,7 +79,8 @@ def serve(workspace: Workspace, port: int = 0) -> Page:
     """Start the page and return at once. Port 0 is any free one."""
     if not 0 <= port <= 65535:
         raise InputError(f"A port is a number from 1 to 65535, not {port}.")
-    workspace.context()  # a database that cannot be reached is reported here, not in the browser
+    context = workspace.context()  # an unreachable database is reported here, not in the browser
+    warms_up = is_large(context.store, context.layout)
     # Waitress warns whenever a request has to wait its turn.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
@@ -83,4 +89,4 @@ def serve(workspace: Workspace, port: int = 0) -> Page:
         raise InputError(
             f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Leave out --port for a free one."
         ) from error
-    return Page(workspace, listener)
+    return Page(workspace, listener, warms_up)

@@ -1,7 +1,7 @@
 """Reading from the graph those whom a text may mean. `Directory` says which of them it does mean."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from string import ascii_lowercase, digits
 
@@ -106,9 +106,19 @@ def directory_of(store: Store, layout: Layout, keys: Collection[str]) -> Directo
     return _directory([*rows], {})
 
 
-def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
-    """For many texts at once. It has all the aliases, even where it does not list `everyone`."""
-    (columns,) = store.read(statement("browse/lookup/named", **_naming(store, layout)), everyone=everyone)
+def read_directory(store: Store, layout: Layout) -> Directory:
+    """Of everyone, for many texts at once."""
+    return _named(store, layout, f"{layout.key('n')} IS NOT NULL")
+
+
+def other_names_of(store: Store, layout: Layout, keys: Collection[str]) -> Mapping[str, Sequence[str]]:
+    """By key, with the ids of the records that were merged into it."""
+    which = f"{layout.key('n')} IN $keys AND {_naming(store, layout)['aliases']} <> []"
+    return _named(store, layout, which, keys=list(keys)).aliases
+
+
+def _named(store: Store, layout: Layout, which: str, **given: object) -> Directory:
+    (columns,) = store.read(statement("browse/lookup/named", which=which, **_naming(store, layout)), **given)
     homes = _homes(store, layout)
     rows = [row for row in zip(*columns, strict=True) if row[1] not in homes]
     return _directory(rows, _merged_ids(layout, homes))

@@ -45,3 +45,15 @@ def ends(layout: Layout) -> dict[str, str]:
     """The Cypher for the key, id and name of nodes `a` and `b`."""
     fields = {"key": layout.key, "id": layout.id, "name": layout.name}
     return {f"{node}_{field}": spell(node) for node in "ab" for field, spell in fields.items()}
+
+
+def standing_ranks(store: Store, layout: Layout) -> dict[str, list[int]]:
+    """By job, the ranks of the leads that are still in the graph. It is far quicker than reading them."""
+    query = statement("publish/leads/ranks", predicted=quoted(layout.prediction_type))
+    return {row["job"]: row["ranks"] for row in read_between_commits(store, query)}
+
+
+def contested_leads(store: Store, layout: Layout) -> set[tuple[str, int]]:
+    """The job and rank of each that a match flags or hides."""
+    query = statement("publish/leads/contested", predicted=quoted(layout.prediction_type))
+    return {(job, rank) for job, rank in store.read(query)}

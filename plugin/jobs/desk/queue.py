@@ -95,8 +95,8 @@ def as_table(leads: pd.DataFrame, aliases: Mapping[str, Sequence[str]] | None = 
     marks = namesake_marks(dict.fromkeys(zip(chain(*keys), chain(*ids), chain(*names), strict=True)))
     typed_id = cache(_typed_id)
     pairs = map(pair_name, zip(*keys, strict=True))
-    absent = {name: None for name in _OF_GUESSES if name not in leads}
-    return leads.assign(**absent)[[*_SHOWN, *_IDS, *_OF_GUESSES]].assign(
+    absent = {name: None for name in (*_OF_GUESSES, "rank") if name not in leads}
+    return leads.assign(**absent)[[*_SHOWN, *_IDS, *_OF_GUESSES, "rank"]].assign(
         pair=pd.array(list(pairs), dtype="string[pyarrow]"),
         words=pd.array(list(map(" ".join, zip(*ends, strict=True))), dtype="string[pyarrow]"),
         a_typed=pd.array(list(map(typed_id, ids[0])), dtype="string[pyarrow]"),

@@ -5,14 +5,15 @@ import secrets
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from tiefinder.errors import StoreError
-from tiefinder.graph.browse.lookup import entities_by_key, read_directory
+from tiefinder.errors import StoreError, TiefinderError
+from tiefinder.graph.browse.lookup import entities_by_key, other_names_of
 from tiefinder.graph.publish.matches import matched_state, read_matches
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.graph.setup import is_read_only
@@ -21,28 +22,18 @@ from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.entities import describe_entity, entity_of
 from tiefinder.jobs.desk.matches import Decided, list_matches, match_rows, match_table, open_matches, proposal
 from tiefinder.jobs.desk.notes import mark_noted
-from tiefinder.jobs.desk.queue import Filters, Listing, as_table, list_leads, with_guess_rows
+from tiefinder.jobs.desk.pairs import describe_pair, score_terms
+from tiefinder.jobs.desk.published import PublishedLeads
+from tiefinder.jobs.desk.queue import Filters, Listing, list_leads
 from tiefinder.jobs.desk.records import compare_records, merged_records
 from tiefinder.jobs.desk.ties import known_ties
 from tiefinder.jobs.home import DEFAULT_WORKSPACE
-from tiefinder.jobs.leads.leads import find_leads
 from tiefinder.jobs.leads.review import scored_verdicts
 from tiefinder.jobs.leads.track_record import expectation
-from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.workspace import Workspace
 from tiefinder.shell import command_line
 
 LISTINGS_KEPT = 12
-
-
-@dataclass(frozen=True)
-class _Published:
-    # The runs, sources, settings and counts that it was read under. Loading, too, can merge or remove leads.
-    basis: tuple[Any, ...]
-    edition: str
-    table: pd.DataFrame
-    kinds: list[str]
-    out_of_date: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,20 +49,30 @@ class Session:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._published: _Published | None = None
+        self._published = PublishedLeads()
         self._matches: _Proposed | None = None
         self._listings: dict[tuple[str, Filters], tuple[str, Listing]] = {}
-        self._reading, self._matching, self._listing = (threading.Lock() for _ in range(3))
+        self._matching, self._listing = threading.Lock(), threading.Lock()
+
+    def warm_up(self) -> None:
+        """Ask for the best lead before the page does. Neo4j plans a query when it first runs it."""
+        with suppress(TiefinderError):  # the page is told when it asks
+            context = self.workspace.context()
+            for lead in self.queue(Filters())["leads"][:1]:
+                pair = lead["a_key"], lead["b_key"], lead["job"]
+                describe_pair(context, *pair)
+                score_terms(context, *pair)
+                self.person(lead["a_key"])
 
     def overview(self) -> dict[str, Any]:
         context = self.workspace.context()
-        published, verdicts = self._current(context), context.verdicts().values()
+        published, verdicts = self._published.current(context), context.verdicts().values()
         return standing(context) | {
             "edition": published.edition,
             "leads": int(published.table["fellows"].isna().sum()),
-            "scored": bool(published.basis[0]),
+            "scored": bool(published.basis.runs),
             "all_new": bool(published.table["new"].all()),
-            "kinds": sorted({*published.kinds, *(each.kind for each in verdicts)}),
+            "kinds": sorted({*published.table["kind"].unique(), *(each.kind for each in verdicts)}),
             "verdicts": Counter(each.verdict for each in verdicts),
             "out_of_date": published.out_of_date,
         }
@@ -95,7 +96,7 @@ class Session:
         verdicts, was_kept = context.verdicts(), (listing, filters) in self._listings
 
         def anew() -> tuple[str, Listing]:
-            published = self._current(context)
+            published = self._published.current(context)
             judged = verdicts if filters.verdict == "none" else scored_verdicts(context)
             return published.edition, list_leads(published.table, judged, filters)
 
@@ -154,7 +155,7 @@ class Session:
         context = self.workspace.context()
         decided, verdicts = Decided(context), context.verdicts()
         entity = entity_of(context, decided.home(key))
-        leads = list_leads(self._current(context).table, verdicts, Filters(person=entity.key))
+        leads = list_leads(self._published.current(context).table, verdicts, Filters(person=entity.key))
         return describe_entity(context, entity) | {
             "ties": known_ties(context, entity.key),
             "leads": leads.page(1, verdicts),
@@ -186,29 +187,11 @@ class Session:
         with self._matching:
             kept = self._matches
             if kept is None or kept.edition != edition or not kept.verdicts <= verdicts:
-                aliases = read_directory(context.store, context.layout, everyone=False).aliases
-                table = match_table(read_matches(context.store, context.layout), aliases)
+                found = read_matches(context.store, context.layout)
+                keys = {*found["a_key"], *found["b_key"]}
+                table = match_table(found, other_names_of(context.store, context.layout, keys))
                 kept = self._matches = _Proposed(edition, verdicts, table)
             return kept.table
-
-    def _current(self, context: Context) -> _Published:
-        with self._reading:
-            runs = [run.id for run in current_runs(stored_runs(context.store.read)).values()]
-            basis = (runs, context.sources(), context.settings, GraphState(context).counts)
-            if self._published is None or self._published.basis != basis:
-                leads = find_leads(context, rejected=True)
-                stale, leads.attrs = leads.attrs["out_of_date"], {}
-                aliases = read_directory(context.store, context.layout, everyone=False).aliases
-                table = as_table(with_guess_rows(context.layout, leads), aliases)
-                # On a graph that others keep adding to, the queue is announced as new only if it is.
-                same = (
-                    self._published
-                    and self._published.basis[0] == runs
-                    and table.equals(self._published.table)
-                )
-                edition = self._published.edition if self._published and same else secrets.token_hex(8)
-                self._published = _Published(basis, edition, table, list(table["kind"].unique()), stale)
-            return self._published
 
 
 def standing(context: Context) -> dict[str, Any]:
