@@ -95,9 +95,11 @@ def explain(
     a: Person, b: Person, job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
     """Show why any pair has its score. Gives each term of the score, and the facts behind it."""
+    do_without_pandas()
+    from tiefinder.jobs.leads import explain as explaining
     from tiefinder.jobs.leads.track_record import band_sentence
 
-    found = open_loaded(workspace).explain(a, b, job=job)
+    found = explaining.explain(open_loaded(workspace).context(), a, b, job)
     if as_json:
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")

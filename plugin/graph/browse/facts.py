@@ -1,12 +1,13 @@
 """What is recorded between two nodes: each fact with its role, dates and place. Never a lead or a match."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from tiefinder.cypher import quoted, statement
+from tiefinder.deferred import pd
 from tiefinder.graph.browse.fact import Basis, Fact
 from tiefinder.graph.browse.fact_words import place_words, plain, role_and_phrase, statement_words
 from tiefinder.graph.client.store import Store

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import msgspec
@@ -44,6 +45,12 @@ class Guess(msgspec.Struct, frozen=True, array_like=True):
 @lru_cache(maxsize=1 << 16)
 def unpacked(text: str) -> Guess:
     return msgspec.json.decode(text, type=Guess)
+
+
+def either_way(packed: Iterable[str | None]) -> list[str]:
+    """These guesses as any of their pairs has them, be the person its first or its second."""
+    guesses = map(unpacked, filter(None, set(packed)))
+    return [msgspec.structs.replace(each, is_first=end).packed() for each in guesses for end in (True, False)]
 
 
 def guessed_pairs(leads: AnyLeads) -> list[tuple[str, str] | None]:

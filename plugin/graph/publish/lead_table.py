@@ -16,7 +16,7 @@ _OPTIONAL = ("guess", "guess_key", "verdict", "note", "ties")
 class LeadTable:
     """It is read as a DataFrame is, by `len`, `in`, `[name]` and `attrs`, so a function can take either."""
 
-    # `first_seen` is in seconds since 1970.
+    # `first_seen` is in seconds since 1970, and a time in the `frame`.
     arrays: dict[str, np.ndarray]
     attrs: dict[str, Any] = field(default_factory=dict)
 
@@ -46,7 +46,7 @@ class LeadTable:
         frame = pd.DataFrame(
             {name: pd.Series(self[name], dtype=object) if name in _OPTIONAL else self[name] for name in self}
         )
-        frame["first_seen"] = pd.to_datetime(frame["first_seen"].astype("int64"), unit="s", utc=True)
+        frame["first_seen"] = pd.to_datetime(self["first_seen"].astype("int64"), unit="s", utc=True)
         frame.attrs = self.attrs
         return frame
 

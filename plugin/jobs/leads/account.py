@@ -22,9 +22,9 @@ from tiefinder.jobs.leads import doubts
 from tiefinder.jobs.leads.doubts import isolated
 from tiefinder.jobs.leads.guesses import shared_verdict, typical_of
 from tiefinder.jobs.leads.named import Route, Stated, named_attributes, named_routes
-from tiefinder.model.attributes.fairness import is_sensitive_group
+from tiefinder.model.attributes.by_name import is_sensitive_group
 from tiefinder.model.explain.explanation import Term
-from tiefinder.model.features.chains import HUB_BOUNDS, HUB_SHARE
+from tiefinder.model.hubs import HUB_BOUNDS, HUB_SHARE
 
 # Of the routes that the reason does not name.
 MOST_OTHERS = 3

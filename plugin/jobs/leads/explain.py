@@ -1,12 +1,12 @@
 """`explain`: the score of any pair, term by term, with the recorded facts behind it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, fields
+from importlib import import_module
 from typing import Any
 
-import numpy as np
-import pandas as pd
-import pyarrow.compute as pc
-
+from tiefinder.deferred import pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.facts import fact_table
 from tiefinder.graph.browse.lookup import Entity
@@ -14,14 +14,15 @@ from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.account import Account, account_of
-from tiefinder.jobs.leads.review import leads_of_pair, pair_to_explain
+from tiefinder.jobs.leads.review import pair_leads, pair_to_explain
 from tiefinder.jobs.leads.track_record import band_of
-from tiefinder.jobs.score.fitted import Fitted
+from tiefinder.jobs.meanwhile import meanwhile
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.model_files import kept_runs
-from tiefinder.jobs.score.recall import Support, load_model, still_recorded
-from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.loaders.vocabulary import kind_name
+
+# All that a pair's account takes from its lead.
+_ACCOUNTED = ("kind", "score", "why", "same_person")
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,20 @@ class Explained:
 
 
 def explain(context: Context, a: str, b: str, job: str | None = None) -> Explained:
-    first, second = pair_to_explain(context, a, b, job)
-    record = _choose_run(context, first, second, job)
-    fitted = load_model(context, record)
-    pair = np.array([_numbers(fitted, first, second, record)])
-    found = fitted.ties.explain(*pair[0].tolist())
-    sameness = Sameness.read(context, first.node)
-    lead = fitted.describe(pair, np.array([found.score]), [found.why], sameness).iloc[0]
-    state = GraphState(context)
-    support = still_recorded(
-        context, record, state.unseen_losses(record), Support.of(fitted, found), (first, second), lead["why"]
-    )
-    account = account_of(context, first, second, lead.to_dict()).with_terms(found.terms)
+    # The model's libraries take as long to import as the graph does to answer, so the two go side by side.
+    with meanwhile(_import_model):
+        first, second = pair_to_explain(context, a, b, job)
+        leads, state = pair_leads(context, first, second), GraphState(context)
+        runs = _runs_to_try(context, leads, job)
+        published = next((each for each in leads if each["run"] == runs[0].id), {})
+        account = account_of(context, first, second, published) if published else None
+        warnings = {each.id: state.out_of_date(each) for each in runs}
+    from tiefinder.jobs.leads.rescoring import rescore
+
+    record, found, lead, support = rescore(state, runs, first, second)
+    if account is None or any(published[name] != lead[name] for name in _ACCOUNTED):
+        account = account_of(context, first, second, lead)
+    account = account.with_terms(found.terms)
     return Explained(
         first,
         second,
@@ -89,59 +92,38 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
         paths=[list(path.values()) for path in support.paths],
         facts=fact_table(account.facts),
         band=band_of(record.quality, found.score),
-        verdict=context.verdicts().get(frozenset((first.key, second.key))),
-        out_of_date=state.out_of_date(record),
+        verdict=account.verdict,
+        out_of_date=warnings[record.id],
         account=account,
     )
 
 
 def with_terms(context: Context, account: Account, job: str) -> Account:
     """With the terms of its score, if this workspace still has the model."""
+    from tiefinder.jobs.leads.rescoring import terms_of
+
     try:
-        record = _choose_run(context, account.a, account.b, job)
-        fitted = load_model(context, record)
-        return account.with_terms(fitted.ties.explain(*_numbers(fitted, account.a, account.b, record)).terms)
+        runs = _runs_to_try(context, pair_leads(context, account.a, account.b), job)
+        return account.with_terms(terms_of(context, runs, account.a, account.b))
     except InputError:
         return account
 
 
-def _choose_run(context: Context, first: Entity, second: Entity, job: str | None) -> RunRecord:
-    """The first that can score the pair: one that made it a lead, the default job's, or the latest."""
+def _import_model() -> None:
+    import_module("tiefinder.jobs.leads.rescoring")
+    import_module("tiefinder.model.sparse.threads").start_runtime()
+
+
+def _runs_to_try(context: Context, leads: list[dict[str, Any]], job: str | None) -> list[RunRecord]:
+    """First those that made a pair's `leads`, then the default job's, then the latest."""
     kept = kept_runs(context.home.models)
     runs = {each.job: each for each in reversed(kept) if each.outcome == "previewed"}
     runs |= current_runs(stored_runs(context.store.read))
     if not runs:
         raise InputError("Nothing has been scored yet. Run `tiefinder score` first.")
     latest = sorted(runs, key=lambda name: (name == "any", runs[name].started), reverse=True)
-    choices = [*leads_of_pair(context, first, second)["job"], *latest]
-    choices = [
-        name for name in choices if name in runs and (job is None or kind_name(name) == kind_name(job))
-    ]
+    names = dict.fromkeys([*(each["job"] for each in leads), *latest])
+    choices = [name for name in names if name in runs and (job is None or kind_name(name) == kind_name(job))]
     if not choices:
         raise InputError(f"The job {job!r} has not been scored. Those that have: {', '.join(runs)}.")
-    fitting = (name for name in choices if _has_pair(load_model(context, runs[name]), second))
-    return runs[next(fitting, choices[0])]
-
-
-def _has_pair(fitted: Fitted, second: Entity) -> bool:
-    return bool(pc.index(fitted.keys_of(fitted.ties.target.membership), second.key).as_py() >= 0)
-
-
-def _numbers(fitted: Fitted, first: Entity, second: Entity, record: RunRecord) -> tuple[int, int]:
-    relation = fitted.ties.target.membership
-    return _number(fitted, None, first, record), _number(fitted, relation, second, record)
-
-
-def _number(fitted: Fitted, relation: str | None, entity: Entity, record: RunRecord) -> int:
-    number = int(pc.index(fitted.keys_of(relation), entity.key).as_py())
-    if number < 0:
-        among = f"the groups of {relation}" if relation else "the people"
-        raise InputError(
-            f"{entity.name} is not among {among} that job {record.job} saw. "
-            + (
-                "Run `tiefinder score` again, or choose another job with --job."
-                if entity.is_person
-                else "Score memberships with `tiefinder score --kind MEMBER_OF`, or the relation that it has."
-            )
-        )
-    return number
+    return [runs[name] for name in choices]

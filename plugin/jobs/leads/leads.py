@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from tiefinder.deferred import np, pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import find_entity
-from tiefinder.graph.publish.guess import guessed_pairs
+from tiefinder.graph.publish.guess import either_way, guessed_pairs
 from tiefinder.graph.publish.lead_table import Leads, LeadTable, where
 from tiefinder.graph.publish.leads import read_lead_table
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
@@ -25,6 +25,7 @@ from tiefinder.progress import notice
 
 LEADING_COLUMNS = ["rank", "a_id", "a_name", "b_id", "b_name", "kind", "score", "why"]
 KEY_COLUMNS = ["a_key", "b_key", "guess_key"]
+DEEPER = 20
 NOTHING_FOUND = "Nothing found: no unrecorded tie has enough evidence to be a lead."
 CAUTION = "These are statistical leads to check, not findings."
 
@@ -64,25 +65,42 @@ def lead_table(
     node = None if person is None else find_entity(context.store, context.layout, person).node
     verdicts, runs = context.verdicts(), runs_of_job(current_runs(stored_runs(context.store.read)), job)
     state = GraphState(context)
+    warnings = {name: text for name, run in runs.items() if (text := state.out_of_date(run))}
+    read = partial(read_lead_table, context.store, context.layout, node=node, kind=kind, job=job)
+
+    def listed(leads: LeadTable) -> LeadTable:
+        leads = state.standing(leads, runs)
+        leads = _judged(leads.assign(out_of_date=np.isin(leads["job"], list(warnings))), verdicts, rejected)
+        if among is not None:
+            from tiefinder.jobs.leads.people_list import keep_among
+
+            leads = keep_among(context, leads, among)
+        leads = fold_guesses(context.layout, leads, limit) if fold else leads
+        return in_order(leads.take(np.arange(len(leads))[:limit]))
+
     needs_all = among is not None or any(map(state.unseen_losses, runs.values()))
     most = None if needs_all else limit and limit + 10 * len(verdicts)
-    read = partial(read_lead_table, context.store, context.layout, node=node, kind=kind, job=job)
     leads = read(limit=most)
     # A guess may have any number of pairs.
-    if len(leads) == most and (fold or verdicts) and any(leads["guess"]):
-        leads = read(limit=None)
-    leads = state.standing(leads, runs)
-    warnings = {name: text for name, run in runs.items() if (text := state.out_of_date(run))}
-    leads = leads.assign(out_of_date=np.isin(leads["job"], list(warnings)))
-    leads = _judged(leads, verdicts, rejected)
-    if among is not None:
-        from tiefinder.jobs.leads.people_list import keep_among
-
-        leads = keep_among(context, leads, among)
-    leads = fold_guesses(context.layout, leads, limit) if fold else leads.take(np.arange(len(leads))[:limit])
-    leads = in_order(leads)
+    if limit and len(leads) == most and (fold or verdicts) and any(leads["guess"]):
+        leads = _with_whole_guesses(read, listed, len(leads), limit)
+    else:
+        leads = listed(leads)
     leads.attrs = {"out_of_date": list(warnings.values()), "expected": expectation(leads, runs.values())}
     return leads
+
+
+def _with_whole_guesses(
+    read: Callable[..., LeadTable], listed: Callable[[LeadTable], LeadTable], depth: int, limit: int
+) -> LeadTable:
+    """Read ever more of the best leads, and the other pairs of their guesses, until the list is certain."""
+    while len(best := read(limit=(depth := depth * DEEPER))) == depth:
+        floor = float(best["score"][-1])
+        leads = listed(read(above=floor, guesses=either_way(best["guess_key"])))
+        # A run that was published between the two reads has other guesses.
+        if len(leads) == limit and leads["score"][-1] > floor and set(leads["run"]) <= set(best["run"]):
+            return leads
+    return listed(best)
 
 
 def runs_of_job(runs: dict[str, RunRecord], job: str | None) -> dict[str, RunRecord]:

@@ -1,5 +1,7 @@
 """`review`: the analyst's verdict on a pair."""
 
+from __future__ import annotations
+
 import getpass
 from collections import Counter
 from collections.abc import Mapping
@@ -8,14 +10,15 @@ from itertools import product
 from typing import Any
 
 import msgspec
-import pandas as pd
 
+from tiefinder.deferred import pd
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import Directory, Entity
 from tiefinder.graph.browse.lookup import NobodyError, entities_by_key, find_entity
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.publish.guess import guessed_pairs, unpacked
-from tiefinder.graph.publish.leads import read_leads
+from tiefinder.graph.publish.lead_table import LeadTable, rows_of, where
+from tiefinder.graph.publish.leads import read_lead_table
 from tiefinder.graph.results.history import pair_today
 from tiefinder.graph.results.muted import muted_keys
 from tiefinder.graph.results.runs import current_runs, leads_of_run, stored_runs
@@ -61,14 +64,14 @@ def review(
     guess = guess_of_pair(context, first, second, job)
     if guess and not guess["is_proposed"]:
         # Such a group may be an event. Only a lead of the job that predicts attendance records attendance.
-        is_direct = kind != guess["kind"] if kind else earlier or len(leads_of_pair(context, first, second))
+        is_direct = kind != guess["kind"] if kind else earlier or pair_leads(context, first, second)
         if not is_direct:
             ends = (first.key, second.key, first.name, guess["b_name"])
             return _review_ties(
                 context, guess, Verdict(*ends, "unsure", guess["kind"], who, now), action, note
             )
     if ACTIONS[action]:
-        leads = leads_of_pair(context, first, second).to_dict("records")
+        leads = pair_leads(context, first, second)
         kind = kind or _proposed_kind(leads, first, second, earlier, guess)
         leads = [each for each in (*leads, guess) if each and each["kind"] == kind]
         lead = max(leads, key=lambda each: each["job"] == job, default=None)
@@ -142,22 +145,31 @@ def find_pair(context: Context, a: str, b: str) -> tuple[Entity, Entity]:
 
 
 def leads_of_pair(context: Context, first: Entity, second: Entity) -> pd.DataFrame:
-    leads = read_leads(context.store, context.layout, node=first.node, kind=None, job=None, limit=None)
-    return leads[(leads["a_key"] == second.key) | (leads["b_key"] == second.key)]
+    return _between(context, first, second).frame()
+
+
+def pair_leads(context: Context, first: Entity, second: Entity) -> list[dict[str, Any]]:
+    return rows_of(_between(context, first, second))
+
+
+def _between(context: Context, first: Entity, second: Entity) -> LeadTable:
+    leads = read_lead_table(context.store, context.layout, node=first.node)
+    return where(leads, (leads["a_key"] == second.key) | (leads["b_key"] == second.key))
 
 
 def guess_of_pair(context: Context, person: Entity, group: Entity, job: str | None) -> dict[Any, Any] | None:
     """The lead that stands for this person's pairs with this group's people: that job's, or the best."""
     if group.is_person:
         return None
-    leads = read_leads(context.store, context.layout, node=person.node, kind=None, job=job, limit=None)
+    leads = read_lead_table(context.store, context.layout, node=person.node, job=job)
     leads = GraphState(context).standing(leads, current_runs(stored_runs(context.store.read)))
-    leads = leads.loc[[pair == (person.key, group.key) for pair in guessed_pairs(leads)]]
-    found = fold_guesses(context.layout, leads, least=1).to_dict("records")
+    leads = where(leads, [pair == (person.key, group.key) for pair in guessed_pairs(leads)])
+    found = rows_of(fold_guesses(context.layout, leads, least=1))
     if not found:
         return None
-    guess = unpacked(leads["guess_key"].iloc[0])
-    return found[0] | {"is_proposed": guess.is_proposed, "relation": guess.relation}
+    guess = unpacked(leads["guess_key"][0])
+    seen = datetime.fromtimestamp(found[0]["first_seen"], UTC)
+    return found[0] | {"is_proposed": guess.is_proposed, "relation": guess.relation, "first_seen": seen}
 
 
 def pair_to_explain(context: Context, a: str, b: str, job: str | None) -> tuple[Entity, Entity]:

@@ -1,20 +1,24 @@
 """The muted as others' records mention them: an employer or an address is often an attribute's value too."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import directory_of
-from tiefinder.graph.pull.pull import Pulled
 from tiefinder.graph.results.muted import muted_keys
 from tiefinder.graph.schema.keys import is_bare_number
 from tiefinder.jobs.context import Context
 from tiefinder.phrases import Phrases, phrase_of, words_in
 from tiefinder.shell import command_line
+
+if TYPE_CHECKING:
+    from tiefinder.graph.pull.pull import Pulled
 
 _SEPARATOR = re.compile(r"\s*[;|]\s*")
 

@@ -1,16 +1,21 @@
 """The models that a workspace keeps, one folder a run, so that a lead explains the same after a restart."""
 
+from __future__ import annotations
+
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from tiefinder.files import check_writable_folder, replacing
 from tiefinder.graph.results.runs import RunRecord
-from tiefinder.jobs.score.fitted import Fitted
 from tiefinder.owning.ignoring import make_private_folder
 from tiefinder.owning.layout import model_folders, remove_model
+
+if TYPE_CHECKING:
+    from tiefinder.jobs.score.fitted import Fitted
 
 # Written last, so a folder without it is unfinished.
 RECORD_FILE = "run.json"

@@ -4,11 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tiefinder.model.features.layers import Layers
+from tiefinder.model.hubs import HUB_BOUNDS, HUB_SHARE
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.threads import in_threads, kernel, spans
 
-# A person or group that reaches more than this share of everyone is a hub, within these bounds.
-HUB_SHARE, HUB_BOUNDS = 0.25, (8, 500)
 # A record of a few watched people holds little else than their contacts, so anyone's would be a large share.
 LEAST_WATCHED_HUB = 30
 # How many are tied to all of a pair's hubs is judged by this many of the hubs, and this many ties of one.
