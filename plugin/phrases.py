@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 # Letters that Unicode does not take apart, and those that Arabic and Persian keyboards give differently.
 PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"}
@@ -95,12 +95,17 @@ class Phrases:
         return cls(known.__contains__, phrases.__contains__, set(map(len, split)))
 
     def occur_in(self, text: str) -> bool:
-        return any(self._spans(text))
+        return any(map(self._holds_word, text.split())) and any(self._spans(text))
 
     def replaced(self, text: str, mark: str) -> str:
         for start, end in reversed(list(self._spans(text))):
             text = text[:start] + mark + text[end:]
         return text
+
+    @cached_property
+    def _holds_word(self) -> Callable[[str], bool]:
+        """A run's reasons are many, and made of the same few pieces."""
+        return lru_cache(1 << 16)(lambda piece: any(map(self.has_word, words_in(piece))))
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         words, after = words_in(text), 0

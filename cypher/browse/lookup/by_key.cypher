@@ -1,2 +1,3 @@
+// As one list, since two runs' leads name hundreds of thousands.
 MATCH (n:<<entity>>) WHERE <<key>> IN $keys
-RETURN id(n) AS node, <<key>> AS key, <<id>> AS id, <<name>> AS name, n:<<person>> AS is_person
+RETURN collect([id(n), <<key>>, <<id>>, <<name>>, n:<<person>>]) AS entities

@@ -111,10 +111,13 @@ def read_directory(store: Store, layout: Layout) -> Directory:
     return _named(store, layout, f"{layout.key('n')} IS NOT NULL")
 
 
-def other_names_of(store: Store, layout: Layout, keys: Collection[str]) -> Mapping[str, Sequence[str]]:
-    """By key, with the ids of the records that were merged into it."""
-    which = f"{layout.key('n')} IN $keys AND {_naming(store, layout)['aliases']} <> []"
-    return _named(store, layout, which, keys=list(keys)).aliases
+def other_names_of(
+    store: Store, layout: Layout, keys: Collection[str] | None = None
+) -> Mapping[str, Sequence[str]]:
+    """By key, of these or of everyone. The id of a record that was merged is a name too."""
+    among = "IS NOT NULL" if keys is None else "IN $keys"
+    which = f"{_naming(store, layout)['aliases']} <> [] AND {layout.key('n')} {among}"
+    return _named(store, layout, which, keys=list(keys or ())).aliases
 
 
 def _named(store: Store, layout: Layout, which: str, **given: object) -> Directory:
@@ -208,8 +211,8 @@ def element_id(store: Store, entity: Entity) -> str:
 
 
 def entities_by_key(store: Store, layout: Layout, keys: Collection[str]) -> dict[str, Entity]:
-    rows = store.read(statement("browse/lookup/by_key", **identity(layout)), keys=list(keys))
-    return {row["key"]: Entity(*row) for row in rows}
+    ((rows,),) = store.read(statement("browse/lookup/by_key", **identity(layout)), keys=list(keys))
+    return {row[1]: Entity(*row) for row in rows}
 
 
 def identity(layout: Layout) -> dict[str, str]:

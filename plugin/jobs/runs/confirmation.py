@@ -1,9 +1,11 @@
 """Which of a run's leads the data now records, and which an analyst has judged."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from tiefinder.graph.browse.lookup import entities_by_key
+from tiefinder.graph.browse.lookup import Entity
 from tiefinder.graph.results.run_leads import Recorded, recorded_between
 from tiefinder.graph.results.runs import RunRecord
 from tiefinder.graph.schema.layout import Layout
@@ -12,13 +14,12 @@ from tiefinder.jobs.score.options import FORECAST_JOB
 from tiefinder.model.attributes.lexicon import is_hostile
 
 
-def now_recorded(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.ndarray:
-    """For each lead, whether the graph has a tie of the sort that `run` predicted."""
+def now_recorded(
+    context: Context, run: RunRecord, leads: pd.DataFrame, entities: Mapping[str, Entity]
+) -> np.ndarray:
+    """For each lead, whether the graph has a tie of the sort that `run` predicted. `entities` has its ends."""
     store, layout = context.store, context.layout
-    entities = entities_by_key(store, layout, {*leads["a_key"], *leads["b_key"]})
-    starts, ends = (
-        [entities[key].node if key in entities else -1 for key in leads[end]] for end in ("a_key", "b_key")
-    )
+    starts, ends = ([entities[key].node for key in leads[end].tolist()] for end in ("a_key", "b_key"))
     recorded = np.zeros(len(leads), dtype=bool)
     for found in recorded_between(store, layout, starts, ends):
         recorded[found.pairs] |= _confirms(layout, run, found)

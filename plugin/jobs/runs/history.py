@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.lookup import entities_by_key
+from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.results.runs import RunRecord, leads_of_run, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.runs.confirmation import now_judged, now_recorded
@@ -70,12 +70,13 @@ def diff_runs(
     `attrs` names the runs, and for job `next` says how its `forecasts` up to the later one turned out.
     """
     before, after = _compared(context, old, new, job)
-    aliases = context.aliases()
+    aliases, present = context.aliases(), dict[str, Entity]()
 
     def leads_of(run: RunRecord) -> pd.DataFrame:
-        return _by_pair(
-            _of_present_people(context, leads_of_run(context.store.read, run.id), aliases), aliases
-        )
+        found = leads_of_run(context.store.read, run.id)
+        keys = {aliases.get(key, key) for end in ("a_key", "b_key") for key in found[end].tolist()}
+        present.update(entities_by_key(context.store, context.layout, keys - present.keys()))
+        return _by_pair(_of_present_people(found, aliases, present), aliases)
 
     earlier, later = leads_of(before), leads_of(after)
     leads = pd.concat([later, earlier[~earlier.index.isin(later.index)]])
@@ -83,7 +84,7 @@ def diff_runs(
         leads[f"{age}_score"] = side["score"].astype(float)
         leads[f"{age}_rank"] = side["rank"].astype("Int64")
     judged = now_judged(context, after, leads)
-    confirmed = now_recorded(context, after, leads) | (judged == "confirmed")
+    confirmed = now_recorded(context, after, leads, present) | (judged == "confirmed")
     changes = _changes(leads.reset_index(drop=True), confirmed, judged == "rejected")
     stale = out_of_date(context).get(after.id)
     changes.attrs = {"old": before.id, "new": after.id, "job": after.job, "out_of_date": stale}
@@ -131,10 +132,15 @@ def _published(context: Context, id_: str) -> RunRecord:
     return run
 
 
-def _of_present_people(context: Context, leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:
+def _of_present_people(
+    leads: pd.DataFrame, aliases: Mapping[str, str], now: Mapping[str, Entity]
+) -> pd.DataFrame:
     """Without the leads of anyone who has been removed, or whose key has passed to someone else."""
-    named = {end for side in "ab" for end in zip(leads[f"{side}_key"], leads[f"{side}_name"], strict=True)}
-    now = entities_by_key(context.store, context.layout, {aliases.get(key, key) for key, _ in named})
+    named = {
+        end
+        for side in "ab"
+        for end in zip(leads[f"{side}_key"].tolist(), leads[f"{side}_name"].tolist(), strict=True)
+    }
     gone = {key for key, _ in named if aliases.get(key, key) not in now}
     renamed = {key: name for key, name in named if key in now and name not in (now[key].name, now[key].id)}
     if renamed := {key: name for key, name in renamed.items() if now[key].name != now[key].id}:
@@ -148,7 +154,8 @@ def _of_present_people(context: Context, leads: pd.DataFrame, aliases: Mapping[s
 def _by_pair(leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:
     """With today's keys. Where merged people make two leads one, the better stands for both."""
     a, b = (
-        np.array([aliases.get(key, key) for key in leads[end]], dtype=object) for end in ("a_key", "b_key")
+        np.array([aliases.get(key, key) for key in leads[end].tolist()], dtype=object)
+        for end in ("a_key", "b_key")
     )
     pairs = pd.MultiIndex.from_arrays([np.minimum(a, b), np.maximum(a, b)])
     leads = leads.assign(a_key=a, b_key=b).set_axis(pairs).sort_values("rank")

@@ -5,7 +5,7 @@ import re
 from tiefinder.model.features.words import ATTRIBUTE, parts, plain
 
 # A reason that rests on a chain, which the loss of any tie may break. Earlier versions named nobody on it.
-UNNAMED_CHAIN = re.compile(r"(?i)a chain of \d+ |join them in \d+ steps")
+UNNAMED_CHAIN = re.compile(r"[Aa] chain of \d+ |join them in \d+ steps")
 
 
 def property_of(attribute: str) -> str:

@@ -8,6 +8,8 @@ from support.graphs import circles, contents, one, pairs, settings, table, write
 from support.users_graph import build, everything, mapping
 
 from tiefinder.errors import InputError
+from tiefinder.jobs.desk.queue import Filters
+from tiefinder.jobs.desk.session import Session
 from tiefinder.jobs.match import proposals
 from tiefinder.jobs.match.pull import pull_records
 
@@ -216,3 +218,23 @@ def test_a_users_graph_is_matched_by_all_its_properties_and_written_only_if_allo
         workspace.match(merge_above=0.9)
     workspace.clean()
     assert everything(workspace)[:2] == before[:2]
+
+
+def test_an_open_desk_follows_mutes_merges_and_verdicts_of_different(workspace, tmp_path, scores):
+    def in_queue(session):
+        session.overview()
+        pages = range(1, session.queue(Filters())["pages"] + 1)
+        found = [lead for page in pages for lead in session.queue(Filters(), page)["leads"]]
+        return {(lead["a_id"], lead["b_id"], lead["score"], lead["same_person"]) for lead in found}
+
+    workspace.ingest(twinned(tmp_path))
+    leads = workspace.score(limit=40)
+    hidden, merged, muted = (listed(leads)[at] for at in (2, 12, 25))
+    scores |= {hidden: 0.95}
+    workspace.match()
+    desk = Session(workspace)
+    for verdict in (("different", *hidden), ("same", *merged), ("mute", muted[0])):
+        before = in_queue(desk)
+        workspace.review(*verdict)
+        assert before != in_queue(desk) == in_queue(Session(workspace)), verdict
+        assert desk.overview()["out_of_date"] == workspace.leads().attrs["out_of_date"]
