@@ -1,4 +1,4 @@
-# Neo4j and the scheduler. docs/scheduling.md says how to start them and load files.
+# Neo4j and the scheduler. docs/running.md says how to start them and load files.
 name: tiefinder
 
 x-logging: &logging

@@ -1,4 +1,4 @@
-"""The workspace's tiefinder.toml. Every setting is optional; docs/settings.md describes them."""
+"""The workspace's tiefinder.toml. Every setting is optional; docs/running.md describes them."""
 
 import tomllib
 from pathlib import Path

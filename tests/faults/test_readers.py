@@ -10,7 +10,7 @@ from support.graphs import table
 COUNTS = (
     "MATCH ()-[p:PREDICTED]->() RETURN count(*), count(p.why), count(DISTINCT p.run), count(DISTINCT p.score)"
 )
-# As in docs/reliability.md.
+# As in docs/neo4j.md.
 HOLD = "MATCH (lock:TiefinderLock) SET lock.touched = randomUUID() WITH count(*) AS held "
 LEADS = 3000
 
