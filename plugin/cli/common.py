@@ -16,30 +16,40 @@ if TYPE_CHECKING:
 Folder = Annotated[
     Path,
     typer.Option(
-        "--workspace", "-w", envvar="TIEFINDER_WORKSPACE", metavar="DIR", help="The workspace's folder."
+        "--workspace",
+        "-w",
+        envvar="TIEFINDER_WORKSPACE",
+        metavar="DIR",
+        help="The folder that holds this case.",
     ),
 ]
 DEFAULT_FOLDER = Path("tiefinder-data")
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, for scripts.")]
 
 Kind = Annotated[
-    str | None, typer.Option(metavar="KIND", help="One kind of tie, or a relation such as MEMBER_OF.")
+    str | None, typer.Option(metavar="KIND", help="Predict only this kind, such as FAMILY or MEMBER_OF.")
 ]
-AllKinds = Annotated[bool, typer.Option("--all-kinds", help="Run a job for each kind of tie.")]
-Top = Annotated[int, typer.Option(metavar="N", help="A pair must be among the best N of either person.")]
-Limit = Annotated[int, typer.Option(metavar="N", help="The most leads that a job publishes.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same data and seed give the same result.")]
-Method = Annotated[str, typer.Option(metavar="NAME", help="default, or paper for the published method.")]
+AllKinds = Annotated[bool, typer.Option("--all-kinds", help="Predict each kind of tie, as a job of its own.")]
+Top = Annotated[
+    int, typer.Option(metavar="N", help="Keep a lead only if it is among either person's best N.")
+]
+Limit = Annotated[int, typer.Option(metavar="N", help="Keep at most N leads for each job.")]
+Seed = Annotated[
+    int, typer.Option(metavar="N", help="Fixes the random draws: the same seed gives the same result.")
+]
+Method = Annotated[str, typer.Option(metavar="NAME", help="`default`, or `paper` for the papers' method.")]
 
-Whose = Annotated[str | None, typer.Option(metavar="WHO", help="One person's leads, by id or name.")]
-LeadKind = Annotated[str | None, typer.Option(metavar="KIND", help="Leads of one kind.")]
-Job = Annotated[str | None, typer.Option(metavar="NAME", help="One job: any, or the kind that was scored.")]
+Whose = Annotated[str | None, typer.Option(metavar="WHO", help="Only this person's leads, by id or name.")]
+LeadKind = Annotated[str | None, typer.Option(metavar="KIND", help="Only leads of this kind of tie.")]
+Job = Annotated[str | None, typer.Option(metavar="NAME", help="Only this job: `any`, `next` or a kind.")]
 Subjects = Annotated[
     list[str] | None, typer.Argument(metavar="[SUBJECT]...", help="People or organizations, by id or name.")
 ]
 FromDate = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out facts that ended before this.")]
 ToDate = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out facts that began after this.")]
-Among = Annotated[Path | None, typer.Option(metavar="FILE", help="Leads with both ends on this list.")]
+Among = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Only leads between two people on this list.")
+]
 
 
 def group(help_: str | None = None) -> typer.Typer:

@@ -22,7 +22,7 @@ def audit(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Find duplicates and other traps in the data. Drafts an alias table for the duplicates."""
+    """Find duplicates and other traps in the data. It drafts an alias table to merge the duplicates."""
     from tiefinder.jobs.audit.findings import ADVICE
 
     findings = open_loaded(workspace).audit(aliases=aliases)
@@ -43,12 +43,16 @@ def audit(
 
 @commands.command()
 def init(
-    label: Annotated[str | None, typer.Option(metavar="NAME", help="The label that people have.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing mapping.")] = False,
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The label of the nodes that are people.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an existing mapping, and keep the other settings.")
+    ] = False,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Map a graph that is already in Neo4j. Writes a commented tiefinder.toml."""
+    """Map a graph that is already in Neo4j. It writes tiefinder.toml for you to check."""
     written = open_workspace(workspace).init(label=label, overwrite=overwrite)
     if as_json:
         return show_json(written)
@@ -71,12 +75,12 @@ def init(
 @commands.command()
 def clean(
     verdicts: Annotated[
-        bool, typer.Option("--verdicts", help="Also delete the analysts' verdicts and saved charts.")
+        bool, typer.Option("--verdicts", help="Also delete verdicts, notes and saved charts.")
     ] = False,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Take away tiefinder's leads, derived ties, runs and models. Your data and loaded sources stay."""
+    """Delete the leads, matches, derived ties, runs and models. Your data and loaded sources stay."""
     counts = open_loaded(workspace).clean(verdicts=verdicts)
     if as_json:
         return show_json(counts)

@@ -36,13 +36,17 @@ MOST_OUTSIDE = 10
 @commands.command()
 def connect(
     subjects: Subjects = None,
-    among: Annotated[Path | None, typer.Option(metavar="FILE", help="A list of subjects.")] = None,
+    among: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file that lists the subjects.")
+    ] = None,
     from_date: FromDate = None,
     to_date: ToDate = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Show what is recorded to join your subjects."""
+    """Show how the records connect your subjects. Name one to see who is around them, two to see the
+    chains between them, or more to find their go-betweens.
+    """
     found = open_loaded(workspace).connect(*subjects or (), among=among, from_date=from_date, to_date=to_date)
     if as_json:
         return show_json(found.as_dict())

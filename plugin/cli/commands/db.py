@@ -12,7 +12,7 @@ commands = group()
 db = group("Start, stop and back up the local Neo4j.")
 commands.add_typer(db, name="db")
 
-Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.")]
+Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The backup file.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace what is there.")]
 
 
@@ -33,7 +33,7 @@ def stop(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
 
 @db.command()
 def status(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
-    """Show what another client needs to connect."""
+    """Show the server's state, and how other tools can connect."""
     _show_status(open_workspace(workspace).db_status(), as_json)
 
 

@@ -19,7 +19,7 @@ SHOWN_OF_A_KIND = 2
 
 @commands.command()
 def demo(workspace: Folder = Path("tiefinder-demo"), as_json: AsJson = False) -> None:
-    """Run the whole job on invented data. It uses a local workspace of its own."""
+    """Try tiefinder on invented data. It uses a local workspace of its own."""
     from tiefinder.jobs.leads.leads import CAUTION
     from tiefinder.jobs.workspace import Workspace
 

@@ -12,7 +12,8 @@ from tiefinder.cli.output import show, show_json, show_table
 commands = group()
 
 Output = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Where tables and plots go; by default, in the workspace.")
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder for tables and plots. Default: in the workspace."),
 ]
 ROWS_SHOWN = 30
 
@@ -20,19 +21,23 @@ ROWS_SHOWN = 30
 @commands.command()
 def evaluate(
     kind: common.Kind = None,
-    folds: Annotated[int, typer.Option(metavar="N", help="How many times a tenth is hidden.")] = 5,
+    folds: Annotated[
+        int, typer.Option(metavar="N", help="How many tests to run, each hiding another tenth of the ties.")
+    ] = 5,
     after: Annotated[
         str | None,
-        typer.Option(metavar="DATE", help="Train on ties up to this date, and test on later ones."),
+        typer.Option(metavar="DATE", help="Learn from ties up to this date, and test on later ones."),
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="SNAPSHOT", help="A later snapshot: a file, a source, or its number."),
+        typer.Option(
+            metavar="SNAPSHOT", help="Test on this later snapshot: a file, a source, or its number."
+        ),
     ] = None,
     next_: Annotated[
         str | None,
         typer.Option(
-            "--next", metavar="TIME", help="How far the forecast looks. Default: to the record's end."
+            "--next", metavar="TIME", help="How far ahead to test a forecast. Default: to the record's end."
         ),
     ] = None,
     seed: common.Seed = 0,
@@ -56,7 +61,7 @@ def reproduce(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Run the experiments of the two papers. They are Doi (2010), and Asplund and Fedus (2015)."""
+    """Repeat the experiments of the two papers. They are by Doi (2010), and Asplund and Fedus (2015)."""
     found = open_workspace(workspace).reproduce(path, output=output, seed=seed)
     _show_findings(found, found.files[0].parent, as_json)
 

@@ -31,7 +31,7 @@ commands = group()
 commands.add_typer(reviews, name="review")
 
 LEADS_SHOWN = 20
-Person = Annotated[str, typer.Argument(help="A person's id or name, in quotes if it has spaces.")]
+Person = Annotated[str, typer.Argument(help="An id or name, in quotes if it has spaces.")]
 
 
 @commands.command()
@@ -41,16 +41,19 @@ def leads(
     job: Job = None,
     limit: Annotated[
         int | None,
-        typer.Option(metavar="N", help=f"How many: {LEADS_SHOWN} on screen, all in a file or JSON."),
+        typer.Option(
+            metavar="N", help=f"How many leads. Default: {LEADS_SHOWN} on screen, and all in a file or JSON."
+        ),
     ] = None,
     among: Among = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write .csv, .xlsx, .json, .graphml or .gexf.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Export to a .csv, .xlsx, .json, .graphml or .gexf file."),
     ] = None,
     fold: Annotated[
         bool | None,
         typer.Option(
-            help="List pairs that rest on one missing membership as one lead. On screen, the default.",
+            help="List pairs that rest on one missing membership as one lead. Default: only on screen.",
             show_default=False,
         ),
     ] = None,
@@ -91,7 +94,7 @@ def leads(
 def explain(
     a: Person, b: Person, job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """Show why any pair has its score. Gives each term of the score, and the facts behind it."""
+    """Show why any pair has its score. It gives the facts for the tie, and what speaks against it."""
     from tiefinder.jobs.leads.track_record import band_sentence
 
     found = open_loaded(workspace).explain(a, b, job=job)
@@ -131,18 +134,19 @@ def query(
     cypher: Annotated[
         str,
         typer.Argument(
-            help="Cypher, or top_leads, leads_for_person, evidence_for_pair, bridging_leads, "
+            help="Your own query, or one of top_leads, leads_for_person, evidence_for_pair, bridging_leads, "
             "ties_of_subject, shortest_chains or go_betweens."
         ),
     ],
     param: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter, as text.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Give the query a value, as text. It can be repeated."),
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Allow the query to change the database.")] = False,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Run a Cypher query, read-only unless --write."""
+    """Run a query in Cypher, Neo4j's language. It only reads, unless you add --write."""
     from tiefinder.jobs.query import run_query
     from tiefinder.jobs.score.freshness import out_of_date
 

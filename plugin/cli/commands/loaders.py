@@ -20,25 +20,45 @@ def _option(metavar: str, help_: str, *names: str) -> Any:
 
 @loaders.command()
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files or folders.")],
-    source: Annotated[str | None, _option("NAME", "Name the source; it replaces one of that name.")] = None,
-    join: Annotated[bool, typer.Option("--join", help="Keys already in use mean the same people.")] = False,
-    namespace: Annotated[str | None, _option("NAME", "Keep these keys apart from other sources'.")] = None,
-    snapshots: Annotated[
-        bool, typer.Option("--snapshots", help="The files are periods, in this order.")
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    source: Annotated[
+        str | None, _option("NAME", "Load under this name, replacing any source that has it.")
+    ] = None,
+    join: Annotated[
+        bool, typer.Option("--join", help="Ids that are already loaded mean the same people.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Load nothing; draft a mapping file.")] = False,
+    namespace: Annotated[
+        str | None, _option("NAME", "Keep these ids apart from the same ids in other sources.")
+    ] = None,
+    snapshots: Annotated[
+        bool,
+        typer.Option("--snapshots", help="The files show one network at different times, earliest first."),
+    ] = False,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Load nothing. Say how the files are read, and draft a mapping file."),
+    ] = False,
     format_: Annotated[
         str | None, _option("NAME", "The format, if it is not recognised.", "--format")
     ] = None,
-    tie: Annotated[str | None, _option("KIND", "The kind of the ties, instead of KNOWS.")] = None,
-    from_column: Annotated[str | None, _option("COL", "The column of a tie's first end.", "--from")] = None,
-    to_column: Annotated[str | None, _option("COL", "The column of a tie's second end.", "--to")] = None,
-    to_type: Annotated[str | None, _option("TYPE", "What the second end is, such as Organization.")] = None,
-    time: Annotated[str | None, _option("COL", "The column of a tie's time.")] = None,
-    mapping: Annotated[str | None, _option("FILE", "What each sheet and column is.")] = None,
+    tie: Annotated[
+        str | None, _option("KIND", "What to call the ties, such as FAMILY, instead of KNOWS.")
+    ] = None,
+    from_column: Annotated[
+        str | None, _option("COL", "The column that names one end of each tie.", "--from")
+    ] = None,
+    to_column: Annotated[str | None, _option("COL", "The column that names the other end.", "--to")] = None,
+    to_type: Annotated[
+        str | None, _option("TYPE", "What the other end is if not a person, such as Organization.")
+    ] = None,
+    time: Annotated[str | None, _option("COL", "The column that dates each tie.")] = None,
+    mapping: Annotated[
+        str | None, _option("FILE", "A mapping file, which says what each sheet and column is.")
+    ] = None,
     sheet: Annotated[str | None, _option("NAME", "Read only this sheet.")] = None,
-    shape: Annotated[str | None, _option("WORD", "ties, matrix, groups or people.")] = None,
+    shape: Annotated[
+        str | None, _option("WORD", "What the table holds: ties, matrix, groups or people.")
+    ] = None,
     header: Annotated[
         str | None, _option("WORD", "Whether the first row names the columns: yes or no.")
     ] = None,
@@ -47,16 +67,23 @@ def ingest(
         str | None, _option("WORD", "What 2003-2 means: months, quarters or halves.")
     ] = None,
     time_unit: Annotated[
-        str | None, _option("WORD", "Times as numbers: seconds, milliseconds or excel.")
+        str | None,
+        _option("WORD", "How to read times that are plain numbers: seconds, milliseconds or excel."),
     ] = None,
     decimal: Annotated[str | None, _option("WORD", "The decimal mark: point or comma.")] = None,
     encoding: Annotated[
-        str | None, _option("NAME", "Of text that is not Unicode, such as windows-1251.")
+        str | None, _option("NAME", "The encoding of text that is not Unicode, such as windows-1251.")
     ] = None,
-    country: Annotated[str | None, _option("CODE", "Of phone numbers with no country code, as GB.")] = None,
+    country: Annotated[
+        str | None, _option("CODE", "The country of phone numbers that have no country code, such as GB.")
+    ] = None,
     watched: Annotated[
         list[str] | None,
-        _option("FILE", "Whose ties are all recorded: a list, `all` or `none`. Once, or once for each PATH."),
+        _option(
+            "FILE",
+            "A list of the people whose ties are all recorded, such as tapped phones. Give `all` for"
+            " everyone, or `none` to let `score` work it out. Use it once, or once for each PATH.",
+        ),
     ] = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
@@ -124,7 +151,7 @@ def remove(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Take out what only this source stated. Removing an alias table undoes its merges."""
+    """Remove a source, and whatever only it stated. Removing an alias table undoes its merges."""
     removed = open_loaded(workspace).remove(name)
     if as_json:
         return show_json({"removed": removed})

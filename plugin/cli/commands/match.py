@@ -26,20 +26,20 @@ CAUTION = "These are proposals to check, not findings."
 def match(
     against: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Screen this list of people or companies; load nothing."),
+        typer.Option(metavar="FILE", help="Look for this list's people or companies, without loading it."),
     ] = None,
     merge_above: Annotated[
         float | None,
         typer.Option(metavar="SCORE", help="Merge the pairs with at least this score. It can be undone."),
     ] = None,
-    write: Annotated[bool, typer.Option(help="With --no-write, nothing in Neo4j changes.")] = True,
+    write: Annotated[bool, typer.Option(help="With --no-write, only show a preview.")] = True,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write every pair to a file.")
     ] = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Find the records that are one person or organization."""
+    """Find records that may be one person or organization."""
     opened = open_loaded(workspace)
     found = opened.match(against=against, merge_above=merge_above, write=write, output=output)
     told, found.attrs = found.attrs, {}

@@ -27,23 +27,26 @@ commands = group()
 @commands.command()
 def report(
     subjects: Subjects = None,
-    output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file.")] = Path(
+    output: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the report.")] = Path(
         "tiefinder-report.html"
     ),
-    limit: Annotated[int, typer.Option(metavar="N", help="How many leads.")] = 20,
+    limit: Annotated[int, typer.Option(metavar="N", help="How many leads to include.")] = 20,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's heading.")] = None,
     person: Whose = None,
     kind: LeadKind = None,
     job: Job = None,
     among: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A list of subjects. Leads must have both ends on it.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A file that lists the subjects. Only leads between them are given."
+        ),
     ] = None,
     from_date: FromDate = None,
     to_date: ToDate = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Write one HTML file to hand over, of leads or subjects."""
+    """Write a report to hand over, as one HTML file. It covers the leads, or the subjects that you name."""
     leads = open_loaded(workspace).report(
         output,
         subjects=subjects,

@@ -8,13 +8,13 @@ from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loa
 from tiefinder.cli.output import show, show_json, show_table
 from tiefinder.shell import command_line
 
-reviews = group("Record your verdicts on ties, identity and muting.")
+reviews = group("Record your verdicts on leads, and on who is who.")
 
 _NAMING = "An id or name, in quotes if it has spaces."
 Named = Annotated[str, typer.Argument(help=_NAMING)]
 MaybeNamed = Annotated[str | None, typer.Argument(help=_NAMING, show_default=False)]
-Note = Annotated[str, typer.Option(metavar="TEXT", help="Why.")]
-By = Annotated[str | None, typer.Option(metavar="NAME", help="Who, if not your login name.")]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Your reason, which is kept with the verdict.")]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. Default: your login name.")]
 
 
 def _add_review(action: str, help_: str) -> None:
@@ -36,18 +36,18 @@ def _add_review(action: str, help_: str) -> None:
             show("They are now one record, which either name or id finds. `review undo` parts them again.")
 
 
-_add_review("confirm", "The tie or membership is real. It becomes a known one, marked as yours.")
-_add_review("reject", "There is no such tie or membership. It does not come back as a lead.")
-_add_review("unsure", "Set the pair aside. This does not inform the model.")
+_add_review("confirm", "Say that a tie or membership is real. It becomes a known one, marked as yours.")
+_add_review("reject", "Say that there is no such tie or membership. It does not come back as a lead.")
+_add_review("unsure", "Set the pair aside. This changes no score.")
 _add_review("same", "Merge two records of one person or organization. The fuller one keeps its id and name.")
-_add_review("different", "These are two people, or two organizations. They are never proposed or merged.")
+_add_review("different", "Say that two records are not the same. They are never proposed again, or merged.")
 
 
 @reviews.command()
 def mute(
     entity: Named, note: Note = "", by: By = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """Take a nominee or an agent out of chains and evidence."""
+    """Leave someone out of leads, chains and evidence. Use it for a nominee or an agent."""
     verdict = open_loaded(workspace).review("mute", entity, note=note, by=by)
     assert verdict
     if as_json:
@@ -67,7 +67,8 @@ def undo(
     a: MaybeNamed = None,
     b: MaybeNamed = None,
     step: Annotated[
-        str | None, typer.Option(metavar="ID", help="Instead, all the merges of one `match --merge-above`.")
+        str | None,
+        typer.Option(metavar="ID", help="Undo all the merges of one `match --merge-above` instead."),
     ] = None,
     # Accepted as by the other verdicts, so that one script can give any of them.
     note: Annotated[str, typer.Option(hidden=True)] = "",
@@ -75,7 +76,7 @@ def undo(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Take back the latest verdict on a pair, or the mute of one. Merged records are parted."""
+    """Take back a pair's latest verdict. Merged records are parted. With one name, it undoes a mute."""
     open_loaded(workspace).review("undo", a, b, note=note, by=by, step=step)
     show_json({"verdict": None}) if as_json else show(f"The {'step' if step else 'verdict'} is undone.")
 
@@ -100,7 +101,7 @@ def list_(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
 def history(
     a: MaybeNamed = None, b: MaybeNamed = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """List earlier verdicts, and notes that have none."""
+    """List earlier verdicts, and notes made without one. Name a person or a pair to see only theirs."""
     entries = open_loaded(workspace).review_history(a, b)
     if as_json:
         return show_json(entries)

@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, group, open_loaded
+from tiefinder.cli.common import DEFAULT_FOLDER, AsJson, Folder, Job, group, open_loaded
 from tiefinder.cli.output import show, show_json, show_table
 
 if TYPE_CHECKING:
     from tiefinder.graph.results.runs import RunRecord
 
-runs = group("The history of runs.")
+runs = group("Look back at earlier runs of `score`.")
 
 WATCHED_SHOWN = 50
-
-Job = Annotated[str | None, typer.Option(metavar="NAME", help="Only this job: any, next, or a kind.")]
 
 
 @runs.command("list")
@@ -35,7 +33,12 @@ def list_(job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson =
 
 @runs.command("show")
 def show_(
-    run: Annotated[str | None, typer.Argument(metavar="[ID]", help="Default: the newest run.")] = None,
+    run: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[ID]", help="The run, or a unique start or end of its id. Default: the newest."
+        ),
+    ] = None,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
@@ -64,14 +67,20 @@ def show_(
 
 @runs.command()
 def diff(
-    old: Annotated[str | None, typer.Argument(metavar="[OLD]", help="Default: the run before NEW.")] = None,
-    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="Default: the latest published.")] = None,
+    old: Annotated[
+        str | None, typer.Argument(metavar="[OLD]", help="The earlier run. Default: the one before NEW.")
+    ] = None,
+    new: Annotated[
+        str | None, typer.Argument(metavar="[NEW]", help="The later run. Default: the last one published.")
+    ] = None,
     job: Job = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, help="Lines shown for each sort of change.")] = 10,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many leads to show for each sort of change.")
+    ] = 10,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Compare two runs. Shows leads that came, went, moved or were judged, and how forecasts did."""
+    """Compare two runs. It shows leads that came, went, moved or were judged, and how forecasts did."""
     from tiefinder.jobs.runs.history import CHANGES
 
     changes = open_loaded(workspace).runs_diff(old, new, job=job)
@@ -96,7 +105,7 @@ def status(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Check that the leads are fresh, for monitoring. Exits non-zero if they are not."""
+    """Check that the leads are fresh, for monitoring. It exits with 1 if they are not."""
     found = open_loaded(workspace).runs_status(max_age=max_age, job=job)
     if as_json:
         show_json(found)

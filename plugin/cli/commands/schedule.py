@@ -24,17 +24,20 @@ STOPPED_ROUND = 130
 @commands.command()
 def schedule(
     every: Annotated[
-        str | None, typer.Option(metavar="TIME", help="A round now and then every 30m, 6h, 2d.")
+        str | None,
+        typer.Option(metavar="TIME", help="Run now, and then at this interval, such as 30m, 6h or 2d."),
     ] = None,
     cron: Annotated[
-        str | None, typer.Option(metavar="FIELDS", help='A round at times such as "0 2 * * *".')
+        str | None,
+        typer.Option(metavar="FIELDS", help='Run at these cron times, such as "0 2 * * *" for 02:00 daily.'),
     ] = None,
     timezone: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as Europe/Oslo. Default: this machine's.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The time zone of --cron, such as Europe/Oslo. Default: this machine's."
+        ),
     ] = None,
-    once: Annotated[
-        bool, typer.Option("--once", help="One round; exit 0 if it published or skipped.")
-    ] = False,
+    once: Annotated[bool, typer.Option("--once", help="Run one round, and stop.")] = False,
     kind: common.Kind = None,
     all_kinds: common.AllKinds = False,
     top: common.Top = DEFAULTS.top,
@@ -45,7 +48,7 @@ def schedule(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: Annotated[bool, typer.Option("--json", help="Log each event as a line of JSON.")] = False,
 ) -> None:
-    """Reload changed files and rescore, on a timetable. Skips the work when nothing has changed."""
+    """Reload changed files and rescore, on a timetable. It skips the work when nothing has changed."""
     timing = {"every": every, "cron": cron, "timezone": timezone, "once": once}
     options = {
         "kind": kind,

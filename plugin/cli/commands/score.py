@@ -17,14 +17,16 @@ LEADS_SHOWN = 10
 Next = Annotated[
     str | None,
     typer.Option(
-        "--next", metavar="TIME", help="Forecast first contacts within 30d, 12w or 1y, or 2 snapshots."
+        "--next",
+        metavar="TIME",
+        help="Forecast who will first be in touch within this time, such as 30d, 1y, or 2 for two snapshots.",
     ),
 ]
 
 
 @commands.command()
 def project(workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False) -> None:
-    """Bring the derived ties up to date. `score` does so itself."""
+    """Work out the ties that follow from shared groups. `score` does this by itself."""
     ties = open_loaded(workspace).project()
     show_json(ties) if as_json else show_table(ties)
 
@@ -38,9 +40,10 @@ def score(
     seed: common.Seed = DEFAULTS.seed,
     method: common.Method = DEFAULTS.method,
     next_: Next = None,
-    write: Annotated[bool, typer.Option(help="With --no-write, nothing in Neo4j changes.")] = True,
+    write: Annotated[bool, typer.Option(help="With --no-write, only show a preview.")] = True,
     pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Score these pairs; publish none.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Score only the pairs in this table, and publish nothing."),
     ] = None,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the leads to a file.")

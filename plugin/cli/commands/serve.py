@@ -27,7 +27,7 @@ def serve(
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Review the leads in your browser."""
+    """Open the desk, to review and draw charts in a browser."""
     from tiefinder import web
 
     with web.serve(open_loaded(workspace), port=port) as page, suppress(KeyboardInterrupt):
