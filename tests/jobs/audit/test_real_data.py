@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 from support.data import real_data
-from support.graphs import one, table
+from support.graphs import one
 
 from tiefinder.errors import InputError
 
@@ -90,10 +90,13 @@ def test_noordin_top_after_the_aliases_that_audit_drafts(workspace, tmp_path):
     assert count(workspace, "Person") == 139 + len(variants) == 143
     draft = pd.read_csv(workspace.audit().attrs["aliases"])
     assert set(map(frozenset, draft[["alias", "same_as"]].to_numpy())) == set(map(frozenset, variants))
-    workspace.ingest(table(tmp_path, "aliases.csv", sorted(variants), "alias,same_as"))
+    draft.assign(merge="yes").to_csv(tmp_path / "aliases.csv", index=False)
+    workspace.ingest(tmp_path / "aliases.csv")
     assert count(workspace, "Person") == 139
     assert {kind: one(workspace, PAIRS.format(type=f":{kind}")) for kind in NOORDIN_PAIRS} == NOORDIN_PAIRS
     assert {"likely duplicate", "undeclared"}.isdisjoint(workspace.audit()["check"])
+    (run,) = workspace.score().attrs["runs"]
+    assert run.leads and set(NOORDIN_PAIRS) <= set(run.predicted)
 
 
 @pytest.mark.parametrize(
