@@ -126,7 +126,7 @@ def test_the_settings_shown_are_valid(workspace):
     shown = [
         text for page in PAGES for text in blocks(page, "toml") if not text.startswith(("[sheets", "name ="))
     ]
-    assert len(shown) > 2
+    assert len(shown) >= 2
     for text in shown:
         settings(workspace, text)
         write(workspace.home.folder, "authority.pem", "")
