@@ -1,6 +1,6 @@
-// The neighbours of each node that is no hub, once a pair. Neo4j keeps the count of a node's relationships.
+// The neighbours of each node, once a pair. Neo4j keeps the count of a node's relationships.
 UNWIND $nodes AS node
-MATCH (a) WHERE id(a) = node AND COUNT { (a)--() } <= $hub
+MATCH (a) WHERE id(a) = node
 CALL (a) {
   MATCH (a)-[r:<<types>>]-(n:<<entity>>) WHERE n <> a AND <<counts>>
   WITH r, n LIMIT $most

@@ -20,8 +20,6 @@ from tiefinder.model.attributes.by_name import NameRule, is_sensitive_group
 from tiefinder.model.attributes.lexicon import is_hostile
 from tiefinder.settings import ModelSettings
 
-# A node with more relationships than this is not expanded, unless the caller says so.
-HUB = 2_000
 # Up to this many relationships, a node's degree is counted, and beyond it estimated.
 COUNTED = 5_000
 # Leads, and a source's own guesses that two records are alike.
@@ -83,10 +81,10 @@ class Reader:
         self._personal = list(filter(self._rule.withholds, self.types))
         self._adverse = [type_ for type_ in self.types if self.is_adverse(type_)]
 
-    def around(self, nodes: Iterable[int], hub: int | None = HUB, most: int = _ALL) -> Neighbours:
-        """Of those with at most `hub` relationships, and from at most `most` facts of each."""
+    def around(self, nodes: Iterable[int], most: int = _ALL) -> Neighbours:
+        """From at most `most` facts of each."""
         nodes = list(nodes)
-        (row,) = self._read("around", nodes=nodes, hub=_ALL if hub is None else hub, most=most)
+        (row,) = self._read("around", nodes=nodes, most=most)
         named = zip(row["ends"], row["names"], row["types"], strict=True)
         hidden = {node for node, name, type_ in named if self._is_withheld(node, name, type_)}
         columns = [row[name] for name in Neighbours._fields]
@@ -197,7 +195,7 @@ class Reader:
         if self._personal:
             counts.append(statement("paths/joins", person=layout.person))
         if first or last:
-            counts.append(_in_period(layout))
+            counts.append(statement("paths/in_period", **_moments(layout)))
         query = statement(
             f"paths/{name}",
             types="|".join(map(quoted, self.types)) or "TiefinderNone",
@@ -227,11 +225,6 @@ def _membership(row: Any) -> tuple[str, str] | None:
         return None
     guess = unpacked(row["guess"])
     return row["start_key" if guess.is_first == row["is_forward"] else "end_key"], guess.group_key
-
-
-def _in_period(layout: Layout) -> str:
-    """A fact with a start and no end still holds, and one with only a time holds for that moment."""
-    return statement("paths/in_period", **_moments(layout))
 
 
 def _moments(layout: Layout) -> dict[str, str]:

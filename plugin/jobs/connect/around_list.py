@@ -8,7 +8,7 @@ import numpy as np
 from tiefinder.graph.browse.directory import Entity
 from tiefinder.graph.browse.fact import listed
 from tiefinder.jobs.connect.result import Party, Touch
-from tiefinder.jobs.connect.search import STEP, Vicinity
+from tiefinder.jobs.connect.vicinity import STEP, Vicinity
 from tiefinder.model.subjects.surroundings import Surroundings
 from tiefinder.model.subjects.touching import Touches
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tiefinder.graph.browse.fact import Fact
 from tiefinder.graph.paths.reader import Guess, Reader
 from tiefinder.jobs.connect.result import Chain, Party, Step
-from tiefinder.jobs.connect.search import CROWD, Path, Vicinity
+from tiefinder.jobs.connect.vicinity import CROWD, Path, Vicinity
 
 Spans = list[tuple[date, date]]
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from tiefinder.graph.browse.fact import listed
 from tiefinder.jobs.connect.around_list import MOST_NAMED, AroundList, in_words
 from tiefinder.jobs.connect.result import GoBetween
-from tiefinder.jobs.connect.search import CROWD
+from tiefinder.jobs.connect.vicinity import CROWD
 from tiefinder.model.subjects.touching import Toucher, Touches
 
 MOST_GO_BETWEENS = 500

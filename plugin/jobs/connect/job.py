@@ -11,8 +11,9 @@ from tiefinder.jobs.connect import possible
 from tiefinder.jobs.connect.chains import Route, told
 from tiefinder.jobs.connect.one_subject import closest_to, ties_of
 from tiefinder.jobs.connect.result import Connections, Party
-from tiefinder.jobs.connect.search import Vicinity, joining_chains, telling_chains
+from tiefinder.jobs.connect.search import joining_chains, telling_chains
 from tiefinder.jobs.connect.subjects import doubles_of, find_subjects
+from tiefinder.jobs.connect.vicinity import Vicinity
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads.leads import KEY_COLUMNS, find_leads
 from tiefinder.jobs.match.state import present_state, published_state

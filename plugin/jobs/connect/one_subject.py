@@ -7,7 +7,7 @@ from collections import defaultdict
 from tiefinder.graph.browse.fact import listed
 from tiefinder.jobs.connect.chains import are_adverse
 from tiefinder.jobs.connect.result import Close, Party, Tie
-from tiefinder.jobs.connect.search import STEP, Path, Vicinity
+from tiefinder.jobs.connect.vicinity import STEP, Path, Vicinity
 
 # Of people, and again of groups.
 MOST_TIES = 100

@@ -7,7 +7,7 @@ from itertools import islice
 from tiefinder.graph.paths.reader import Guess
 from tiefinder.graph.results.identities import different_pairs
 from tiefinder.jobs.connect.chains import Route
-from tiefinder.jobs.connect.search import STEP, Path, Vicinity
+from tiefinder.jobs.connect.vicinity import STEP, Path, Vicinity
 from tiefinder.jobs.context import Context
 
 MOST = 3

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.jobs.linkage.fields import SORTS, Field, identifier_scheme
+from tiefinder.model.sparse.ranges import crossed, leading, spread, starts
 from tiefinder.model.sparse.threads import spans
 
 # Where either record lacks the field. Levels otherwise run from 0, a conflict, up to the same value.
@@ -23,13 +24,11 @@ class Attributes:
     def __init__(self, fields: list[Field], count: int) -> None:
         self.fields = fields
         held = [np.bincount(field.rows["entity"], minlength=count) for field in fields]
-        self._rows = np.max([np.ones(count, int), *held], axis=0)
-        self._first = np.cumsum(self._rows) - self._rows
-        entity = np.repeat(np.arange(count), self._rows)
-        turn = np.arange(len(entity)) - self._first[entity]
+        rows = np.max([np.ones(count, int), *held], axis=0)
+        self._starts, (entity, turn) = starts(rows), spread(rows)
         # For each field, the place among its values of each row's, or -1.
         self._places = [
-            np.where(n[entity], (np.cumsum(n) - n)[entity] + turn % np.maximum(n, 1)[entity], -1).astype("i4")
+            np.where(n[entity], starts(n)[entity] + turn % np.maximum(n, 1)[entity], -1).astype("i4")
             for n in held
         ]
         self._chances = [_chances(field) for field in fields]
@@ -45,16 +44,12 @@ class Attributes:
         levels = np.full((len(pairs), len(self.fields)), UNKNOWN, np.int8)
         shared = np.full(levels.shape, -1, np.int32)
         for span in spans(len(pairs), _PAIRS_AT_ONCE) if levels.size else ():
-            a, b = pairs[span].T
-            sizes = self._rows[a] * self._rows[b]
-            starts, pair = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(a)), sizes)
-            turn_a, turn_b = np.divmod(np.arange(len(pair)) - starts[pair], self._rows[b][pair])
-            left = self._first[a][pair] + turn_a
-            found = self._predict(left, self._first[b][pair] + turn_b)
-            levels[span] = np.maximum.reduceat(found, starts)
+            pair, left, right = crossed(self._starts, *pairs[span].T)
+            found, firsts = self._predict(left, right), np.flatnonzero(leading(pair))
+            levels[span] = np.maximum.reduceat(found, firsts)
             for at, field in enumerate(self.fields):
                 is_same = found[:, at] == len(SORTS[field.sort].levels) - 1
-                shared[span, at] = np.maximum.reduceat(np.where(is_same, self._places[at][left], -1), starts)
+                shared[span, at] = np.maximum.reduceat(np.where(is_same, self._places[at][left], -1), firsts)
         for at, schemes in self._schemes.items():
             is_comparable = schemes[pairs[:, 0]] & schemes[pairs[:, 1]] > 0
             levels[~is_comparable & (shared[:, at] < 0), at] = UNKNOWN
@@ -75,7 +70,7 @@ class Attributes:
             f"f{at}": field.rows["value"].array.take(places, allow_fill=True)
             for at, (field, places) in enumerate(zip(self.fields, self._places, strict=True))
         }
-        table = pd.DataFrame({"unique_id": np.arange(self._rows.sum()), **columns})
+        table = pd.DataFrame({"unique_id": np.arange(self._starts[-1]), **columns})
         comparisons = [_comparison(f"f{at}", field.sort) for at, field in enumerate(self.fields)]
         settings = SettingsCreator("dedupe_only", comparisons)
         logging.getLogger("splink").setLevel(logging.ERROR)

@@ -9,6 +9,7 @@ import pandas as pd
 from tiefinder.jobs.linkage.fields import Field
 from tiefinder.jobs.names.evidence import Names
 from tiefinder.model.sparse.matrices import keyed_pairs, pair_keys
+from tiefinder.model.sparse.ranges import ranges
 
 LARGEST_BLOCK = 100
 # One sort of key gives at most this many pairs, and one more for each record. Its smallest blocks come first.
@@ -29,18 +30,17 @@ def candidate_pairs(
     return keyed_pairs(np.sort(found)).astype(np.int32)
 
 
-def block_pairs(keys: pd.DataFrame, budget: int, largest: int = LARGEST_BLOCK) -> np.ndarray:
+def block_pairs(keys: pd.DataFrame, budget: int) -> np.ndarray:
     """The `pair_keys` of the entities that share a key, in blocks up to the size that the budget allows."""
     codes = pd.factorize(keys["key"])[0]
     entries = np.sort(pd.unique(codes << 32 | keys["entity"].to_numpy()))
     block, entity = entries >> 32, entries & 0xFFFFFFFF
     sizes = np.bincount(block)
-    blocks = np.bincount(sizes, minlength=largest + 1)[: largest + 1]
-    cost = np.cumsum(blocks * np.arange(largest + 1) * np.arange(-1, largest) / 2)
+    blocks = np.bincount(sizes, minlength=LARGEST_BLOCK + 1)[: LARGEST_BLOCK + 1]
+    cost = np.cumsum(blocks * np.arange(LARGEST_BLOCK + 1) * np.arange(-1, LARGEST_BLOCK) / 2)
     is_kept = sizes[block] < np.searchsorted(cost, budget, side="right")
     later = np.where(is_kept, np.cumsum(sizes)[block] - np.arange(len(block)) - 1, 0)
-    first = np.repeat(np.arange(len(block)), later)
-    second = first + 1 + np.arange(len(first)) - (np.cumsum(later) - later)[first]
+    first, second = ranges(np.arange(len(block)) + 1, later)
     return pair_keys(np.column_stack([entity[first], entity[second]]))
 
 

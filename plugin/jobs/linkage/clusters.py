@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from tiefinder.jobs.linkage.records import are_across
 from tiefinder.jobs.linkage.weights import CONTACTS, NAME_BESIDE_KIN, Weights, probability
 from tiefinder.model.sparse.matrices import keyed_pairs, pair_keys
+from tiefinder.model.sparse.ranges import leading
 
 # All the pairs of a cluster are proposed, so this bounds them.
 LARGEST_CLUSTER = 200
@@ -61,7 +63,7 @@ class _Sets:
         ends = moves[keyed_pairs(self.keys)]
         apart, keys = np.flatnonzero(ends[:, 0] != ends[:, 1]), pair_keys(ends)
         order = apart[np.argsort(keys[apart], kind="stable")]
-        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        starts = np.flatnonzero(leading(keys[order]))
         self.keys, self.odds = keys[order[starts]], self.odds[order[starts]]
         self._told = np.fmax.reduceat(self._told[order], starts)
         self._above = np.add.reduceat(self._above[order], starts)
@@ -71,7 +73,7 @@ class _Sets:
 
     def _odds(self, at: np.ndarray) -> np.ndarray:
         ends = keyed_pairs(self.keys[at])
-        odds = self.weights.odds(self.bits(at), _is_across(self.sources, ends), self.sizes[ends].prod(axis=1))
+        odds = self.weights.odds(self.bits(at), are_across(self.sources, ends), self.sizes[ends].prod(axis=1))
         return np.where(self.sizes[ends].sum(axis=1) > LARGEST_CLUSTER, -np.inf, np.minimum(odds, 500))
 
 
@@ -97,10 +99,6 @@ def cluster(
     keys, scores = map(np.concatenate, zip(*joined, _left_over(pairs, label, sets, belonging), strict=True))
     order = np.argsort(keys)
     return Clusters(label, keys[order], scores[order])
-
-
-def _is_across(sources: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    return sources[ends[:, 0]] & sources[ends[:, 1]] == 0
 
 
 def _mutually_best(ends: np.ndarray, odds: np.ndarray, count: int) -> np.ndarray:
@@ -129,7 +127,7 @@ def _rivalry(sets: _Sets, best: np.ndarray) -> np.ndarray:
     third = np.column_stack([partner[own], rival])
     at = np.minimum(np.searchsorted(sets.keys, pair_keys(third)), len(ends) - 1)
     against = np.where(sets.keys[at] == pair_keys(third), weights.objections(sets.bits(at)), 0)
-    is_crowded = ~_is_across(sources, third) & _is_across(sources, np.column_stack([own, rival]))
+    is_crowded = ~are_across(sources, third) & are_across(sources, np.column_stack([own, rival]))
     together = chances * np.exp2(against + weights.crowding * is_crowded)
     loss = np.log2(
         (1 + np.bincount(own, together, len(sources))) / (1 + np.bincount(own, chances, len(sources)))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, diags_array
 
-from tiefinder.jobs.linkage.records import Records
+from tiefinder.jobs.linkage.records import Records, are_across
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
 
@@ -88,7 +88,7 @@ class Contacts:
         for start in range(0, len(members), _ROWS_AT_ONCE):
             alike = (rows[start : start + _ROWS_AT_ONCE] @ turned).tocoo()
             pairs = members[np.column_stack([alike.row + start, alike.col])]
-            is_kept = self._is_across(pairs) & (alike.data > 0.2)
+            is_kept = are_across(self._sources, pairs) & (alike.data > 0.2)
             pairs = pairs[is_kept][np.argsort(-alike.data[is_kept], kind="stable")]
             found.append(pairs[pd.Series(pairs[:, 0]).groupby(pairs[:, 0]).cumcount() < _BEST_EACH])
         return np.concatenate(found)
@@ -97,11 +97,8 @@ class Contacts:
         """Rarest first."""
         return self._held.shared(a, b)
 
-    def _is_across(self, pairs: np.ndarray) -> np.ndarray:
-        return self._sources[pairs[:, 0]] & self._sources[pairs[:, 1]] == 0
-
     def _comparable(self, pairs: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-        is_across = self._is_across(pairs)
+        is_across = are_across(self._sources, pairs)
         for across, totals in enumerate(self._totals):
             if len(at := np.flatnonzero((is_across == across) & (totals[pairs].min(axis=1) > 0))):
                 yield across, at
@@ -125,13 +122,13 @@ class Contacts:
         # The pairs that share a contact, thinned out, and random ones that stand for all the rest.
         close = near_pairs[random.random(len(near_pairs)) < 100_000 / max(len(near_pairs), 1)]
         far = np.column_stack([random.choice(sample, 20_000), random.choice(members, 20_000)])
-        far = far[~np.isin(matrices.pair_keys(far), matrices.pair_keys(near_pairs))]
+        far = far[~matrices.among(far, near_pairs)]
         rest = len(sample) * len(members) - len(near_pairs)
         stand_for = np.repeat(
             [len(near_pairs) / max(len(close), 1), rest / max(len(far), 1)], [len(close), len(far)]
         )
         pairs = np.concatenate([close, far])
-        is_kept = (self._is_across(pairs) == across) & np.not_equal(*self._cluster[pairs].T)
+        is_kept = (are_across(self._sources, pairs) == across) & np.not_equal(*self._cluster[pairs].T)
         likelihoods, which = _likelihoods(*self._counts(pairs[is_kept], across))
         return _mixture(likelihoods, np.bincount(which, stand_for[is_kept]), _IN_STRANGERS, 1000)
 

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from tiefinder.jobs.linkage.contacts import Contacts, adjacency
+from tiefinder.jobs.linkage.matcher import Matcher
+from tiefinder.jobs.linkage.reasons import with_reasons
 from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.linkage.succession import successions
+from tiefinder.model.sparse import matrices
 
 # Pairs below this score are not returned.
 LEAST = 0.1
@@ -24,12 +29,6 @@ def link(
     Pairs that are known to be the `same` or `different` inform the rest, and are not returned. With `listed`,
     a mask of the entities of a list that is screened, only pairs with exactly one of those are returned.
     """
-    from tiefinder.jobs.linkage.contacts import Contacts, adjacency
-    from tiefinder.jobs.linkage.matcher import Matcher
-    from tiefinder.jobs.linkage.reasons import with_reasons
-    from tiefinder.jobs.linkage.succession import successions
-    from tiefinder.model.sparse import matrices
-
     ties, sources = adjacency(records), records.source_bits(listed)
     changes = successions(records)
     known = pd.DataFrame([*same, *different], columns=["a", "b"], dtype=int)
@@ -52,9 +51,7 @@ def link(
     for matcher in matchers:
         pairs, scores = matrices.keyed_pairs(matcher.clusters.keys), matcher.clusters.scores
         ends = matcher.members[pairs]
-        is_wanted = (scores >= LEAST) & ~np.isin(
-            matrices.pair_keys(ends), matrices.pair_keys(known.to_numpy())
-        )
+        is_wanted = (scores >= LEAST) & ~matrices.among(ends, known.to_numpy())
         if listed is not None:
             is_wanted &= listed[ends].sum(axis=1) == 1
         found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))

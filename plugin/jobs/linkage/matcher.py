@@ -11,7 +11,7 @@ from tiefinder.jobs.linkage.candidates import candidate_pairs
 from tiefinder.jobs.linkage.clusters import Clusters, cluster
 from tiefinder.jobs.linkage.contacts import Contacts, contact_keys
 from tiefinder.jobs.linkage.fields import read_fields
-from tiefinder.jobs.linkage.records import SOURCE_BITS, Records, Sort
+from tiefinder.jobs.linkage.records import SOURCE_BITS, Records, Sort, are_across
 from tiefinder.jobs.linkage.weights import CONTACTS, DIFFERENT, SAME, SUCCESSION, TIED, Compared, Weights
 from tiefinder.jobs.names.evidence import Level, Names
 from tiefinder.model.sparse import matrices
@@ -49,7 +49,7 @@ class Matcher:
         self.weights = Weights(self.attributes, self._sources)
         everyone = np.arange(count)
         self._is_one_word = ~np.isin(everyone, names["entity"][names["name"].str.contains(r"\w\w\W+\w\w")])
-        is_named = self.names.level(everyone, everyone) != Level.MISSING
+        is_named = self.names.compare(everyone, everyone)[1] != Level.MISSING
         has_ties = matrices.sizes_of(ties, self.members) > 0
         in_fields = [np.isin(everyone, field.rows["entity"]) for field in self.attributes.fields]
         self._holds = np.column_stack([has_ties, is_named, is_named, *in_fields])
@@ -70,7 +70,7 @@ class Matcher:
         others[:, TIED] = matrices.values_at(self._ties, self.members[pairs])
         if contacts:
             others[:, CONTACTS] = contacts.weigh(self.members[pairs], self.members)
-        is_across = self._sources[pairs[:, 0]] & self._sources[pairs[:, 1]] == 0
+        is_across = are_across(self._sources, pairs)
         compared = Compared(
             pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across
         )

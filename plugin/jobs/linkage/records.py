@@ -44,3 +44,8 @@ class Records:
         np.bitwise_or.at(bits, stated.row, 2 << stated.col.astype(np.int64) % (SOURCE_BITS - 1))
         bits[bits == 0] = 2
         return bits if listed is None else np.where(listed, 1, bits)
+
+
+def are_across(sources: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Which of (m, 2) pairs have no source in common, by `source_bits`."""
+    return sources[pairs[:, 0]] & sources[pairs[:, 1]] == 0

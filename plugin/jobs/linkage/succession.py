@@ -17,6 +17,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.model.sparse.ranges import ranges, spread
 
 LEAST_LOG_ODDS = -6.0
 # People's rates drift, so no history says more about the next wait than this many steady waits would.
@@ -161,7 +162,7 @@ def _contacts(calls: pd.DataFrame, size: int) -> pd.DataFrame:
     strength, place = np.sqrt(counts), np.empty(len(keys), np.int32)
     degrees = np.bincount(who, minlength=size)
     order = np.argsort(who + 1 / (1 + strength + 1 / (1 + degrees[other])), kind="stable")
-    place[order] = np.arange(len(keys)) - (np.cumsum(degrees) - degrees)[who]
+    place[order] = spread(degrees)[1]
     columns = {"key": keys, "who": who, "other": other, "strength": strength, "place": place}
     return pd.DataFrame(columns | {"rarity": np.log(len(keys) / degrees[other])}, copy=False)
 
@@ -178,15 +179,9 @@ def _in_turn(old: pd.DataFrame, new: pd.DataFrame, lives: _Lives) -> pd.DataFram
         np.maximum(at - _NEXT // 2, halfway),
         np.minimum(at + _NEXT, np.searchsorted(starts, other + 1)),
     )
-    rows, places = _ranges(low, high - low)
+    rows, places = ranges(low, high - low)
     pairs = old.iloc[rows].rename(columns={"who": "a"}).assign(b=starters[places])
     return pairs[pairs["a"] != pairs["b"]]
-
-
-def _ranges(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every position in the ranges, with the range that it is in."""
-    rows = np.repeat(np.arange(len(starts)), lengths)
-    return rows, np.arange(len(rows)) + (starts - np.cumsum(lengths) + lengths)[rows]
 
 
 def _handsets(records: Records, lives: _Lives) -> pd.DataFrame:
@@ -213,7 +208,7 @@ def _likeness(pairs: pd.DataFrame, contacts: pd.DataFrame, size: int, numbers: i
     traffic = np.bincount(contacts["who"], strength, size)
     degrees = np.bincount(contacts["who"], minlength=size)
     theirs = contacts[(contacts["place"] < _CONTACTS) & contacts["who"].isin(b)].sort_values(["who", "place"])
-    rows, places = _ranges(np.searchsorted(theirs["who"], b), np.minimum(degrees[b], _CONTACTS))
+    rows, places = ranges(np.searchsorted(theirs["who"], b), np.minimum(degrees[b], _CONTACTS))
     other, old, new = theirs["other"].to_numpy()[places], a[rows], b[rows]
     at = np.minimum(np.searchsorted(keys, old * size + other), len(keys) - 1)
     shared = keys[at] == old * size + other

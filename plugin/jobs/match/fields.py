@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.graph.schema.other_names import holds_names
+from tiefinder.jobs.linkage.fields import SORTS
 from tiefinder.model.attributes.column import Column
 from tiefinder.model.attributes.fairness import IGNORED, REASONS, Rule, is_sensitive_value
 
@@ -17,7 +18,7 @@ LONGEST_VALUE = 200
 # A field with more values than this is no list of categories.
 MOST_CATEGORIES = 5_000
 # What a record with no name is called by, where that says who it is.
-_HANDLES = {"phone": r"\+\d[\d ()-]{6,}", "email": r"[^@\s]+@[^@\s]+\.\w+"}
+_HANDLES = {name: sort.pattern for name, sort in SORTS.items() if sort.pattern}
 
 
 def names_and_values(

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.jobs.names.findings import Found, has
-from tiefinder.jobs.names.table import NameTable, crossed, leading
+from tiefinder.jobs.names.table import NameTable
+from tiefinder.model.sparse.ranges import crossed, leading
 
 
 class Paired(NamedTuple):

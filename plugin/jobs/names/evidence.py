@@ -9,8 +9,9 @@ from tiefinder.jobs.names.alignment import Aligner
 from tiefinder.jobs.names.findings import Found, Level, has, levels
 from tiefinder.jobs.names.keys import Keys, name_keys, word_keys
 from tiefinder.jobs.names.reasons import reason
-from tiefinder.jobs.names.table import NameTable, crossed, leading, members, starts
+from tiefinder.jobs.names.table import NameTable
 from tiefinder.jobs.names.weights import Weights
+from tiefinder.model.sparse.ranges import crossed, leading, members, starts
 
 __all__ = ["Level", "Names"]
 
@@ -39,7 +40,11 @@ class Names:
         self._weights = Weights(table, self._aligner.generic, self._entity, self._row)
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """`weigh` and `level` from one pass."""
+        """For pairs of entities: bits, and the `Level`, of the two of their names that fit best.
+
+        The bits are log2 of P(their names | one person) / P(their names | two at random), or 0 where either
+        has no usable name.
+        """
         a, b = np.asarray(a, dtype=np.int64), np.asarray(b, dtype=np.int64)
         bits, level = np.zeros(len(a)), np.full(len(a), Level.MISSING, dtype=np.int8)
         sizes = np.diff(self._starts)
@@ -48,17 +53,6 @@ class Names:
             pair, _, _, best, found = self._best(a[part], b[part])
             bits[part[pair]], level[part[pair]] = best, levels(found)
         return bits, level
-
-    def weigh(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """For pairs of entities: log2 of P(their names | one person) / P(their names | two at random).
-
-        It goes by the two of their names that fit best, and is 0 where either has no usable name.
-        """
-        return self.compare(a, b)[0]
-
-    def level(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """For pairs of entities, the `Level` of the two names that fit best."""
-        return self.compare(a, b)[1]
 
     def reasons(self, a: np.ndarray, b: np.ndarray) -> list[str]:
         """For pairs of entities, a phrase such as "Tom is short for Thomas"."""

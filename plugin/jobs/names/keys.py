@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from tiefinder.jobs.names.table import NameTable, leading, members, starts
+from tiefinder.jobs.names.table import NameTable
+from tiefinder.model.sparse.ranges import leading, members, starts
 
 # Rows, and a key for each.
 Keys = tuple[np.ndarray, np.ndarray]

@@ -7,6 +7,7 @@ import numpy as np
 
 from tiefinder.jobs.names.reading import Notes, read
 from tiefinder.jobs.names.vocabulary import Vocabulary
+from tiefinder.model.sparse.ranges import spread, starts
 
 
 class NameTable:
@@ -83,36 +84,6 @@ class NameTable:
                 # Jo and an initial E do not make Joe, but W. S. makes WS.
                 if found is not None and (len(letters) > 3 or len(letters) == size):
                     yield row[at], found, ((1 << size) - 1) << place[at]
-
-
-def starts(sizes: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def spread(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For groups of these sizes laid end to end: each item's group, and its place in it."""
-    group = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    return group, (np.arange(len(group)) - starts(sizes)[group]).astype(np.int32)
-
-
-def members(start: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each item of `groups[i]`, given where groups start: `i` and the item."""
-    at, place = spread(start[groups + 1] - start[groups])
-    return at, start[groups][at] + place
-
-
-def crossed(start: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each item of group `a[i]` with each of `b[i]`, given where groups start: `i` and the two items."""
-    first, second = start[a], start[b]
-    width = (start[b + 1] - second).astype(np.int32)
-    pair, place = spread((start[a + 1] - first) * width)
-    down, across = np.divmod(place, width[pair])
-    return pair, first[pair] + down, second[pair] + across
-
-
-def leading(groups: np.ndarray) -> np.ndarray:
-    """A mask of the first of each run of equal values."""
-    return np.diff(groups, prepend=-1) != 0
 
 
 def _numbered(texts: Sequence[str]) -> np.ndarray:

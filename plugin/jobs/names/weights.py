@@ -5,7 +5,8 @@ import pandas as pd
 
 from tiefinder.jobs.names.alignment import Paired
 from tiefinder.jobs.names.findings import Found, has
-from tiefinder.jobs.names.table import NameTable, members
+from tiefinder.jobs.names.table import NameTable
+from tiefinder.model.sparse.ranges import members
 
 # A few records say little about what is rare, so they count as if they stood among this many more.
 _UNSEEN = 2000

@@ -7,7 +7,7 @@ from support import users_graph
 from support.graphs import circles, settings, table, write
 
 from tiefinder import InputError
-from tiefinder.jobs.connect import search
+from tiefinder.jobs.connect import vicinity
 
 SEATS = [
     ("Orla", "Small Ltd", "director", "2001-03-03", "2005-06-04"),
@@ -23,11 +23,11 @@ def routes(chains):
     return [chain.ids for chain in chains]
 
 
-@pytest.mark.parametrize("budget", [search.ROUND_BUDGET, 6])
+@pytest.mark.parametrize("budget", [vicinity.ROUND_BUDGET, 6])
 def test_a_shortest_chain_is_always_given_and_every_step_is_a_fact(workspace, tmp_path, monkeypatch, budget):
     """With the small budget most nodes count as hubs, so the server must finish the search."""
-    monkeypatch.setattr(search, "ROUND_BUDGET", budget)
-    monkeypatch.setattr(search, "LARGEST_SUBJECT", budget)
+    monkeypatch.setattr(vicinity, "ROUND_BUDGET", budget)
+    monkeypatch.setattr(vicinity, "LARGEST_SUBJECT", budget)
     parts = [nx.gnm_random_graph(50, 55, seed=1), nx.barabasi_albert_graph(30, 2, seed=1), nx.path_graph(14)]
     graph = nx.relabel_nodes(nx.disjoint_union_all(parts), "p{}".format)
     graph.add_edge("p79", "p80")

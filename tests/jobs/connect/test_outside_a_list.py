@@ -1,6 +1,6 @@
 """Go-betweens and who to look at next, in an invented registry."""
 
-from tiefinder.jobs.connect import around_list, search
+from tiefinder.jobs.connect import around_list
 
 SUBJECTS = ["Ada Quill", "Bo Tarn", "Cy Vell"]
 
@@ -34,7 +34,7 @@ def test_the_director_behind_three_small_companies_comes_first(workspace, cli, t
     assert {each.name for each in companies} == {"Orla Venmoor", "Big Agent Ltd", "Shell 2 Ltd", "Far Ltd"}
     assert companies[0].name == "Orla Venmoor"
 
-    monkeypatch.setattr(search, "ROUND_BUDGET", 50)
+    monkeypatch.setattr(vicinity, "ROUND_BUDGET", 50)
     monkeypatch.setattr(around_list, "GROUPS_BUDGET", 50)
     shown = " ".join(cli("connect", *SUBJECTS).stdout.split())
     assert "Orla Venmoor touches 3 of the 3" in shown

@@ -69,9 +69,9 @@ def test_levels_weights_reasons_and_keys(cases, of_people):
 
 
 def test_a_name_counts_by_its_rarity():
-    assert one_each(["John Smith", "John Smith", "Orla Venmoor", "Tavi Lorne"]).weigh([0], [1]) >= 14
+    assert one_each(["John Smith", "John Smith", "Orla Venmoor", "Tavi Lorne"]).compare([0], [1])[0] >= 14
     crowd = one_each(["John Smith"] * 300 + ["Orla Venmoor"] * 2 + [f"p{n}" for n in range(9_698)])
-    common, rare = crowd.weigh([0, 300], [1, 301])
+    common, rare = crowd.compare([0, 300], [1, 301])[0]
     assert common == pytest.approx(np.log2(10_000 / 300), abs=1) and rare > 17
     assert why(crowd, 0, 1) == "the same common name"
 
@@ -84,7 +84,7 @@ def test_the_best_alias_counts_and_some_have_no_name():
     assert np.sign(bits).tolist() == [1, 0, -1]
     assert why(names, 3, 0).endswith("(as Orla Venmoor)")
     assert names.words()["entity"].value_counts().to_dict() == {0: 5, 2: 2, 3: 2}
-    assert one_each([]).keys().empty and not len(one_each([]).weigh([], []))
+    assert one_each([]).keys().empty and not len(one_each([]).compare([], [])[0])
 
 
 PIECES = 'Orla Quenel Quennell M. Jr (Fox) 2 van Dr alias , Ltd 林 علي ь " 3rd'
@@ -96,6 +96,6 @@ NAMES = st.lists(st.sampled_from(PIECES.split()), max_size=15).map(" ".join) | s
 def test_any_text_is_weighed_the_same_either_way_round(texts, of_people):
     names = one_each(texts, of_people)
     a, b = np.indices((len(texts), len(texts))).reshape(2, -1)
-    bits = names.weigh(a, b)
-    assert np.isfinite(bits).all() and np.allclose(bits, names.weigh(b, a))
+    bits = names.compare(a, b)[0]
+    assert np.isfinite(bits).all() and np.allclose(bits, names.compare(b, a)[0])
     assert why(names, 0, len(texts) - 1) and not names.keys().duplicated().any()
