@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.loaders.encoding import Decoding
+from tiefinder.memory import expect_to_take
 
 MAX_BYTES = 2 * 1024**3
 # Past ANY_EXPANSION_BYTES, gzip may expand only this many times. Real data stays far below it.
@@ -45,11 +46,13 @@ def read_head(path: Path) -> bytes:
 
 def read_bytes(path: Path) -> bytes:
     with _opened(path) as file:
-        limit = min(MAX_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION * path.stat().st_size))
+        stored = path.stat().st_size
+        limit = min(MAX_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION * stored))
         # Seeking decompresses without keeping anything, so an oversized file is never held.
-        file.seek(limit)
-        if file.read(1):
+        size = file.seek(limit + 1) if isinstance(file, gzip.GzipFile) else stored
+        if size > limit:
             raise InputError(f"{path}: {TOO_LARGE if limit == MAX_BYTES else TOO_PACKED}")
+        expect_to_take(size)
         file.seek(0)
         return file.read()
 

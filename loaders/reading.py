@@ -22,6 +22,7 @@ from tiefinder.loaders.tabular.files.prose import is_prose
 from tiefinder.loaders.tabular.files.text import read_first_rows
 from tiefinder.loaders.tabular.known import NO_KEYS, KnownKeys
 from tiefinder.loaders.tabular.source import exported_sheets
+from tiefinder.memory import room_for
 from tiefinder.progress import notice
 
 DEFAULT_OPTIONS = ReadOptions()
@@ -52,7 +53,7 @@ def read_source(
     if options.format and format_ is not _guessed(path):
         # Read as a format that it is not, an export would fail for a lesser cause, or not at all.
         _refuse_export(path)
-    with _without_collecting(), decoding(path, options.encoding) as decoded:
+    with room_for(path), _without_collecting(), decoding(path, options.encoding) as decoded:
         tables = refined(format_.read(Request(path, options, axioms, known)), str(path), options)
     if tables.entities.empty and not tables.axioms and not tables.aliases:
         raise InputError(
@@ -176,11 +177,12 @@ def _refuse_export(path: Path) -> None:
         if not path.is_file():
             return
         name, head = format_name(path), read_head(path)
-        if name == FALLBACK_FORMAT and _is_data(path):
-            packed = head.startswith((ZIP, PARQUET))
-            exported_sheets(str(path), read_file_grids(path) if packed else [read_first_rows(path)])
-        elif name in EXPORTED_GRAPHS and GRAPH_HINT.search(read_bytes(path) if name == "gml" else head):
-            read_source(path)
+        with room_for(path):
+            if name == FALLBACK_FORMAT and _is_data(path):
+                packed = head.startswith((ZIP, PARQUET))
+                exported_sheets(str(path), read_file_grids(path) if packed else [read_first_rows(path)])
+            elif name in EXPORTED_GRAPHS and GRAPH_HINT.search(read_bytes(path) if name == "gml" else head):
+                read_source(path)
     except ExportError:
         raise
     except InputError:

@@ -59,6 +59,8 @@ def iterparse(path: Path) -> Iterator[tuple[str, etree._Element, int]]:
                 raise InputError(f"{path}, line {line}: elements are nested past the limit of {MAX_NESTING}")
             yield event, element, line
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
         raise InputError(f"{path}, line {error.lineno or 1}: {_cause(error)}") from error
 
 

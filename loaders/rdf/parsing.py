@@ -22,9 +22,11 @@ from tiefinder.loaders.content import MAX_NESTING, read_text
 from tiefinder.loaders.lines import lines_at, longest_line
 from tiefinder.loaders.rdf import syntax
 from tiefinder.loaders.rdf.namespaces import BASE, RDF, SCHEMA
+from tiefinder.memory import expect_to_take
 
 # With a longer line or text, the parser would go over its whole buffer again for each line.
 MAX_FED_BYTES = 100_000
+BYTES_A_JSON_TOKEN = 170
 NOWHERE: Iterator[int] = iter(())
 SCHEMA_ADDRESS = re.compile(r"https?://(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
 SCHEMA_CONTEXT = {"@vocab": SCHEMA, "schema": SCHEMA, "id": "@id", "type": "@type"}
@@ -129,13 +131,16 @@ def _json_ld(text: str, path: Path) -> Iterator[Quad]:
         return _with_local_context(members, path)
 
     try:
-        document = json.loads(text, object_hook=mended)
+        document = json.dumps(json.loads(text, object_hook=mended))
     except InputError:
         raise
     except ValueError as error:
         raise SyntaxError(str(error)) from error
+    # The parser holds every token of an object before it gives a statement.
+    tokens = document.count('"') // 2 + 2 * document.count("{")
+    expect_to_take(BYTES_A_JSON_TOKEN * tokens + len(document))
     # Strict parsing would drop a statement with a bad IRI without a word.
-    for quad in parse(json.dumps(document), RdfFormat.JSON_LD, base_iri=BASE, lenient=True):
+    for quad in parse(document, RdfFormat.JSON_LD, base_iri=BASE, lenient=True):
         if ":" in quad.predicate.value:
             _check_iris(quad)
             yield quad

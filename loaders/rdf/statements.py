@@ -1,9 +1,9 @@
 """A file's distinct statements as columns of integers, so that the rest is array work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,10 @@ from tiefinder.loaders.accents import composed
 from tiefinder.loaders.rdf.namespaces import BASE, canonical, local_name
 from tiefinder.loaders.rdf.parsing import quads
 from tiefinder.loaders.rdf.syntax import refuse_other_syntax
+from tiefinder.memory import expect_to_take
 
 PARTS = ["subject", "predicate", "object"]
+CODES_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
         found = quads(path, named_syntax)
         # Chained iterators, so that no Python code runs for each statement.
         mentions = chain.from_iterable(map(attrgetter(*PARTS), found.statements))
-        codes = np.fromiter(map(numbers.__getitem__, mentions), np.int64)
+        codes = _gathered(map(numbers.__getitem__, mentions))
     except SyntaxError as error:
         refuse_other_syntax(path, named_syntax)
         cause = error.msg.removeprefix("Parser error ").replace(BASE, "")
@@ -77,6 +79,15 @@ def read_statements(path: Path, named_syntax: str | None) -> Statements:
         table,
         bool(found.lines),
     )
+
+
+def _gathered(codes: Iterator[int]) -> np.ndarray:
+    """In parts, since nothing can stop a loop that runs no Python code."""
+    parts = [np.empty(0, np.int64)]
+    while len(part := np.fromiter(islice(codes, CODES_AT_ONCE), np.int64)):
+        parts.append(part)
+        expect_to_take(0)
+    return np.concatenate(parts)
 
 
 def _composed_iris(terms: list[Any]) -> tuple[list[Any], np.ndarray]:

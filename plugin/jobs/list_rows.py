@@ -13,11 +13,18 @@ from tiefinder.loaders.content import read_text
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.tabular.detect.table_bounds import find_table
 from tiefinder.loaders.tabular.files.detect import read_file_grids
+from tiefinder.memory import room_for
 
 
 def list_rows(people: str | Path | Iterable[str]) -> list[list[str]]:
     """For each entry, the texts that may name its person."""
-    rows = _rows(Path(people)) if isinstance(people, str | Path) else [[str(each)] for each in people]
+    if not isinstance(people, str | Path):
+        return _filled([str(each)] for each in people)
+    with room_for(people):
+        return _filled(_rows(Path(people)))
+
+
+def _filled(rows: Iterable[list[str]]) -> list[list[str]]:
     return [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
 
 

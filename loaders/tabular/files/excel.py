@@ -30,7 +30,7 @@ def read_workbook(path: Path) -> list[Grid]:
         for grid, sheet in zip(grids, sheets, strict=True):
             grid.hidden = sheet.visible != SheetVisibleEnum.Visible
         return grids
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     # A panic in the parser's Rust code is no Exception, and its class cannot be imported.
     except BaseException as error:

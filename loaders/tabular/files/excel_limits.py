@@ -8,11 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from tiefinder.errors import InputError
+from tiefinder.memory import expect_to_take
 
 MAX_UNPACKED_BYTES = 1024**3
 MAX_SHEET_CELLS = 20_000_000
 BLOCK_BYTES = 4 * 1024**2
 MAX_ROW_BYTES = 64 * 1024**2
+# What the parser takes, measured.
+BYTES_A_CELL, BYTES_A_FILLED_CELL = 40, 110
 
 # Cells that close themselves hold only formatting, and take no memory.
 CELL_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d+["'][^<>]*+(?<!/)>""")
@@ -25,7 +28,7 @@ SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,18})""")
 def check_workbook(path: Path, archive: zipfile.ZipFile) -> None:
     _check_size(path, sum(part.file_size for part in archive.infolist()))
     lengths = _shared_text_lengths(path, archive)
-    text_bytes = 0
+    text_bytes = largest = 0
     for part in archive.infolist():
         span = _Span()
         for block in _blocks(path, archive, part, b"row>") if _may_be_sheet(part) else ():
@@ -35,6 +38,8 @@ def check_workbook(path: Path, archive: zipfile.ZipFile) -> None:
             shown = np.array(SHARED_TEXT.findall(block), "S18").astype(np.int64)
             text_bytes += int(lengths[shown[shown < len(lengths)]].sum())
             _check_size(path, text_bytes)
+        largest = max(largest, BYTES_A_CELL * span.rows * span.columns + BYTES_A_FILLED_CELL * span.filled)
+    expect_to_take(largest + int(lengths.sum()) + 2 * text_bytes)
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -72,11 +77,12 @@ def _blocks(path: Path, archive: zipfile.ZipFile, part: zipfile.ZipInfo, ending:
 
 class _Span:
     def __init__(self) -> None:
-        self.rows = self.columns = self.unplaced_rows = 0
+        self.rows = self.columns = self.unplaced_rows = self.filled = 0
         self.letters = "A"
 
     def add(self, block: bytes) -> None:
-        self.rows = max([self.rows, *map(int, set(CELL_ROW.findall(block)))])
+        rows = CELL_ROW.findall(block)
+        self.rows, self.filled = max([self.rows, *map(int, set(rows))]), self.filled + len(rows)
         for letters in set(CELL_COLUMN.findall(block)):
             number = sum((code - 64) * 26**power for power, code in enumerate(letters.upper()[:-9:-1]))
             if number > self.columns:
@@ -88,6 +94,7 @@ class _Span:
         """A cell that gives no address follows the one before it."""
         widths = [len(UNPLACED_CELL.findall(row)) for row in re.split(rb"</(?:\w+:)?row>", block)]
         self.unplaced_rows += len(widths)
+        self.filled += sum(widths)
         self.rows = max([self.rows, self.unplaced_rows, *map(int, ROW_NUMBER.findall(block))])
         self.columns = max(self.columns, *widths)
 

@@ -22,7 +22,7 @@ def read_parquet(path: Path) -> Grid:
         # Through pandas, which restores the index that holds a matrix's row labels.
         frame = _bounded_table(path, data).to_pandas(types_mapper=pd.ArrowDtype)
         return frame_grid(frame, path.name, str(path))
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise InputError(

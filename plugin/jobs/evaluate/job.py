@@ -11,6 +11,7 @@ from tiefinder.jobs.ingest.naming import find_source
 from tiefinder.jobs.network.pull import as_graph, lock_if, pull_graph
 from tiefinder.jobs.network.targets import named_target
 from tiefinder.jobs.project import refresh
+from tiefinder.memory import room_for
 from tiefinder.model.evaluation import Evaluation, evaluate_hidden, evaluate_later
 
 
@@ -42,7 +43,8 @@ def evaluate(
         elif place is not None:
             periods = split_at_snapshot(context, pulled, place, places or {})
     if against and periods is None:
-        periods = with_file(context, pulled, Path(against))
+        with room_for(against):
+            periods = with_file(context, pulled, Path(against))
     if periods is None:
         graph = as_graph(context, pulled)
         graph.choice.report()

@@ -28,6 +28,7 @@ from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.tabular.files.dataframe import read_frame
 from tiefinder.loaders.tabular.known import KnownKeys
 from tiefinder.loaders.tabular.mapping_draft import draft_mapping
+from tiefinder.memory import room_for
 from tiefinder.owning.ledger import DRAFT
 from tiefinder.progress import notice
 
@@ -140,20 +141,21 @@ def _read_all(
         options = replace(options, mapping=str(Path(options.mapping).expanduser().resolve()))
     unclaimed = dict(stored)
     incoming = []
-    for item in items:
-        watched = stated.get(item.resolve() if isinstance(item, Path) else None, stated[None])
-        options = replace(options, watched=watched.option)
-        if isinstance(item, pd.DataFrame):
-            how = with_kept(options, unclaimed.get(source or ""), None)
-            incoming.append(_read_frame(item, how, source, alone=len(items) == 1))
-        else:
-            notice(f"Reading {item}")
-            name = f"{source}/{item.name}" if source and len(items) > 1 else source
-            old = unclaimed.get(name) if name else stored_source(item.resolve(), unclaimed)
-            name = unclaimed.pop(old.name).name if old else name
-            incoming.append(read_file(item, with_kept(options, old, item), name))
-        if watched.names:
-            incoming[-1].watched = list_rows(watched.names)
+    with room_for(*(item if isinstance(item, Path) else "The DataFrame" for item in items)):
+        for item in items:
+            watched = stated.get(item.resolve() if isinstance(item, Path) else None, stated[None])
+            options = replace(options, watched=watched.option)
+            if isinstance(item, pd.DataFrame):
+                how = with_kept(options, unclaimed.get(source or ""), None)
+                incoming.append(_read_frame(item, how, source, alone=len(items) == 1))
+            else:
+                notice(f"Reading {item}")
+                name = f"{source}/{item.name}" if source and len(items) > 1 else source
+                old = unclaimed.get(name) if name else stored_source(item.resolve(), unclaimed)
+                name = unclaimed.pop(old.name).name if old else name
+                incoming.append(read_file(item, with_kept(options, old, item), name))
+            if watched.names:
+                incoming[-1].watched = list_rows(watched.names)
     if len({each.name for each in incoming}) < len(incoming) and source:
         raise InputError(
             "Two of these files have one name, so --source cannot tell them apart. Leave it out."
@@ -188,8 +190,10 @@ def _draft_mappings(
             if drafts[-1].exists():
                 notice(f"{drafts[-1]} is there already, and was kept. Delete it to get a fresh draft.")
                 continue
+            with room_for(path):
+                text = draft_mapping(path, options, with_examples)
             with replacing(drafts[-1]) as draft:
-                draft.write_text(draft_mapping(path, options, with_examples), encoding="utf-8")
+                draft.write_text(text, encoding="utf-8")
             context.home.record(drafts[-1:], DRAFT)
             notice(f"Drafted {drafts[-1]}. Edit it, then load with --mapping and that file.")
     return drafts

@@ -21,7 +21,11 @@ from tiefinder.jobs.ingest.read import Incoming, apply_axioms
 from tiefinder.jobs.ingest.strangers import refuse_renumbering, refuse_strangers, report_conflicts
 from tiefinder.jobs.ingest.watched import mark_watched
 from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.memory import SPLIT_IT, require_memory, room_for
 from tiefinder.owning.charts import ChartFiles
+
+# Beside the plan: the form in which each is written to Neo4j.
+BYTES_AN_ENTITY, BYTES_A_VALUE, BYTES_A_FACT = 400, 150, 40
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,20 @@ class LoadPlan:
 
 
 def plan_loads(
+    context: Context, stored: Mapping[str, Source], incoming: Sequence[Incoming], joining: Joining
+) -> LoadPlan:
+    with room_for(*(each.origin for each in incoming)):
+        plan = _planned(context, stored, incoming, joining)
+    # Writing must not be stopped halfway, so its need is estimated.
+    for each in incoming:
+        tables = each.tables
+        needed = BYTES_AN_ENTITY * len(tables.entities) + BYTES_A_VALUE * len(tables.values)
+        needed += BYTES_A_FACT * len(tables.relationships)
+        require_memory(needed, f"{each.origin}: loading it", SPLIT_IT)
+    return plan
+
+
+def _planned(
     context: Context, stored: Mapping[str, Source], incoming: Sequence[Incoming], joining: Joining
 ) -> LoadPlan:
     read, sources, named = context.store.read, dict(stored), {}

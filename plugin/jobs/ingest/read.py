@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from tiefinder.errors import InputError
 from tiefinder.jobs.ingest.endings import file_ending
 from tiefinder.jobs.list_rows import list_rows
-from tiefinder.jobs.memory import require_memory
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, read_source
 from tiefinder.loaders.tables import IRI_SCOPE, Axiom, Tables
@@ -19,12 +18,6 @@ from tiefinder.loaders.tabular.detect.tie_roles import TwoSidesError
 from tiefinder.loaders.tabular.known import NO_KEYS, KnownKeys
 from tiefinder.loaders.tabular.layouts.catalogue import layout_files
 from tiefinder.loaders.vocabulary import PERSON
-
-# No format is read in less than this many times its size. Most take more, by how short their cells are.
-LEAST_GROWTH = 4
-# Beside the tables that were read: the form in which each is written to Neo4j.
-BYTES_AN_ENTITY, BYTES_A_VALUE, BYTES_A_FACT = 400, 150, 40
-SPLIT_IT = "split the file and load one part at a time"
 
 Reader = Callable[[ReadOptions, KnownKeys], Tables]
 
@@ -83,13 +76,10 @@ def _as_people(doubt: TwoSidesError | None) -> dict[str, str]:
 def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Incoming:
     before = file_stamps(path, options)
     size = sum(file.stat().st_size for file in _files(path))
-    require_memory(LEAST_GROWTH * size, f"{path}: reading it", SPLIT_IT)
     watched = read_watched(options)
     reader = partial(_read_unchanged, path, before)
     tables, doubt = first_reading(reader, options)
     options = replace(options, encoding=tables.encoding)
-    held = BYTES_AN_ENTITY * len(tables.entities) + BYTES_A_VALUE * len(tables.values)
-    require_memory(held + BYTES_A_FACT * len(tables.relationships), f"{path}: loading it", SPLIT_IT)
     digest = file_digest(path, options)
     ending = file_ending(path)
     _require_unchanged(path, before, options)

@@ -18,6 +18,7 @@ from tiefinder.jobs.match.proposals import end_columns
 from tiefinder.jobs.match.pull import as_records, sort_of
 from tiefinder.jobs.match.watch_list import read_watch_list
 from tiefinder.loaders.tables import Tables
+from tiefinder.memory import SPLIT_IT, room_for, within_memory
 from tiefinder.progress import notice
 
 NONE = "none"
@@ -28,10 +29,11 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
 
     `entry` numbers the entries from 1, as two may have one id or name.
     """
-    tables, is_either = read_watch_list(path, context.home.layouts)
-    labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
-    sorts = np.where(is_either, Sort.PERSON, [sort_of(each) for each in labels]).astype(np.int8)
-    listed, is_entry = _records(context, tables, sorts), is_declared & (sorts <= Sort.ORGANIZATION)
+    with room_for(path):
+        tables, is_either = read_watch_list(path, context.home.layouts)
+        labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
+        sorts = np.where(is_either, Sort.PERSON, [sort_of(each) for each in labels]).astype(np.int8)
+        listed, is_entry = _records(context, tables, sorts), is_declared & (sorts <= Sort.ORGANIZATION)
     entries = np.flatnonzero(is_entry)
     if not len(entries):
         raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
@@ -43,8 +45,9 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
     if is_either.any() and (keyed.records.sorts == Sort.ORGANIZATION).any():
         # Nothing says whether these are people or companies, so each is tried as both.
         parts.append(_as_organizations(listed, is_either))
-    records = _joined(parts)
-    pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
+    with within_memory(f"{path}: screening it", SPLIT_IT):
+        records = _joined(parts)
+        pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
     pairs = pairs.sort_values(["score", "a"], ascending=[False, True], ignore_index=True)
     candidates = pairs.drop(columns=["a", "b"]).assign(
         at=(pairs["b"].to_numpy(int) - size) % len(listed),

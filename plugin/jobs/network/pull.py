@@ -18,10 +18,10 @@ from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.graph.stored.series import snapshot_places
 from tiefinder.graph.stored.sources import Source, require_complete
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.mismatches import check_names, report_keyless
 from tiefinder.jobs.network.muted import Muted
+from tiefinder.memory import require_memory
 from tiefinder.model.memory import needed_bytes
 from tiefinder.progress import notice
 from tiefinder.settings import SETTINGS_FILE
@@ -94,5 +94,5 @@ def _require_memory(counts: Counts, values: int, characters: int) -> None:
     require_memory(
         needed + BYTES_A_VALUE * values + BYTES_A_CHARACTER * characters - psutil.Process().memory_info().rss,
         f"{counts.people:,} people with {facts:,} relationships and about {values:,} attribute values",
-        "load fewer attributes, lower [ties] max_pairs in tiefinder.toml",
+        "Load fewer attributes, lower [ties] max_pairs in tiefinder.toml",
     )

@@ -13,6 +13,7 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.vocabulary import LOCATION, PERSON
+from tiefinder.memory import within_memory
 from tiefinder.model.papers.imputation import both_ways
 from tiefinder.model.papers.validation import FOLDS, Task
 
@@ -44,7 +45,8 @@ class Study:
 
 
 def read_study(path: Path) -> Study:
-    study = _terroristrel(path) if path.is_dir() else _shared_locations(path)
+    with within_memory(f"{path}: reading it", "Use a smaller data set"):
+        study = _terroristrel(path) if path.is_dir() else _shared_locations(path)
     for name, task in {
         **study.tasks,
         "existence": study.existence,

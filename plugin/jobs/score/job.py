@@ -25,7 +25,6 @@ from tiefinder.graph.results.runs import (
 )
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.match.state import stale_state
-from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.fingerprint import fingerprint
 from tiefinder.jobs.network.pull import lock_if, pull_graph
@@ -45,6 +44,7 @@ from tiefinder.jobs.score.guesses import with_guesses
 from tiefinder.jobs.score.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.score.options import FORECAST_JOB, ScoreOptions
 from tiefinder.jobs.score.same_person import Sameness
+from tiefinder.memory import require_memory
 from tiefinder.model.network import Target
 from tiefinder.model.ranking.search import Search
 from tiefinder.progress import notice
@@ -94,7 +94,7 @@ def fit(graph: KeyedNetwork, target: Target, options: ScoreOptions, search: Sear
     from tiefinder.model.forecast.model import fit_forecast
 
     ties = sum(each.nnz for each in graph.network.ties.values()) // 2
-    require_memory(FORECAST_BYTES_A_TIE * ties, f"A forecast on {ties:,} ties", "score without --next")
+    require_memory(FORECAST_BYTES_A_TIE * ties, f"A forecast on {ties:,} ties", "Score without --next")
     # Without any history, the forecast itself says what is lacking.
     length = options.horizon.on(history.in_snapshots) if (history := graph.network.history) else 0
     return Fitted.around(

@@ -22,6 +22,7 @@ from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.tabular.files.dataframe import frame_grid
 from tiefinder.loaders.tabular.pair_list import listed_pairs
+from tiefinder.memory import room_for
 from tiefinder.model.hiding import target_adjacency
 
 
@@ -32,7 +33,8 @@ def score_pairs(
     if options.all_kinds:
         raise InputError("--pairs scores one job. Give --kind instead of --all-kinds.")
     where = "the pairs" if isinstance(given, pd.DataFrame) else str(given)
-    grids = [frame_grid(given, where, where)] if isinstance(given, pd.DataFrame) else list_grids(given)
+    with room_for(where):
+        grids = [frame_grid(given, where, where)] if isinstance(given, pd.DataFrame) else list_grids(given)
     with lock_if(context, write, "a scoring run") as lock:
         graph = read_graph(context, lock, options, {})
     graph.choice.report()
@@ -56,16 +58,20 @@ def score_pairs(
             raise InputError(f"{place}: {text!r} fits nobody in the graph.")
         return the_one(text, found, f"{place}: ").node
 
-    rows = list(listed_pairs(grids, (is_among(people), is_among(others))))
-    if not rows:
-        raise InputError(f"{where}: lists no pair of the graph; give two ids or names a row.")
-    pairs = np.array(
-        [(one(people, row.first, row.place), one(others, row.second, row.place)) for row in rows]
-    )
+    with room_for(where):
+        rows = list(listed_pairs(grids, (is_among(people), is_among(others))))
+        if not rows:
+            raise InputError(f"{where}: lists no pair of the graph; give two ids or names a row.")
+        pairs = np.array(
+            [(one(people, row.first, row.place), one(others, row.second, row.place)) for row in rows]
+        )
     if columns is None and (alone := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"{rows[alone.argmax()].place}: both ends are the same person.")
     fitted = fit(graph, target, options)
-    scored = fitted.describe(pairs, fitted.ties.score(pairs), fitted.ties.why(pairs), Sameness.read(context))
+    with room_for(where):
+        scored = fitted.describe(
+            pairs, fitted.ties.score(pairs), fitted.ties.why(pairs), Sameness.read(context)
+        )
     recorded = np.asarray(target_adjacency(graph.network, target)[pairs[:, 0], pairs[:, 1]]).ravel() != 0
     ids = id_columns(context.layout, scored)
     rank = scored["score"].rank(method="first", ascending=False).astype(int)

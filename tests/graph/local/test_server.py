@@ -11,6 +11,7 @@ import psutil
 import pytest
 from support.local import ask, command, names, wait_for
 
+from tiefinder import headroom
 from tiefinder.errors import StoreError
 from tiefinder.graph.local import memory, startup
 from tiefinder.graph.local.processes import folder_mark, marked
@@ -178,6 +179,6 @@ def test_memory_keeps_within_a_container(tmp_path, monkeypatch, own_groups, limi
     (tmp_path / "memory.max").write_text("max\n")
     (tmp_path / limit_file).parent.mkdir(exist_ok=True)
     (tmp_path / limit_file).write_text(f"{1200 << 20}\n")
-    monkeypatch.setattr(memory, "CONTROL_GROUPS", tmp_path)
-    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(headroom, "CONTROL_GROUPS", tmp_path)
+    monkeypatch.setattr(headroom, "OWN_GROUPS", tmp_path / "cgroup")
     assert (memory.heap_megabytes(), memory.page_cache_megabytes()) == (300, 240)

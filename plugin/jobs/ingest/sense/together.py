@@ -24,6 +24,7 @@ from tiefinder.loaders.records.refine import refine_together
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, counted
 from tiefinder.loaders.tabular.known import KnownKeys
 from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.memory import room_for
 from tiefinder.phrases import listing
 from tiefinder.progress import notice
 
@@ -34,15 +35,16 @@ def make_sense(
     """Correct and check these readings. The result adds the stored sources that must change with them."""
     spaces = {each: joining.namespace_of(stored.get(each.name or "")) for each in incoming}
     followers = []
-    for space in dict.fromkeys(spaces.values()):
-        own = [each for each in incoming if spaces[each] == space]
-        followers += _Together(loaded_in(run, stored, space), own, joining).settle()
-        refine_together([each.tables for each in own])
-    for each in incoming:
-        # Kept, so that a later copy of the file, which may not show its country, gets the same keys.
-        each.options = replace(each.options, country=each.options.country or each.tables.country)
-    for each in incoming:
-        each.tables.notes += check(each, joining.joins(stored.get(each.name or "")))
+    with room_for(*(each.origin for each in incoming)):
+        for space in dict.fromkeys(spaces.values()):
+            own = [each for each in incoming if spaces[each] == space]
+            followers += _Together(loaded_in(run, stored, space), own, joining).settle()
+            refine_together([each.tables for each in own])
+        for each in incoming:
+            # Kept, so that a later copy of the file, which may not show its country, gets the same keys.
+            each.options = replace(each.options, country=each.options.country or each.tables.country)
+        for each in incoming:
+            each.tables.notes += check(each, joining.joins(stored.get(each.name or "")))
     return [*incoming, *followers]
 
 
