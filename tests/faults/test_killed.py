@@ -109,7 +109,7 @@ def test_a_killed_projection_resumes(workspace, start, tmp_path):
     start(
         "project",
         after=["project/refresh/derive"] * 3,
-        constants={"graph.project.refresh.TIES_A_TRANSACTION": 50},
+        constants={"graph.project.turns.TIES_A_TRANSACTION": 50},
     ).dies()
     assert 0 < workspace.project()["people_refreshed"].sum() < 40
     resumed = contents(workspace)

@@ -82,14 +82,16 @@ class Lock:
         return self.transaction(lambda run: run(query, **parameters))
 
     def write_all(self, writes: Iterable[Write]) -> list[list[neo4j.Record]]:
-        """Run independent statements two at a time: the server prepares one while it commits another."""
+        return self.transactions(methodcaller("__call__", query, **values) for query, values in writes)
+
+    def transactions(self, works: Iterable[Callable[[Run], T]]) -> list[T]:
+        """Run each beside the one before it: the server prepares one while it commits another."""
         results = []
         with ThreadPoolExecutor(LANES) as pool:
-            running: deque[Future[list[neo4j.Record]]] = deque()
-            for number, (query, parameters) in enumerate(writes):
+            running: deque[Future[T]] = deque()
+            for number, work in enumerate(works):
                 if len(running) == LANES:
                     results.append(running.popleft().result())
-                work = methodcaller("__call__", query, **parameters)
                 running.append(pool.submit(self.transaction, work, lane=number % LANES))
             return results + [last.result() for last in running]
 

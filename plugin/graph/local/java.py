@@ -20,6 +20,8 @@ OPTIONS = [
     # The jars have just been checked against their hashes, and checking their code again slows each start.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
+    # Each time that the space for classes grows, all garbage is collected first.
+    "-XX:MetaspaceSize=256m",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dlog4j2.disable.jmx=true",
     "-Djava.awt.headless=true",
@@ -28,6 +30,8 @@ OPTIONS = [
 # An idle server gives its heap back. The admin tool never idles, and takes the quickest collector.
 SERVER_COLLECTOR = ["-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=300000"]
 ADMIN_COLLECTOR = ["-XX:+UseParallelGC"]
+# Over a few seconds of work, the optimising compiler takes more processor time than it saves.
+QUICK_COMPILER = "-XX:TieredStopAtLevel=1"
 FOREIGN_VARIABLES = ("NEO4J", "JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "LOG4J", "HEAP_SIZE")
 
 
@@ -37,6 +41,7 @@ class Java:
     distribution: Distribution
     heap_megabytes: int
     plugins: Path | None
+    is_brief: bool = False
 
     def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
         write_settings(
@@ -70,6 +75,7 @@ class Java:
         command = [
             str(self.distribution.java),
             *OPTIONS,
+            *([QUICK_COMPILER] if self.is_brief else []),
             # Growing from a tiny heap costs a large load a third of its time. Unused pages cost nothing.
             f"-Xms{min(self.heap_megabytes // 4, 1024)}m",
             f"-Xmx{self.heap_megabytes}m",

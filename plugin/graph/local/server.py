@@ -50,6 +50,8 @@ class LocalServer:
         self._heap_megabytes = heap_megabytes
         self._plugins = plugins.resolve() if plugins else None
         self._distribution = distribution
+        # Whether the graph is known to be so small that a quick start matters more than top speed.
+        self.is_small = False
 
     @contextmanager
     def control(self) -> Iterator[None]:
@@ -134,7 +136,7 @@ class LocalServer:
 
     def java(self) -> Java:
         heap = self._heap_megabytes or memory.heap_megabytes()
-        return Java(self.home, self._distribution or pinned_distribution(), heap, self._plugins)
+        return Java(self.home, self._distribution or pinned_distribution(), heap, self._plugins, self.is_small)
 
     def _running(self) -> tuple[Record, Process] | None:
         record = read_record(self.home.record_file)

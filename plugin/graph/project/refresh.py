@@ -5,7 +5,7 @@ has changed are projected again, so a refresh is quick, sees edits made by hand,
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from tiefinder.graph.client.store import Run, Store
 from tiefinder.graph.project.group_sizes import large_groups
 from tiefinder.graph.project.memberships import Memberships, nodes_labelled, read_memberships
 from tiefinder.graph.project.pairs import read_pairs
+from tiefinder.graph.project.turns import take_turns
 from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.keys import hashed
@@ -29,8 +30,6 @@ from tiefinder.loaders.vocabulary import FAMILY_GROUP, IN_FAMILY
 from tiefinder.progress import track
 from tiefinder.settings import TieSettings
 
-TIES_A_TRANSACTION = 20_000
-
 
 @dataclass
 class Derivation:
@@ -39,6 +38,9 @@ class Derivation:
     pairs: str = ""
     people: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"digest": [], "work": []}, dtype=int))
     partners: dict[int, list[Any]] = field(default_factory=dict)
+    members: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=["people", "groups", "sizes"], dtype=np.int64)
+    )
 
 
 class Refreshed(NamedTuple):
@@ -104,7 +106,8 @@ def _group_plan(kind: GroupKind, memberships: Memberships, large: Collection[int
     table = table[~table["groups"].isin(large)]
     by_group = table.groupby("groups")["hashes"]
     hashes = pd.util.hash_array(by_group.transform("sum").to_numpy() ^ hashed([kind.query()]))
-    return Derivation(kind.query(), _per_person(table["people"], hashes, by_group.transform("size")))
+    members = table[["people", "groups"]].assign(sizes=by_group.transform("size"))
+    return Derivation(kind.query(), _per_person(table["people"], hashes, members["sizes"]), members=members)
 
 
 def _query_plan(store: Store, layout: Layout, kind: QueryKind, large: Collection[int]) -> Derivation:
@@ -136,12 +139,20 @@ def _refresh(lock: Lock, kind: str, plan: Derivation, entities: list[int]) -> Re
     wanted = plan.people.reindex(everyone, fill_value=0)
     is_stale = wanted["digest"] != stamped["digest"]
     stale, derived = wanted[is_stale], int(stamped["ties"][~is_stale].sum())
+    if stale.empty:
+        return Refreshed(derived)
     # Clearing a tie is work too.
-    work = (stale["work"] + stamped["ties"][is_stale] + 5).cumsum()
+    work = stale["work"] + stamped["ties"][is_stale] + 5
+    turns = take_turns(work, stale.index.difference(pd.Index(people)), plan.members)
     with track(f"Deriving {kind}", len(stale)) as advance:
-        for _, batch in stale.groupby(work // TIES_A_TRANSACTION):
-            derived += lock.transaction(partial(_derive, names, plan, batch))
-            advance(len(batch))
+
+        def transactions(batches: list[pd.Index]) -> Iterator[Callable[[Run], int]]:
+            for batch in batches:
+                yield partial(_derive, names, plan, stale.loc[batch])
+                advance(len(batch))
+
+        derived += sum(lock.transactions(transactions(turns.overlapping)))
+        derived += sum(map(lock.transaction, transactions(turns.alone)))
     return Refreshed(derived, len(stale))
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.schema.layout import LIKELY_SAME
+from tiefinder.jobs.demo.warm_up import warming_up
 from tiefinder.jobs.demo.world import TOWNS_FILE, World, write_world
 from tiefinder.jobs.home import Home
 from tiefinder.loaders.vocabulary import CONTACT
@@ -52,7 +53,9 @@ def run_demo(
     home.create()
     world = write_world(files)
     home.record(world.files, DEMO)
-    ingest(*world.files)
+    home.local.is_small = True
+    with warming_up():
+        ingest(*world.files)
     identity = _check_matches(match(), world)
     run = next(each for each in score(all_kinds=True).attrs["runs"] if each.job == CONTACT)
     took = set(watched(run.id)["id"])

@@ -1,0 +1,39 @@
+"""Getting the model ready while Neo4j starts and loads, when Python would only wait."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+# What `match` and `score` import only as they come to need it.
+LIBRARIES = ("duckdb", "splink", "sklearn.linear_model")
+# So many people that candidates are searched for, which has kernels of its own.
+CIRCLES, MEMBERS = 90, 4
+
+
+@contextmanager
+def warming_up() -> Iterator[None]:
+    """It ends before the block does, as two threads that import one library can trip over each other."""
+    thread = threading.Thread(target=_warm_up, daemon=True)
+    thread.start()
+    yield
+    thread.join()
+
+
+def _warm_up() -> None:
+    with suppress(Exception):  # the step that needs it meets the same fault, and reports it
+        _compile_kernels()
+        for library in LIBRARIES:
+            import_module(library)
+
+
+def _compile_kernels() -> None:
+    """numba compiles a kernel when it is first called, so a toy network is scored."""
+    import numpy as np
+
+    from tiefinder.model.tie_predictor import TiePredictor
+
+    circles = np.repeat(np.eye(CIRCLES), MEMBERS, axis=0)
+    chances = 0.6 * circles @ circles.T + 0.01
+    ties = np.triu(np.random.default_rng(0).random(chances.shape) < chances, 1)
+    TiePredictor().fit(ties, circles).top(1)
