@@ -11,7 +11,7 @@ from support.graphs import circles, contents, one, table, write
 from tiefinder import InputError, StoreError, Workspace
 from tiefinder.graph.local.server import LocalServer
 
-IN_BULK = {"graph.load.bulk_import.FEWEST_FACTS": 1}
+IN_BULK = {"graph.load.bulk_import.FEWEST_FACTS": 1, "graph.browse.name_index.FEWEST_INDEXED": 1}
 AWKWARD_TIES = r'''source,target,weight,time,note,count
 Zoë 李,"O""Neil, P.",0.1,2020-01-02T03:04:05.123456+02:00,"say ""hi""",1
 Zoë 李,back\slash\,1e22,,"two

@@ -32,8 +32,16 @@ def index_names(lock: Lock, layout: Layout) -> None:
         return
     # The terms come first, so that an index is never there without them.
     _add_terms(lock, layout)
+    begin_name_index(store)
+    await_name_index(store)
+
+
+def begin_name_index(store: Store) -> None:
     with suppress(RefusedError):  # a user who may only write does without it
         store.write(statement("browse/name_index/create"))
+
+
+def await_name_index(store: Store) -> None:
     while _state(store) == "POPULATING":
         time.sleep(POLL_SECONDS)
 

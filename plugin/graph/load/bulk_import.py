@@ -19,7 +19,9 @@ from tiefinder.graph.stored.descriptions import Description
 from tiefinder.graph.stored.sources import Source
 
 # Below this many facts and entities, restarting the server costs more than the importer saves.
-FEWEST_FACTS = 1_500_000
+FEWEST_FACTS = 900_000
+# A server that has never run must be started either way, so a load this many times smaller gains too.
+UNSTARTED_FACTOR = 3
 NODES_A_FILE = 100_000
 _IMPORT_TYPES = {"i": "long", "f": "double", "b": "boolean", "M": "datetime", "O": "string"}
 

@@ -9,7 +9,7 @@ from tiefinder.errors import StoreError
 from tiefinder.graph.local.home import ServerFolder
 from tiefinder.graph.local.processes import folder_mark, launch_mark
 from tiefinder.graph.local.release.distribution import Distribution
-from tiefinder.graph.local.settings import PLUGINS_LINK, server_settings, write_settings
+from tiefinder.graph.local.settings import PLUGINS_LINK, SMALL_SETTINGS, server_settings, write_settings
 
 OPENED_PACKAGES = ["java.nio", "java.io", "java.lang", "sun.nio.ch", "java.util.concurrent"]
 OPTIONS = [
@@ -30,8 +30,8 @@ OPTIONS = [
 # An idle server gives its heap back. The admin tool never idles, and takes the quickest collector.
 SERVER_COLLECTOR = ["-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=300000"]
 ADMIN_COLLECTOR = ["-XX:+UseParallelGC"]
-# Over a few seconds of work, the optimising compiler takes more processor time than it saves.
-QUICK_COMPILER = "-XX:TieredStopAtLevel=1"
+# On a small graph, the optimising compiler and a collector with threads cost more than they save.
+SMALL_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 FOREIGN_VARIABLES = ("NEO4J", "JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "LOG4J", "HEAP_SIZE")
 
 
@@ -41,20 +41,18 @@ class Java:
     distribution: Distribution
     heap_megabytes: int
     plugins: Path | None
-    is_brief: bool = False
+    is_small: bool = False
 
     def launch_server(self, port: int, launch: str) -> subprocess.Popen[bytes]:
-        write_settings(
-            self.home.folder / "conf", server_settings(port, bool(self.plugins)) | self.distribution.settings
-        )
+        settings = server_settings(port, bool(self.plugins)) | (SMALL_SETTINGS if self.is_small else {})
+        write_settings(self.home.folder / "conf", settings | self.distribution.settings)
         folders = [f"--home-dir={self.home.folder}", f"--config-dir={self.home.folder / 'conf'}"]
         if self.plugins:
             link = self.home.folder / PLUGINS_LINK
             link.unlink(missing_ok=True)
             link.symlink_to(self.plugins, target_is_directory=True)
-        return self._launch(
-            [*SERVER_COLLECTOR, launch_mark(launch), self.distribution.server_class, *folders]
-        )
+        options = SMALL_OPTIONS if self.is_small else SERVER_COLLECTOR
+        return self._launch([*options, launch_mark(launch), self.distribution.server_class, *folders])
 
     def admin(self, arguments: list[str], data: Path) -> None:
         """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
@@ -75,7 +73,6 @@ class Java:
         command = [
             str(self.distribution.java),
             *OPTIONS,
-            *([QUICK_COMPILER] if self.is_brief else []),
             # Growing from a tiny heap costs a large load a third of its time. Unused pages cost nothing.
             f"-Xms{min(self.heap_megabytes // 4, 1024)}m",
             f"-Xmx{self.heap_megabytes}m",

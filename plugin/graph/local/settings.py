@@ -29,6 +29,8 @@ SETTINGS = {
     "db.checkpoint": "volume",
     "db.checkpoint.interval.volume": "256MiB",
 }
+# On a small graph, planning a query again costs more than any plan of it does.
+SMALL_SETTINGS = {"dbms.cypher.min_replan_interval": "1h"}
 
 LOG_SETTINGS = """<Configuration status="ERROR">
   <Appenders>

@@ -54,7 +54,7 @@ def run_demo(
     world = write_world(files)
     home.record(world.files, DEMO)
     home.local.is_small = True
-    with warming_up():
+    with warming_up(home.local):
         ingest(*world.files)
     identity = _check_matches(match(), world)
     run = next(each for each in score(all_kinds=True).attrs["runs"] if each.job == CONTACT)

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+from tiefinder.graph.local.processes import POLL_SECONDS
+from tiefinder.graph.local.server import LocalServer
+
 # What `match` and `score` import only as they come to need it.
 LIBRARIES = ("duckdb", "splink", "sklearn.linear_model")
 # So many people that candidates are searched for, which has kernels of its own.
@@ -12,11 +15,25 @@ CIRCLES, MEMBERS = 90, 4
 
 
 @contextmanager
-def warming_up() -> Iterator[None]:
-    """It ends before the block does, as two threads that import one library can trip over each other."""
-    thread = threading.Thread(target=_warm_up, daemon=True)
+def warming_up(server: LocalServer) -> Iterator[None]:
+    """Around a first load. It runs from Java's launch, when the files have been read, to the block's end.
+
+    Any longer and it would hold up the rest: threads take turns, and trip over a library that both import.
+    """
+    is_launched, ended = server.home.output_file.exists, threading.Event()
+    is_first = not is_launched()
+
+    def after_launch() -> None:
+        while is_first and not ended.wait(POLL_SECONDS):
+            if is_launched():
+                return _warm_up()
+
+    thread = threading.Thread(target=after_launch, daemon=True)
     thread.start()
-    yield
+    try:
+        yield
+    finally:
+        ended.set()
     thread.join()
 
 

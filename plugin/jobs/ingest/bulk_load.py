@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tiefinder.errors import StoreError
+from tiefinder.graph.browse.name_index import await_name_index, begin_name_index, is_large
 from tiefinder.graph.load import bulk_import as bulk
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.setup import is_untouched
@@ -21,7 +22,7 @@ def import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Join
     """Import all the sources that suit the importer. No names if that is not worth it, or not safe."""
     server = context.home.local
     size = sum(len(each.tables.relationships) + len(each.tables.entities) for each in incoming)
-    if server is None or size < bulk.FEWEST_FACTS or any(each.tables.aliases for each in incoming):
+    if server is None or size < _fewest(server) or any(each.tables.aliases for each in incoming):
         return []
     context.home.remember()
     with ExitStack() as control:
@@ -37,10 +38,18 @@ def import_in_bulk(context: Context, incoming: Sequence[Incoming], joining: Join
                 return []
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+        # The importer wrote everyone's terms, so this index can fill while the one on keys does.
+        if is_large(context.store, context.layout):
+            begin_name_index(context.store)
         with context.locked("a load") as lock:
             control.close()
             write_loads(lock, context.layout, plan, imported)
+            await_name_index(context.store)
     return [load.source.name for load in plan.loads]
+
+
+def _fewest(server: LocalServer) -> float:
+    return bulk.FEWEST_FACTS / (1 if server.home.has_database() else bulk.UNSTARTED_FACTOR)
 
 
 def _replace_database(
@@ -52,7 +61,7 @@ def _replace_database(
         for load in loads
         if bulk.suits_importer(facts := load.facts({}))
     }
-    if sum(len(each.descriptions) + len(each.facts.starts) for each in suited.values()) < bulk.FEWEST_FACTS:
+    if sum(len(each.descriptions) + len(each.facts.starts) for each in suited.values()) < _fewest(server):
         return None
     staging.mkdir()
     files = bulk.write_import_files(staging, [load.source for load in loads], suited)
