@@ -79,10 +79,6 @@ def scope_of(type_: str) -> str:
     return EVENT if type_ == CONTACT_EVENT else type_
 
 
-def fact_to(type_: str) -> str:
-    return FACT_TO[scope_of(type_)]
-
-
 def kind_name(text: str) -> str:
     """Spell a kind of tie as a relationship type, so that `co-work` and `Co Work` are one kind."""
     return re.sub(r"[\s_-]+", "_", normalize("NFC", text).strip()).upper()

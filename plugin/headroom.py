@@ -9,15 +9,10 @@ import psutil
 
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
 OWN_GROUPS = Path("/proc/self/cgroup")
-# For each version of control groups: its folder, its files of the limit and the use, and its cache's names.
+# For each version of control groups: its folder, its files of the limit and the use, and its figures' prefix.
 _VERSIONS = (
-    ("", "memory.max", "memory.current", ("active_file", "inactive_file")),
-    (
-        "memory",
-        "memory.limit_in_bytes",
-        "memory.usage_in_bytes",
-        ("total_active_file", "total_inactive_file"),
-    ),
+    ("", "memory.max", "memory.current", ""),
+    ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 )
 
 
@@ -30,12 +25,13 @@ class Room(NamedTuple):
 class _Group(NamedTuple):
     limit: int
     usage: Path
-    cache_names: tuple[str, ...]
+    prefix: str
 
     def room(self) -> Room:
         """Its use counts the local Neo4j too, and cached files, which the system drops when it must."""
         stated = dict(line.split() for line in self.usage.with_name("memory.stat").read_text().splitlines())
-        used = int(self.usage.read_text()) - sum(int(stated.get(name, 0)) for name in self.cache_names)
+        cached = sum(int(stated.get(self.prefix + name, 0)) for name in ("active_file", "inactive_file"))
+        used = int(self.usage.read_text()) - cached
         return Room(self.limit - used, "raise the memory limit of this container or service")
 
 
@@ -62,10 +58,10 @@ def _control_groups() -> Iterator[_Group]:
     lines = OWN_GROUPS.read_text().splitlines() if OWN_GROUPS.exists() else []
     own = [Path(line.split(":", 2)[2].lstrip("/")) for line in lines]
     for group in {group for path in own for group in (path, *path.parents)}:
-        for root, limit_name, usage_name, cache_names in _VERSIONS:
+        for root, limit_name, usage_name, prefix in _VERSIONS:
             file = CONTROL_GROUPS / root / group / limit_name
             if file.exists() and (limit := file.read_text().strip()).isdigit():
-                yield _Group(int(limit), file.with_name(usage_name), cache_names)
+                yield _Group(int(limit), file.with_name(usage_name), prefix)
 
 
 def _ulimits() -> Iterator[tuple[tuple[str, str], int]]:

@@ -43,24 +43,24 @@ def expect_to_take(needed: int) -> None:
 def room_for(*files: object) -> AbstractContextManager[None]:
     """`within_memory`, for reading files and for what is then made of them."""
     if len(files) == 1:
-        return within_memory(f"{files[0]}: reading it", SPLIT_IT)
+        return within_memory(f"{files[0]}: reading it", SPLIT_IT, fenced=True)
     named = " and ".join(map(str, files)) if len(files) < 3 else f"{files[0]} and {len(files) - 1} more files"
-    return within_memory(f"{named}: reading them together", "Give fewer or smaller files at a time")
+    return within_memory(f"{named}: reading them", "Give fewer or smaller files at a time", fenced=True)
 
 
 @contextmanager
-def within_memory(what: str, advice: str) -> Iterator[None]:
+def within_memory(what: str, advice: str, fenced: bool = False) -> Iterator[None]:
     """Stops the work inside with an InputError just before memory runs out. The outermost use words it.
 
-    That work may be stopped anywhere, so it must write nothing. Nor may it start the local Neo4j, which
-    would inherit the fence.
+    That work may be stopped anywhere, so it must write nothing. If `fenced`, it must not start the local
+    Neo4j, which would inherit the fence, nor BLAS or DuckDB, which set aside far more than they use.
     """
     global _watch
     if not _ONE_WATCH.acquire(blocking=False):
         yield
         return
     try:
-        watch = _Watch()
+        watch = _Watch(fenced)
         try:
             try:
                 _watch = watch
@@ -85,19 +85,20 @@ def within_memory(what: str, advice: str) -> Iterator[None]:
 class _Watch(threading.Thread):
     """Raises MemoryError in the thread that made it, once only the reserve is left.
 
-    That reaches only Python code, and one native call can take all that is left. So on Linux it also keeps a
+    That reaches only Python code, and one native call can take all that is left. So on Linux it can keep a
     fence, a limit on the process's data at the end of the room. Past it an allocation fails, where it would
     have been granted and the process killed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, fenced: bool) -> None:
         import pyarrow as pa
 
         super().__init__(name="tiefinder-memory", daemon=True)
         self.limits, self._process, self._worker = Limits(), psutil.Process(), threading.get_ident()
         self.at_first, self._pool = self.limits.room(), pa.default_memory_pool()
         self._ended, self._acting = threading.Event(), threading.RLock()
-        self._ulimit = self._process.rlimit(psutil.RLIMIT_DATA) if sys.platform == "linux" else None
+        fenced &= sys.platform == "linux"
+        self._ulimit = self._process.rlimit(psutil.RLIMIT_DATA) if fenced else None
 
     def begin(self) -> None:
         if self.at_first.free < RESERVE:
@@ -113,7 +114,7 @@ class _Watch(threading.Thread):
                 free = self.limits.room().free
                 with self._acting:
                     if not self._ended.is_set():
-                        self._prepare(free) if free >= RESERVE else self._send(MemoryError)
+                        self._stop_work() if free < RESERVE else self._prepare(free)
 
     def end(self) -> None:
         import pyarrow as pa
@@ -134,8 +135,10 @@ class _Watch(threading.Thread):
             (soft, hard), fence = self._ulimit, self._process.memory_info().data + free - RESERVE // 4
             self._process.rlimit(psutil.RLIMIT_DATA, (fence if soft < 0 else min(fence, soft), hard))
 
-    def _send(self, error: type[BaseException]) -> None:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._worker), ctypes.py_object(error))
+    def _stop_work(self) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self._worker), ctypes.py_object(MemoryError)
+        )
 
 
 def _room() -> Room:

@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from tiefinder.errors import InputError
 from tiefinder.loaders import vocabulary as ours
@@ -118,9 +116,20 @@ def definitions(statements: Statements) -> np.ndarray:
     is_blank = statements.is_node & ~statements.is_iri
     subjects, objects = statements.table[["subject", "object"]].to_numpy().T
     inner = is_blank[objects] & (defined | is_blank)[subjects]
-    links = coo_array((np.ones(inner.sum()), (subjects[inner], objects[inner])), shape=(len(defined),) * 2)
-    _, component = connected_components(links, directed=False)
-    return np.isin(component, component[defined])
+    return _spread(defined, subjects[inner], objects[inner]) if defined.any() else defined
+
+
+def _spread(marked: np.ndarray, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Marks all that these pairs join to a marked term. SciPy would take longer to import than this runs."""
+    beside = defaultdict(list)
+    for one, other in zip(ones.tolist(), others.tolist(), strict=True):
+        beside[one].append(other)
+        beside[other].append(one)
+    reached = np.flatnonzero(marked).tolist()
+    for term in reached:
+        reached += beside.pop(term, ())
+    marked[reached] = True
+    return marked
 
 
 def _definition_classes(statements: Statements) -> np.ndarray:

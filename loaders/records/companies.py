@@ -15,6 +15,7 @@ from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.vocabulary import KNOWS, LINKED_TO, MEMBER_OF, ORGANIZATION
 
 INITIALS = r"\pL,? (?:\p{Lu}[.-]{0,2} ?){1,2}$"
+SURNAME_AND_INITIALS = r"[^\s,]+,? (?:[A-Z]\.? ?){2}"
 
 
 def retype_companies(tables: Tables) -> None:
@@ -96,6 +97,9 @@ def _companies(names: pd.Series, among: np.ndarray, of_people: bool) -> dict[int
     sure, doubtful = _patterns()
     found, maybe = editing.matching(names, sure, among), editing.matching(names, doubtful, among)
     if of_people or not maybe:
+        return found
+    # With no other company beside it, Smith AB is as likely a surname and initials.
+    if not found and len(maybe) == 1 and re.fullmatch(SURNAME_AND_INITIALS, *maybe.values()):
         return found
     # Where others are written as Venmoor O.T. or Lorne T, so may Quarrin S.A. be.
     if 10 * len(editing.matching(names, INITIALS, among).keys() - maybe.keys() - found.keys()) > len(maybe):

@@ -12,6 +12,7 @@ from tiefinder.errors import InputError
 from tiefinder.loaders.content import MAX_BYTES, read_bytes
 from tiefinder.loaders.tabular.files.dataframe import frame_grid
 from tiefinder.loaders.tabular.grid import Grid
+from tiefinder.memory import expect_to_take
 
 MAX_CELLS = 200_000_000
 
@@ -20,7 +21,7 @@ def read_parquet(path: Path) -> Grid:
     data = read_bytes(path)
     try:
         # Through pandas, which restores the index that holds a matrix's row labels.
-        frame = _bounded_table(path, data).to_pandas(types_mapper=pd.ArrowDtype)
+        frame = _bounded_table(path, data).to_pandas(types_mapper=pd.ArrowDtype, use_threads=False)
         return frame_grid(frame, path.name, str(path))
     except (InputError, MemoryError):
         raise
@@ -40,7 +41,7 @@ def _bounded_table(path: Path, data: bytes) -> pa.Table:
     # In nanoseconds, as Spark's old timestamps are read by default, the year 9999 wraps round to 1816.
     table = pq.ParquetFile(
         pa.BufferReader(data), read_dictionary=paths, coerce_int96_timestamp_unit="us"
-    ).read()
+    ).read(use_threads=False)
     table.validate(full=True)
     _check(path, 0, sum(_text_bytes(chunk) for column in table.columns for chunk in column.chunks))
     for at, name in enumerate(table.column_names):
@@ -71,3 +72,4 @@ def _check(path: Path, cells: int, size: int) -> None:
             f"{path}: unpacks to more than the limit of {MAX_CELLS:,} cells or {MAX_BYTES >> 30} GiB;"
             " leave out columns, or split it into several files"
         )
+    expect_to_take(4 * cells + size)

@@ -33,6 +33,7 @@ from tiefinder.loaders.tabular.grid import (
     trimmed,
 )
 from tiefinder.loaders.tabular.words import find_ends, is_key_name
+from tiefinder.memory import expect_to_take
 
 MAX_ROW_BYTES = 16 * 1024**2
 # Titles and footnotes are few: past this many rows of another width, the file is not a table.
@@ -116,6 +117,9 @@ class _Parser:
         # Only without threads does Arrow number the rows that it hands over.
         reading = arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=MAX_ROW_BYTES)
         converting = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False)
+        # The table with an offset for each cell, and the parser's copies of one block.
+        cells = data.count(self.dialect.separator.encode()) + data.count(b"\n")
+        expect_to_take(len(data) + 8 * cells + 2 * min(len(data), MAX_ROW_BYTES))
         try:
             return arrow_csv.read_csv(pa.BufferReader(data), reading, parsing, converting)
         except pa.ArrowInvalid as error:

@@ -22,7 +22,7 @@ from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.tabular.files.dataframe import frame_grid
 from tiefinder.loaders.tabular.pair_list import listed_pairs
-from tiefinder.memory import room_for
+from tiefinder.memory import SPLIT_IT, room_for, within_memory
 from tiefinder.model.hiding import target_adjacency
 
 
@@ -68,7 +68,7 @@ def score_pairs(
     if columns is None and (alone := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"{rows[alone.argmax()].place}: both ends are the same person.")
     fitted = fit(graph, target, options)
-    with room_for(where):
+    with within_memory(f"{where}: scoring its {len(pairs):,} pairs", SPLIT_IT):
         scored = fitted.describe(
             pairs, fitted.ties.score(pairs), fitted.ties.why(pairs), Sameness.read(context)
         )

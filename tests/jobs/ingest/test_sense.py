@@ -158,7 +158,7 @@ def test_a_dry_run_says_facts_in_words(tmp_path):
     )
     counts = Workspace(tmp_path / "new").ingest(seats, dry_run=True)
     assert counts.attrs["examples"] == {
-        "seats.csv": ["Orla Venmoor, director of Quarrin Ltd (Organization) from 2015"]
+        "seats.csv": ["Orla Venmoor is a director of Quarrin Ltd (Organization), from 2015"]
     }
 
 

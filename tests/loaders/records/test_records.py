@@ -190,7 +190,12 @@ def test_a_legal_form_makes_a_company_and_a_surname_does_not(read, persons, comp
 
 
 def test_under_a_heading_for_people_two_capitals_are_initials(read):
-    assert not ids(read("from_author,to_author", "Smith AB,Orla Venmoor"), "Organization")
+    assert not ids(read("from_author,to_author", "Smith AB,Orla Venmoor", "Berg AS,Al Ba"), "Organization")
+
+
+def test_a_lone_surname_with_initials_is_a_person(read):
+    assert not ids(read("id,name", "1,Orla Venmoor", "2,Smith AB"), "Organization")
+    assert ids(read("id,name", "1,Orla Venmoor", "2,Tern Isle Trading AB"), "Organization") == {"2"}
 
 
 def test_only_suspects_are_suspects(read):

@@ -6,22 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tiefinder.graph.browse.fact_words import role_and_phrase, span_words, times_words
 from tiefinder.loaders import vocabulary as ours
-from tiefinder.loaders.lexicon import COLUMNS, PREPOSITIONS, is_relation, words
+from tiefinder.loaders.lexicon import COLUMNS
 from tiefinder.loaders.tables import Tables
 
 MOST_FACTS = 5
 MOST_VALUES = 3
 LONGEST_TEXT = 60
-WORDING = {
-    ours.KNOWS: "knows",
-    ours.COLLEAGUE: "colleague of",
-    ours.FAMILY: "family of",
-    ours.CONTACT: "in contact with",
-    ours.PARTICIPATED_IN: "took part in",
-    ours.USED_FACILITY: "used",
-    ours.IN_FAMILY: "in",
-}
 
 # From the scopes and ids of entities to the names that other sources give them.
 Naming = Callable[[Sequence[tuple[str, str]]], Mapping[tuple[str, str], str]]
@@ -65,35 +57,17 @@ def _varied(tables: Tables) -> list[int]:
 
 def _fact(row: Mapping[Any, Any], one: str, other: str) -> str:
     fact = {name: value for name, value in row.items() if pd.isna(value) is not True}
-    relation = WORDING.get(fact["type"]) or " ".join(words(fact["type"]))
-    asides = [f"weight {fact['weight']:.4g}"] if fact.get("weight", 1) != 1 else []
-    if role := " ".join(words(str(fact.get("role", "")))):
-        if role.split()[-1] in PREPOSITIONS or (role != relation and is_relation(role)):
-            relation = role
-        elif fact["type"] == ours.MEMBER_OF:
-            relation = f"{role} of"
-        elif role not in relation:
-            asides.insert(0, _short(role))
+    role, term = (_short(fact[name]) if name in fact else None for name in ("role", "term"))
+    said = [role_and_phrase(_short(fact["type"]), role, term)[1].format(a=one, b=other)]
+    # The month is a word, so that a day taken for it shows.
+    said.append(span_words(fact.get("start"), fact.get("end")))
+    if "time" in fact:
+        said.append(times_words(fact["time"], fact["time"]))
+    if fact.get("weight", 1) != 1:
+        said.append(f"weight {fact['weight']:.4g}")
     if "amount" in fact:
-        asides.append(_short(f"{fact['amount']} {fact.get('currency', '')}"))
-    times = (("time", "on"), ("start", "from"), ("end", "until"))
-    when = "".join(f" {_when(word, fact[name])}" for name, word in times if name in fact)
-    first, *_, last = (relation.split() or ["linked"]) * 2
-    if last in PREPOSITIONS and not first.endswith("s") and fact["type"] != ours.PARTICIPATED_IN:
-        said = f"{one}, {_short(relation)} {other}"
-    elif last in PREPOSITIONS or first.endswith(("ed", "s")) or first in ("paid", "met", "wrote"):
-        said = f"{one} {_short(relation)} {other}"
-    else:
-        said = f"{one} to {other}: {_short(relation)}"
-    return ", ".join([f"{said}{when}", *asides])
-
-
-def _when(word: str, moment: pd.Timestamp) -> str:
-    """The month is a word, so that a day taken for it shows."""
-    edge = (12, 31, 23) if word == "until" else (1, 1, 0)
-    if (moment.month, moment.day, moment.hour) == edge:
-        return f"{'in' if word == 'on' else word} {moment.year}"
-    return f"{word} {moment.day} {moment.month_name()} {moment.year}"
+        said.append(_short(f"{fact['amount']} {fact.get('currency', '')}"))
+    return ", ".join(filter(None, said))
 
 
 def _entity(tables: Tables, at: int) -> str:
