@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 import psutil
 
+from tiefinder.deferred import pa
 from tiefinder.errors import InputError, TiefinderError
 from tiefinder.headroom import Limits, Room
 
@@ -91,11 +92,9 @@ class _Watch(threading.Thread):
     """
 
     def __init__(self, fenced: bool) -> None:
-        import pyarrow as pa
-
         super().__init__(name="tiefinder-memory", daemon=True)
         self.limits, self._process, self._worker = Limits(), psutil.Process(), threading.get_ident()
-        self.at_first, self._pool = self.limits.room(), pa.default_memory_pool()
+        self.at_first, self._pool = self.limits.room(), pa.default_memory_pool() if fenced else None
         self._ended, self._acting = threading.Event(), threading.RLock()
         fenced &= sys.platform == "linux"
         self._ulimit = self._process.rlimit(psutil.RLIMIT_DATA) if fenced else None
@@ -117,18 +116,15 @@ class _Watch(threading.Thread):
                         self._stop_work() if free < RESERVE else self._prepare(free)
 
     def end(self) -> None:
-        import pyarrow as pa
-
         with self._acting:
             if self._ulimit:
                 self._process.rlimit(psutil.RLIMIT_DATA, self._ulimit)
             self._ended.set()
-            pa.set_memory_pool(self._pool)
+            if self._pool is not None:
+                pa.set_memory_pool(self._pool)
 
     def _prepare(self, free: int) -> None:
-        import pyarrow as pa
-
-        if free < _TIGHT and pa.default_memory_pool().backend_name != "system":
+        if self._pool is not None and free < _TIGHT and pa.default_memory_pool().backend_name != "system":
             pa.set_memory_pool(pa.system_memory_pool())
             self._pool.release_unused()
         if self._ulimit:

@@ -1,6 +1,7 @@
 """A list that the user gives to choose by. Unlike a source, it may be one of our exports."""
 
 from pathlib import Path
+from typing import NoReturn
 
 import pandas as pd
 
@@ -23,9 +24,13 @@ def list_grids(path: Path) -> list[Grid]:
     except ExportError as error:
         ends = list(error.pairs or json_pairs(read_text(path)))
     except InputError as error:
-        # A load's advice names options that the commands which take a list lack.
-        cause, _, advice = str(error).rpartition("; ")
-        if " --" in advice:
-            raise InputError(f"{cause}; give a table of ids or names, as CSV or xlsx") from error
-        raise
+        refuse_list(error, "give a table of ids or names, as CSV or xlsx")
     return [frame_grid(pd.DataFrame(ends, columns=["a_id", "b_id"]), path.name, str(path))]
+
+
+def refuse_list(error: InputError, advice: str) -> NoReturn:
+    """With this advice, where a load's names options that the commands which take a list lack."""
+    cause, _, for_a_load = str(error).rpartition("; ")
+    if " --" in for_a_load:
+        raise InputError(f"{cause}; {advice}") from error
+    raise error

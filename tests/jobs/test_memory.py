@@ -1,10 +1,16 @@
+import sys
+import time
+
 import psutil
+import pyarrow as pa
 import pytest
 from support.graphs import contents, table
 
-from tiefinder import InputError
+from tiefinder import InputError, headroom
+from tiefinder.memory import expect_to_take, room_for, within_memory
 
 PEOPLE = 1200
+POOL = pa.default_memory_pool().backend_name
 
 
 @pytest.fixture
@@ -24,15 +30,77 @@ def ring(folder):
     )
 
 
-@pytest.mark.parametrize(("megabytes", "step"), [(0.01, "reading"), (0.3, "loading")])
-def test_a_file_that_will_not_fit_is_refused_before_any_write(
-    workspace, tmp_path, leave_free, megabytes, step
-):
+def test_every_door_refuses_a_file_that_will_not_fit(workspace, tmp_path, leave_free):
+    workspace.ingest(ties := ring(tmp_path))
     before = contents(workspace)
-    leave_free(megabytes)
-    with pytest.raises(InputError, match=rf"ties.csv: {step} it would need about .* split the file"):
+    (other := tmp_path / "other.csv").write_text("source,target\np1,p9\n")
+    ties.write_text(ties.read_text() + "p1,p9\n")
+    leave_free(1)
+    doors = [
+        lambda: workspace.ingest(other),
+        lambda: workspace.ingest(other, dry_run=True),
+        lambda: workspace.match(against=other),
+        lambda: workspace.score(pairs=other),
+        lambda: workspace.connect(among=other),
+        lambda: workspace.reproduce(other),
+    ]
+    for door in doors:
+        with pytest.raises(InputError, match=r"other.csv: reading it needs more memory than the 1 MB"):
+            door()
+    with pytest.raises(InputError, match=r"other.csv and .*ties.csv: reading them needs"):
+        workspace.ingest(other, ties)
+    with pytest.raises(InputError, match="Matching 1,200 records would need about"):
+        workspace.match()
+    assert contents(workspace) == before
+
+
+def test_a_load_that_could_not_be_written_is_not_begun(workspace, tmp_path, monkeypatch):
+    before = contents(workspace)
+    monkeypatch.setattr("tiefinder.jobs.ingest.plan.BYTES_A_FACT", 2**40)
+    with pytest.raises(InputError, match=r"ties.csv: loading it would need about .* Split it"):
         workspace.ingest(ring(tmp_path))
     assert contents(workspace) == before
+
+
+def test_work_is_stopped_when_the_room_runs_out_and_not_before(leave_free):
+    leave_free(100)
+    with within_memory("This", "Do less"):
+        expect_to_take(50 * 2**20)
+    said = r"This needs more memory than the 100 MB that is free\. Do less, or"
+    with pytest.raises(InputError, match=said), within_memory("This", "Do less"):
+        leave_free(10)
+        for _ in range(3000):
+            time.sleep(0.01)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the fence")
+def test_one_call_cannot_take_more_than_is_left(leave_free):
+    limits = psutil.Process().rlimit(psutil.RLIMIT_DATA)
+    leave_free(200)
+    with pytest.raises(InputError, match=r"a\.csv: reading it needs"), room_for("a.csv"):
+        bytes(2**30)
+    assert psutil.Process().rlimit(psutil.RLIMIT_DATA) == limits
+    assert pa.default_memory_pool().backend_name == POOL
+
+
+@pytest.mark.parametrize(
+    ("own", "folder", "limit", "usage", "prefix"),
+    [
+        ("0::/a/b", "a", "memory.max", "memory.current", ""),
+        ("4:memory:/a/b", "memory/a", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+    ],
+)
+def test_a_container_has_the_room_that_all_in_it_leave(
+    tmp_path, monkeypatch, own, folder, limit, usage, prefix
+):
+    (tmp_path / folder).mkdir(parents=True)
+    stated = {limit: 9000, usage: 8000, "memory.stat": f"{prefix}active_file 200\n{prefix}inactive_file 30\n"}
+    for name, text in stated.items():
+        (tmp_path / folder / name).write_text(str(text))
+    (tmp_path / "own").write_text(own)
+    monkeypatch.setattr(headroom, "CONTROL_GROUPS", tmp_path)
+    monkeypatch.setattr(headroom, "OWN_GROUPS", tmp_path / "own")
+    assert headroom.Limits().room() == (1230, "raise the memory limit of this container or service")
 
 
 def test_long_texts_count_towards_the_memory_that_a_run_needs(workspace, tmp_path, leave_free, monkeypatch):

@@ -62,6 +62,10 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
         "deep.ttl": (triple + "[ a " * deep, "nested past"),
         "deep.nq": (triple + f"<<( {triple}" * deep, "nested past"),
         "deep.jsonld": ('{"@graph":' * deep, "nested past"),
+        # These are within every limit, but not within the cap.
+        "many.csv": ("source,target\n" + "a,b\n" * 12_000_000, "ulimit -v"),
+        "many.jsonld": ('{"@graph": [' + '{"@id": "a"},' * 500_000 + "{}]}", "ulimit -v"),
+        "many.json": ('{"nodes": [' + '{"id": 1},' * 2_000_000 + '{}], "links": []}', "ulimit -v"),
     }
     for name, (content, _) in cases.items():
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())

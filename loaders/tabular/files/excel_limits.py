@@ -14,8 +14,8 @@ MAX_UNPACKED_BYTES = 1024**3
 MAX_SHEET_CELLS = 20_000_000
 BLOCK_BYTES = 4 * 1024**2
 MAX_ROW_BYTES = 64 * 1024**2
-# What the parser takes, measured.
-BYTES_A_CELL, BYTES_A_FILLED_CELL = 40, 110
+# What the parser takes, beside the text.
+BYTES_A_CELL, BYTES_A_FILLED_CELL = 40, 75
 
 # Cells that close themselves hold only formatting, and take no memory.
 CELL_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d+["'][^<>]*+(?<!/)>""")
@@ -38,7 +38,8 @@ def check_workbook(path: Path, archive: zipfile.ZipFile) -> None:
             shown = np.array(SHARED_TEXT.findall(block), "S18").astype(np.int64)
             text_bytes += int(lengths[shown[shown < len(lengths)]].sum())
             _check_size(path, text_bytes)
-        largest = max(largest, BYTES_A_CELL * span.rows * span.columns + BYTES_A_FILLED_CELL * span.filled)
+        cells = BYTES_A_CELL * span.rows * span.columns + BYTES_A_FILLED_CELL * span.filled
+        largest = max(largest, cells + part.file_size if cells else 0)
     expect_to_take(largest + int(lengths.sum()) + 2 * text_bytes)
 
 

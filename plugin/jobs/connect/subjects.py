@@ -12,6 +12,7 @@ from tiefinder.graph.paths.reader import Reader
 from tiefinder.graph.results.identities import different_pairs
 from tiefinder.jobs.connect.result import Double, Party, Unclear
 from tiefinder.jobs.context import Context
+from tiefinder.memory import within_memory
 from tiefinder.phrases import folded, listing
 
 # Like names are sought for up to this many subjects, among those of at least this likeness out of 100.
@@ -42,7 +43,8 @@ def find_subjects(
         from tiefinder.jobs.list_rows import list_rows
 
         rows += list_rows(among)
-    known = directory_for(store, layout, {text for row in rows for text in row})
+    with within_memory(f"Finding {len(rows):,} subjects", "Name fewer"):
+        known = directory_for(store, layout, {text for row in rows for text in row})
     subjects = Subjects([], [], [])
     for row in rows:
         fitting = _best_fit(map(known.fitting, row))

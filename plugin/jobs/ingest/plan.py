@@ -70,7 +70,7 @@ def _planned(
     erased = stored_erasures(read) if context.has_database else []
     erasures = leave_out_erased(read, erased, loads)
     mark_watched(context, stored, loads, erased)
-    _checked(context, stored, loads, joining)
+    _check(context, stored, loads, joining)
     if not context.has_database:
         return LoadPlan(loads, Handover(), [], {})
     handover = hand_over(read, stored, loads, joining.join)
@@ -79,9 +79,7 @@ def _planned(
     return LoadPlan(loads, handover, erasures, charted)
 
 
-def _checked(
-    context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining
-) -> list[Load]:
+def _check(context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining) -> None:
     read, aliases = context.store.read, context.aliases() if context.has_database else {}
     names = {load.source.name for load in loads}
     others = [source for source in stored.values() if source.name not in names]
@@ -101,7 +99,6 @@ def _checked(
             load.source = replace(load.source, aliases=keys)
     if len(loads) > 1 and not all(load.old for load in loads):
         report_conflicts(load.descriptions for load in loads)
-    return loads
 
 
 def _record(name: str, incoming: Incoming, old: Source | None, joining: Joining, place: int) -> Source:

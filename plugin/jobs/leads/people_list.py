@@ -9,20 +9,20 @@ from tiefinder.graph.browse.lookup import directory_for
 from tiefinder.graph.publish.lead_table import LeadTable, where
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.list_rows import list_rows
+from tiefinder.memory import SPLIT_IT, within_memory
 from tiefinder.phrases import listing
 from tiefinder.progress import notice
 
 
 def keep_among(context: Context, leads: LeadTable, people: str | Path | Iterable[str]) -> LeadTable:
     """The leads with both ends on the list: ids or names, one a line or in the first column that has one."""
-    is_file = isinstance(people, str | Path)
+    place = people if isinstance(people, str | Path) else "among"
     rows = list_rows(people)
-    named = directory_for(context.store, context.layout, [text for row in rows for text in row])
-    found = [next(filter(None, map(named.fitting, row)), []) for row in rows]
+    with within_memory(f"{place}: finding its people", SPLIT_IT):
+        named = directory_for(context.store, context.layout, [text for row in rows for text in row])
+        found = [next(filter(None, map(named.fitting, row)), []) for row in rows]
     if not any(found):
-        raise InputError(
-            f"{people if is_file else 'among'}: names nobody in the graph; list one id or name a line"
-        )
+        raise InputError(f"{place}: names nobody in the graph; list one id or name a line")
     if unknown := [row[0] for row, fitting in zip(rows, found, strict=True) if not fitting]:
         notice(f"Not in the graph: {listing(unknown, 10)}.")
     for row, fitting in [each for each in zip(rows, found, strict=True) if len(each[1]) > 1][:10]:

@@ -9,8 +9,9 @@ import pandas as pd
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.jobs.linkage.link import link
 from tiefinder.jobs.linkage.records import Sort
-from tiefinder.jobs.match.pull import KeyedRecords, Pairs
+from tiefinder.jobs.match.pull import FEWER_RECORDS, KeyedRecords, Pairs
 from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
+from tiefinder.memory import within_memory
 
 # Not a measured chance: a source may be wrong, so its word is proposed and not acted on.
 STATED_SCORE = 0.99
@@ -21,7 +22,8 @@ LONGEST_CHAIN = 20
 
 def propose(keyed: KeyedRecords) -> pd.DataFrame:
     """What `link` returns, with the pairs that a source calls the same."""
-    pairs = link(keyed.records, keyed.same, keyed.different)
+    with within_memory("Matching these records", FEWER_RECORDS):
+        pairs = link(keyed.records, keyed.same, keyed.different)
     if stated := _stated(keyed):
         pairs = _with_stated(pairs, stated)
     return pairs.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from tiefinder.graph.pull.attributes import estimate_attributes
 from tiefinder.graph.pull.entities import Entities, pull_entities, pull_stated_facts, pull_texts
+from tiefinder.graph.pull.facts import count_facts
 from tiefinder.graph.pull.links import count_relationships
 from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.results.identities import stored_identities
@@ -22,11 +24,16 @@ from tiefinder.jobs.network.muted import Muted
 from tiefinder.loaders.lexicon import HINTS, mentions, squeezed, type_mentioned, type_of
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import HANDSET, KNOWS, ORGANIZATION, PERSON
+from tiefinder.memory import require_memory
 
 Pairs = list[tuple[int, int]]
 # Squeezed, as the name of a property or the type of a relationship.
 SAME_AS, DIFFERENT_FROM = "sameas", "differentfrom"
 _REPEATS_IN_A_LOG, _SHORT_LOG = 0.2, 1000
+# From the pull to the matches. Where many share a name, it takes more.
+_FIXED_BYTES, _BYTES_A_RECORD = 200_000_000, 1500
+_BYTES_A_VALUE, _BYTES_A_CHARACTER, _BYTES_A_FACT = 200, 5, 60
+FEWER_RECORDS = "Load fewer records or attributes"
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ def pull_records(context: Context) -> KeyedRecords:
     entities = _without_erased(context, pull_entities(store, layout))
     nodes, labels = entities.nodes, _sorts_of_labels(context)
     sorts = np.array([sort_of(held, labels) for held, _ in entities.origins], np.int8)[entities.origin]
+    _require_memory(context, catalogue, int((sorts <= Sort.ORGANIZATION).sum()))
     values = pull_texts(store, nodes, sorts <= Sort.ORGANIZATION, _attribute_names(context, catalogue))
     stated_same, stated_different = (
         _stated_pairs(context, catalogue, nodes, values, word) for word in (SAME_AS, DIFFERENT_FROM)
@@ -58,6 +66,15 @@ def pull_records(context: Context) -> KeyedRecords:
     same, different = _judged(context, nodes)
     records = as_records(context, sorts, nodes.names, values, stating, facts)
     return KeyedRecords(records, nodes, sources, same, [*different, *stated_different], stated_same)
+
+
+def _require_memory(context: Context, catalogue: Catalogue, records: int) -> None:
+    """Before the long part. Only people's values and facts are counted: `propose` watches for the rest."""
+    counts = count_facts(context.store, context.layout, catalogue)
+    values, characters = estimate_attributes(context.store, context.layout, catalogue, counts.people)
+    of_people = _BYTES_A_VALUE * values + _BYTES_A_CHARACTER * characters + _BYTES_A_FACT * counts.outgoing
+    needed = _FIXED_BYTES + _BYTES_A_RECORD * records + of_people
+    require_memory(needed, f"Matching {records:,} records", FEWER_RECORDS)
 
 
 def as_records(

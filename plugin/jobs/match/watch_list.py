@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.jobs.lists import refuse_list
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.content import read_head, read_text
 from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
@@ -35,12 +36,8 @@ def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, np.ndarray
     try:
         tables = read_source(path, ReadOptions(shape="people", layouts=layouts))
     except InputError as error:
-        # A load's advice names options that `match` lacks.
-        cause, _, advice = str(error).rpartition("; ")
-        if " --" not in advice:
-            raise
-        raise InputError(f"{cause}; give one entry a row, under headings such as id and name") from error
-    # Without the sentences that name such options.
+        refuse_list(error, "give one entry a row, under headings such as id and name")
+    # Without the sentences that name a load's options.
     for note in tables.notes[1:]:
         notice(re.sub(r"(?<=\.) [^.]* --.*", "", note))
     # By default a table's rows are taken for people, which only a date of birth bears out.

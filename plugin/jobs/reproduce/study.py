@@ -45,7 +45,7 @@ class Study:
 
 
 def read_study(path: Path) -> Study:
-    with within_memory(f"{path}: reading it", "Use a smaller data set"):
+    with within_memory(f"{path}: reading it", "Use a smaller data set", fenced=True):
         study = _terroristrel(path) if path.is_dir() else _shared_locations(path)
     for name, task in {
         **study.tasks,
