@@ -38,16 +38,22 @@ class SheetMapping(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     decimal: str | None = None
     from_type: str | None = None
     relation: str | None = None
+    # The types of the two ends in the rows of a kind: { owns = ["Person", "Organization"] }.
     kind_types: dict[str, tuple[str, str]] = {}
+    # True lets a table of people and companies overrule the ends' types.
     listed: bool | None = None
+    # True makes an organization of a person with a name such as Skua Ltd.
     companies_by_name: bool | None = None
+    # True keys a person whose `from_key` is blank with the second end instead.
     namesakes_apart: bool | None = None
     split: dict[str, str] = {}
     extract: dict[str, str] = {}
     only: dict[str, list[str]] = {}
     unless: dict[str, list[str]] = {}
     values: dict[str, dict[str, str]] = {}
+    # A prefix that keeps a column's numbers apart from others: { to = "Staff" }.
     id_spaces: dict[str, str] = {}
+    # The name that an end's attribute is kept under: { "age of sender" = "age" }.
     attribute_names: dict[str, str] = {}
     columns: dict[str, str] = {}
 

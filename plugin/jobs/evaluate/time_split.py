@@ -161,7 +161,10 @@ def _moments(pulled: Pulled, column: str, timeline: Timeline) -> np.ndarray:
 
 
 def _split(context: Context, pulled: Pulled, timeline: Timeline, *spans: Span) -> Periods:
-    """Each state's ties are derived afresh, from its own facts alone."""
+    """Each state's ties are derived afresh, from its own facts alone.
+
+    Which groups are too large to derive ties is still decided from all dates.
+    """
     states = [_within(pulled, timeline.detail, span) for span in spans]
     derived: list[dict[Kind, FactColumns]] = [{} for _ in spans]
     for kind, pairs in pulled.derived.items():

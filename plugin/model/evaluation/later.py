@@ -47,6 +47,7 @@ class _Change(NamedTuple):
             "ties": self.ties,
             "foreseen": foreseen,
             "expected by chance": self.ties**2 / self.possible,
+            # It takes changes as independent, so it is too small where one person's ties change together.
             "p-value": float(hypergeom.sf(foreseen - 1, self.possible, self.ties, self.ties)),
             "AUC": self.auc,
         }

@@ -80,7 +80,10 @@ def _with_members(groups: Groups, seats: Occurrences) -> Groups:
 
 
 def _meetings(groups: Groups, seats: Occurrences) -> Occurrences:
-    """Two members meet when the later of them joins, and again when both were last recorded there."""
+    """Two members meet when the later of them joins, and again when both were last recorded there.
+
+    Someone who leaves a group and comes back is dated from their first joining.
+    """
     members = matrices.compact(deriving(groups).T)
     numbered = csr_array((np.arange(1, members.nnz + 1), members.indices, members.indptr), members.shape)
     numbers = numbered[seats.pairs[:, 1], seats.pairs[:, 0]] if len(seats.times) else np.empty(0, int)
