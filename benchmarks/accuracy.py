@@ -2,7 +2,9 @@
 
     python benchmarks/accuracy.py [--rows kinds existence precision auc] [--data FOLDER]
 
-Every figure comes from the default settings, and no test pair is ever shown to a model.
+Every figure comes from the default settings, and no test pair is ever shown to a model. But the model was
+designed on other splits of these graphs. The published figures for existence are Asplund and Fedus's, and
+those for kinds are the best of the papers' methods, rerun.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""Real groups, each hidden in turn, with a third of its members as the list."""
+"""Real groups, each hidden in turn, with a third of its members as the list.
+
+A group of three or more is hidden with its memberships, and its other members are sought. Each method gets
+the same graph and lists. N is the number sought.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Records made by watching some people: how many of the ties among the others are found."""
+"""Records made by watching some people: how many of the ties among the others are found.
+
+Only the ties of the watched are recorded, in each of `networks.WAYS`. Resource allocation is run on all
+pairs, and as an informed rule on the unwatched alone: that is told who they are, and the model is not.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

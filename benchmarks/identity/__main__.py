@@ -3,6 +3,7 @@
 uv run python -m benchmarks.identity [--rows febrl historical ...] [--draws 3] [--scale 0.01] [--data FOLDER]
 
 F1 is pairwise, of the pairs scored .5 or more. Memory is the peak of the Python process, without Neo4j's.
+The defaults were chosen on FEBRL, half of the historical figures, and other draws of the remaining sets.
 """
 
 import sys

@@ -1,4 +1,8 @@
-"""How often leads were right, on ties that were hidden: for a run's quality, and for `evaluate`."""
+"""How often leads were right, on ties that were hidden: for a run's quality, and for `evaluate`.
+
+Only a hidden tie counts as right, so a lead to one that the data really lacks counts as wrong. The figure is
+therefore a floor: with a tenth lacking, about half of the scores.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

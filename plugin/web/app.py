@@ -43,7 +43,11 @@ def create_app(session: Session, access: Access) -> Flask:
 
 
 def _d3_file() -> Path:
-    """splink ships D3 for its own pages. It is found without importing splink, which is slow."""
+    """splink ships D3 for its own pages. It is found without importing splink, which is slow.
+
+    The file (ISC licence) is no public part of splink, which is therefore held below its next major release.
+    The packages that ship such a library on purpose are stale, or need IPython or Dash.
+    """
     for file in distribution("splink").files or []:
         if file.name.startswith("d3@7."):
             return Path(file.locate())

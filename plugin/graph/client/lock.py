@@ -38,7 +38,11 @@ _LOST = (
 
 
 class Lock:
-    """Held within a `with` block. A holder that stops renewing its lease loses it, and can write no more."""
+    """Held within a `with` block. A holder that stops renewing its lease loses it, and can write no more.
+
+    Every write checks the lock in its own transaction. A new holder ends those that the old one left open,
+    which needs the same Neo4j user, or the privilege to terminate other users' transactions.
+    """
 
     def __init__(self, store: Store, doing: str, patience: float | None = None) -> None:
         """With `patience`, it gives up after waiting that many seconds for another holder."""

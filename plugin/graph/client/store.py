@@ -199,6 +199,7 @@ class Store:
                 database=self._database,
                 default_access_mode=access,
                 bookmark_manager=self._bookmarks if chained else None,
+                # Neo4j deprecates id(), and would say so of nearly every query.
                 notifications_min_severity="OFF",
                 max_transaction_retry_time=RETRY_SECONDS,
                 fetch_size=-1,

@@ -3,6 +3,7 @@
 A query is a sieve: it lets through all who may fit, and `Directory` has the rule. A term's first letter says
 what it is: `w` a word of a name, `n` how many letters a name has, and `i` an id. None holds any of Lucene's
 own signs, as those are punctuation.
+Names are folded here, since no analyzer of Lucene's reads them as `phrases.py` does.
 """
 
 import zlib

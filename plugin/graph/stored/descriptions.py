@@ -26,13 +26,15 @@ _FORMS: dict[str, Any] = {"date": date.fromisoformat, "datetime": datetime.fromi
 
 
 class Description(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """Stored in `_stated` as a JSON array of these fields, so their order is part of the schema."""
+
     source: str
     key: str
     name: str | None
     labels: tuple[str, ...]
     declared: bool
     values: list[Value]
-    # Whether the source records all of this person's ties.
+    # Whether the source records all of this person's ties. Here it is merged and erased with the rest.
     watched: bool = False
 
     def text(self) -> str:

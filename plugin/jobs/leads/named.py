@@ -1,6 +1,7 @@
 """Reading a reason back into the graph: the people, groups, chains and attributes that it names.
 
 A lead keeps its reason as words alone, so this needs no model, and serves a lead of any age.
+A new wording of reasons therefore needs its line here.
 """
 
 import re

@@ -2,6 +2,9 @@
 
 Fellegi and Sunter's model has two cases, one person or strangers. A third is added: relatives and partners,
 who share a surname, an address and contacts as one person's records do, but no birthday or passport.
+
+splink only grades attributes and measures chance agreement. Its own learning knows neither the network nor
+relatives, and has nothing to fall back on in a small file.
 """
 
 from dataclasses import dataclass, fields, replace

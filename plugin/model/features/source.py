@@ -1,4 +1,8 @@
-"""What a source of evidence tells the model, which otherwise knows no source and no measure by name."""
+"""What a source of evidence tells the model, which otherwise knows no source and no measure by name.
+
+A source is made afresh from what is left each time that facts are hidden, and its matrices are saved with
+the model.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

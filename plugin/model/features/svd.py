@@ -76,7 +76,10 @@ class TruncatedSVD:
         return found
 
     def _products(self, pairs: np.ndarray) -> np.ndarray:
-        """For each pair, the reconstructed tie at rising ranks, and last the cosine of their factors."""
+        """For each pair, the reconstructed tie at rising ranks, and last the cosine of their factors.
+
+        NumPy's `einsum` is quicker on small networks, and slower on the large ones where time matters.
+        """
         cuts, weights = len(self.weights) // np.array([16, 4, 2, 1]), self.weights * self.kept
         found = np.empty((len(cuts) + 1, len(pairs)), np.float32)
 
@@ -90,7 +93,10 @@ class TruncatedSVD:
 def _randomised_svd(
     ties: csr_array, most: int, people: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """V (nodes, rank) and w (rank,): subspace iteration, then the exact factors within that subspace."""
+    """V (nodes, rank) and w (rank,): subspace iteration, then the exact factors within that subspace.
+
+    It is rougher than SciPy's `eigsh` and `svds`, but about four times as fast, and each round needs one.
+    """
     size = ties.shape[0]
     rank = min(max(LEAST_RANK, min(MOST_RANK, FACTOR_ENTRIES // people)), most)
     basis = rng.random((size, rank), np.float32) - np.float32(0.5)
@@ -109,6 +115,7 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
 
 
 def _multiply(ties: csr_array, dense: np.ndarray) -> np.ndarray:
+    """SciPy's product is about as fast when taken whole, but sharing it among threads copies its rows."""
     result = np.zeros_like(dense)
 
     def multiply(rows: slice) -> None:

@@ -3,6 +3,9 @@
 A pair that looks untied in training is a hidden tie, a tie that the data really lacks, or no tie. With f
 the log-odds of being a tie at all, it is a hidden one with probability ceiling * expit(f), where the
 ceiling is the hidden ties' share of all the absent ones.
+
+scikit-learn's regression cannot state this model. It has no such ceiling, no offset for an example's chance
+of being sampled, and no penalty that pulls a curve towards a sloping line instead of towards zero.
 """
 
 from dataclasses import dataclass

@@ -1,6 +1,9 @@
 """For maintainers: lists the jars of `distribution.VERSION` with their hashes.
 
 python -m tiefinder.graph.local.release.pin > plugin/graph/local/release/jars.txt
+
+Set `VERSION` first. `live_records.py` knows the layout of one store format, and `repair.py` that of a log's
+commit entry, so then run tests/graph/local/, which checks both against the pinned release.
 """
 
 from concurrent.futures import ThreadPoolExecutor
