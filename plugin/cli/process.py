@@ -28,6 +28,8 @@ def short_lived() -> Iterator[None]:
     gc.set_threshold(600_000)
     # OpenBLAS's idle threads otherwise spin for 2**28 cycles, on cores that the kernels need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    # Once a block this large has been freed, glibc reuses the memory of smaller arrays, not mapping each.
+    bytes(30 << 20)
     sys.meta_path.insert(0, _LoadedOnUse)
     # Registered before the command's own handlers, so it runs after them.
     atexit.register(_leave)

@@ -95,6 +95,7 @@ def test_bad_input_names_its_cause(arguments, cause):
         TiePredictor().fit(**arguments)
 
 
-def test_the_model_itself_does_not_import_scikit_learn():
-    code = "import sys, tiefinder.model.tie_model; sys.exit('sklearn' in sys.modules)"
+def test_the_model_itself_imports_neither_scikit_learn_nor_the_slow_parts_of_scipy():
+    slow = {"sklearn", "scipy.linalg", "scipy.special"}
+    code = f"import sys, tiefinder.model.tie_model; sys.exit(any(map(sys.modules.get, {slow})))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

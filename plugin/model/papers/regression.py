@@ -12,8 +12,8 @@ from sklearn.utils.sparsefuncs import mean_variance_axis
 COSTS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 # A column that varies less is constant but for rounding, which scaling would blow up into a feature.
 LEAST_SPREAD = 1e-9
-# Centring fills a sparse column, so only those whose mean is this many spreads are centred. They are a fifth
-# full already, and left alone they would cost the solver several times the steps.
+# A word's column is centred after all if its mean is this many spreads. It is a fifth full already, and a
+# few hundred like it would cost the solver several times the steps.
 FAR_FROM_ZERO = 0.5
 
 
@@ -27,16 +27,18 @@ class Normalised:
     spreads: np.ndarray
 
     @classmethod
-    def of(cls, features: csr_array | np.ndarray) -> "Normalised":
-        """The intercept has no penalty, so the fit is the same whichever columns are centred."""
+    def of(cls, features: csr_array | np.ndarray, words: np.ndarray | bool = False) -> "Normalised":
+        """Columns are scaled. The intercept has no penalty, so it takes up the means, and the fit is that of
+        z-normalised features while a sparse matrix stays sparse. `words` marks the columns of shared words.
+        """
         if isinstance(features, np.ndarray):
-            centres, spreads = features.mean(axis=0), features.std(axis=0)
+            spreads = features.std(axis=0)
             columns = np.flatnonzero(spreads > LEAST_SPREAD)
-            return cls((features - centres)[:, columns] / spreads[columns], columns, centres, spreads)
+            return cls(features[:, columns] / spreads[columns], columns, np.zeros(len(spreads)), spreads)
         means, variances = mean_variance_axis(features, axis=0)
         spreads = np.sqrt(variances)
         columns = np.flatnonzero(spreads > LEAST_SPREAD)
-        centres = means * (np.abs(means) > FAR_FROM_ZERO * spreads)
+        centres = means * (words & (means > FAR_FROM_ZERO * spreads))
         centred = features - csr_array(np.ones((features.shape[0], 1))) @ csr_array(centres[None])
         return cls(centred[:, columns] @ diags_array(1 / spreads[columns]), columns, centres, spreads)
 

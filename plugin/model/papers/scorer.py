@@ -59,7 +59,8 @@ def fit_scorers(
     attributes = csr_array((evidence.nodes, 0)) if holdings is None else matrices.pattern(holdings.rows)
     pairs, tied = _training_pairs(evidence, rng)
     terms, products = _svd_pt(whole, pairs), pair_features([TPT], pairs, whole, attributes)
-    features = Normalised.of(hstack([csr_array(terms), products], format="csr") if attributes.nnz else terms)
+    both = hstack([csr_array(terms), products], format="csr") if attributes.nnz else terms
+    features = Normalised.of(both, words=np.arange(both.shape[1]) >= terms.shape[1])
 
     def scorers(rank: int) -> Iterator[Scorer]:
         beyond = np.arange(1 + rank, terms.shape[1])

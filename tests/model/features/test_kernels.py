@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
 from tiefinder.model.features.top_products import best_of_product
-from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse import matrices, odds
+from tiefinder.model.sparse.parts import connected_parts
 from tiefinder.model.sparse.threads import MOST_TIES_SIDE_BY_SIDE, in_threads, side_by_side
 from tiefinder.model.training import logistic
 from tiefinder.model.training.logistic import Dense, Examples, fit_logistic
@@ -72,6 +74,14 @@ def test_sampling_the_curvature_does_not_move_the_fit(monkeypatch):
     assert sampled[:9] == pytest.approx(exact[:9], abs=0.02)
 
 
+@pytest.mark.parametrize("ties", [0, 20, 60, 300])
+def test_connected_parts_and_chances_are_those_of_scipy(ties):
+    graph = matrices.symmetric(np.random.default_rng(0).integers(100, size=(ties, 2)), 100)
+    assert connected_parts(graph).tolist() == connected_components(graph, directed=False)[1].tolist()
+    log_odds = np.array([-np.inf, -1000, -ties, 0.5, ties, np.inf])
+    assert odds.expit(log_odds) == pytest.approx(expit(log_odds), rel=1e-12, abs=0)
+
+
 @pytest.mark.parametrize("ties", [0, MOST_TIES_SIDE_BY_SIDE + 1])
 def test_tasks_give_their_results_in_order(ties):
     assert side_by_side([lambda at=at: in_threads(abs, [-at, at]) for at in range(3)], ties) == [
@@ -81,7 +91,8 @@ def test_tasks_give_their_results_in_order(ties):
     ]
 
 
-def test_a_task_that_fails_stops_the_one_beside_it(monkeypatch):
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_task_that_fails_stops_the_one_beside_it(monkeypatch, nested):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
     started, finished = Event(), Event()
 
@@ -96,5 +107,5 @@ def test_a_task_that_fails_stops_the_one_beside_it(monkeypatch):
         finished.set()
 
     with pytest.raises(KeyboardInterrupt):
-        side_by_side([fail, work], 0)
+        side_by_side([fail, (lambda: side_by_side([work, work], 0)) if nested else work], 0)
     assert started.is_set() and not finished.is_set()
