@@ -38,7 +38,11 @@ _LOST = (
 
 
 class Lock:
-    """Held within a `with` block. A holder that stops renewing its lease loses it, and can write no more."""
+    """Held within a `with` block. A holder that stops renewing its lease loses it, and can write no more.
+
+    Every write checks the lock in its own transaction. A new holder ends those that the old one left open,
+    which needs the same Neo4j user, or the privilege to terminate other users' transactions.
+    """
 
     def __init__(self, store: Store, doing: str, patience: float | None = None) -> None:
         """With `patience`, it gives up after waiting that many seconds for another holder."""
@@ -82,14 +86,16 @@ class Lock:
         return self.transaction(lambda run: run(query, **parameters))
 
     def write_all(self, writes: Iterable[Write]) -> list[list[neo4j.Record]]:
-        """Run independent statements two at a time: the server prepares one while it commits another."""
+        return self.transactions(methodcaller("__call__", query, **values) for query, values in writes)
+
+    def transactions(self, works: Iterable[Callable[[Run], T]]) -> list[T]:
+        """Run each beside the one before it: the server prepares one while it commits another."""
         results = []
         with ThreadPoolExecutor(LANES) as pool:
-            running: deque[Future[list[neo4j.Record]]] = deque()
-            for number, (query, parameters) in enumerate(writes):
+            running: deque[Future[T]] = deque()
+            for number, work in enumerate(works):
                 if len(running) == LANES:
                     results.append(running.popleft().result())
-                work = methodcaller("__call__", query, **parameters)
                 running.append(pool.submit(self.transaction, work, lane=number % LANES))
             return results + [last.result() for last in running]
 

@@ -26,7 +26,6 @@ from tiefinder.graph.results.runs import (
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.match.state import stale_state
 from tiefinder.jobs.meanwhile import meanwhile
-from tiefinder.jobs.memory import require_memory
 from tiefinder.jobs.names.lists import full_forms
 from tiefinder.jobs.network.build import KeyedNetwork, build_graph
 from tiefinder.jobs.network.fingerprint import fingerprint
@@ -47,6 +46,7 @@ from tiefinder.jobs.score.guesses import with_guesses
 from tiefinder.jobs.score.model_files import old_models, remove_models, save_model
 from tiefinder.jobs.score.options import FORECAST_JOB, ScoreOptions
 from tiefinder.jobs.score.same_person import Sameness
+from tiefinder.memory import require_memory
 from tiefinder.model.network import Target
 from tiefinder.model.ranking.search import Search
 from tiefinder.model.sparse.threads import start_runtime
@@ -99,7 +99,7 @@ def fit(graph: KeyedNetwork, target: Target, options: ScoreOptions, search: Sear
     from tiefinder.model.forecast.model import fit_forecast
 
     ties = sum(each.nnz for each in graph.network.ties.values()) // 2
-    require_memory(FORECAST_BYTES_A_TIE * ties, f"A forecast on {ties:,} ties", "score without --next")
+    require_memory(FORECAST_BYTES_A_TIE * ties, f"A forecast on {ties:,} ties", "Score without --next")
     # Without any history, the forecast itself says what is lacking.
     length = options.horizon.on(history.in_snapshots) if (history := graph.network.history) else 0
     return Fitted.around(
