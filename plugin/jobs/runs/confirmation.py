@@ -17,7 +17,7 @@ from tiefinder.model.attributes.lexicon import is_hostile
 def now_recorded(
     context: Context, run: RunRecord, leads: pd.DataFrame, entities: Mapping[str, Entity]
 ) -> np.ndarray:
-    """For each lead, whether the graph has a tie of the sort that `run` predicted. `entities` has its ends."""
+    """For each lead, whether the graph has a tie of the sort that `run` predicted."""
     store, layout = context.store, context.layout
     starts, ends = ([entities[key].node for key in leads[end].tolist()] for end in ("a_key", "b_key"))
     recorded = np.zeros(len(leads), dtype=bool)
