@@ -1,7 +1,7 @@
 """Reading from the graph those whom a text may mean. `Directory` says which of them it does mean."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from string import ascii_lowercase, digits
 
@@ -106,9 +106,22 @@ def directory_of(store: Store, layout: Layout, keys: Collection[str]) -> Directo
     return _directory([*rows], {})
 
 
-def read_directory(store: Store, layout: Layout, everyone: bool = True) -> Directory:
-    """For many texts at once. It has all the aliases, even where it does not list `everyone`."""
-    (columns,) = store.read(statement("browse/lookup/named", **_naming(store, layout)), everyone=everyone)
+def read_directory(store: Store, layout: Layout) -> Directory:
+    """Of everyone, for many texts at once."""
+    return _named(store, layout, f"{layout.key('n')} IS NOT NULL")
+
+
+def other_names_of(
+    store: Store, layout: Layout, keys: Collection[str] | None = None
+) -> Mapping[str, Sequence[str]]:
+    """By key, of these or of everyone. The id of a record that was merged is a name too."""
+    among = "IS NOT NULL" if keys is None else "IN $keys"
+    which = f"{_naming(store, layout)['aliases']} <> [] AND {layout.key('n')} {among}"
+    return _named(store, layout, which, keys=list(keys or ())).aliases
+
+
+def _named(store: Store, layout: Layout, which: str, **given: object) -> Directory:
+    (columns,) = store.read(statement("browse/lookup/named", which=which, **_naming(store, layout)), **given)
     homes = _homes(store, layout)
     rows = [row for row in zip(*columns, strict=True) if row[1] not in homes]
     return _directory(rows, _merged_ids(layout, homes))
@@ -198,8 +211,8 @@ def element_id(store: Store, entity: Entity) -> str:
 
 
 def entities_by_key(store: Store, layout: Layout, keys: Collection[str]) -> dict[str, Entity]:
-    rows = store.read(statement("browse/lookup/by_key", **identity(layout)), keys=list(keys))
-    return {row["key"]: Entity(*row) for row in rows}
+    ((rows,),) = store.read(statement("browse/lookup/by_key", **identity(layout)), keys=list(keys))
+    return {row[1]: Entity(*row) for row in rows}
 
 
 def identity(layout: Layout) -> dict[str, str]:
