@@ -1,7 +1,7 @@
 """One job's fitted models, with the keys of the people and groups that their numbers stand for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,23 @@ def model_class(method: str) -> Any:
     from tiefinder.model.papers.paper_model import PaperModel
 
     return PaperModel
+
+
+class _SavedNames(Sequence[str]):
+    """Each is read from the file when it is asked for, as `explain` needs a few of a million."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        self._column = column
+
+    def __len__(self) -> int:
+        return len(self._column)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._column[at].to_pylist() if isinstance(at, slice) else self._column[at].as_py()
+
+
+def _with_names(ties: TieModel, names: Sequence[str]) -> TieModel:
+    return replace(ties, network=replace(ties.network, names=names))
 
 
 @dataclass(frozen=True)
@@ -55,18 +72,25 @@ class Fitted:
         return cls(ties, None if target.membership else KindModel.fit(graph.network, target, seed), table)
 
     def save(self, folder: Path) -> None:
-        for name, model in (("ties", self.ties), ("kinds", self.kinds)):
+        for name, model in (("ties", _with_names(self.ties, ())), ("kinds", self.kinds)):
             if model is not None:
                 (folder / name).mkdir()
                 model.save(folder / name)
-        with pa.ipc.new_file(str(folder / "keys.arrow"), self.keys.schema) as writer:
-            writer.write_table(self.keys)
+        people = self.ties.network.names
+        names = pa.array([*people, *[None] * (len(self.keys) - len(people))], pa.string())
+        table = self.keys.append_column("name", names)
+        with pa.ipc.new_file(str(folder / "keys.arrow"), table.schema) as writer:
+            writer.write_table(table)
 
     @classmethod
     def load(cls, folder: Path, method: str) -> Self:
         kinds = KindModel.load(folder / "kinds") if (folder / "kinds").exists() else None
         keys = pa.ipc.open_file(pa.memory_map(str(folder / "keys.arrow"))).read_all()
-        return cls(model_class(method).load(folder / "ties"), kinds, keys)
+        ties = model_class(method).load(folder / "ties")
+        # In schema 1 the people's names are within the model.
+        if "name" in keys.column_names:
+            ties = _with_names(ties, _SavedNames(keys["name"][: len(keys) - keys["name"].null_count]))
+        return cls(ties, kinds, keys.select(["key", "relation"]))
 
     def keys_of(self, relation: str | None) -> pa.ChunkedArray:
         """The people's keys, or those of one relation's groups, by their number in the model."""
