@@ -21,7 +21,11 @@ from tiefinder.jobs.ingest.read import Incoming, apply_axioms
 from tiefinder.jobs.ingest.strangers import refuse_renumbering, refuse_strangers, report_conflicts
 from tiefinder.jobs.ingest.watched import mark_watched
 from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.memory import SPLIT_IT, require_memory, room_for
 from tiefinder.owning.charts import ChartFiles
+
+# Beside the plan: the form in which each is written to Neo4j.
+BYTES_AN_ENTITY, BYTES_A_VALUE, BYTES_A_FACT = 400, 150, 40
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,20 @@ class LoadPlan:
 
 
 def plan_loads(
+    context: Context, stored: Mapping[str, Source], incoming: Sequence[Incoming], joining: Joining
+) -> LoadPlan:
+    with room_for(*(each.origin for each in incoming)):
+        plan = _planned(context, stored, incoming, joining)
+    # Writing must not be stopped halfway, so its need is estimated.
+    for each in incoming:
+        tables = each.tables
+        needed = BYTES_AN_ENTITY * len(tables.entities) + BYTES_A_VALUE * len(tables.values)
+        needed += BYTES_A_FACT * len(tables.relationships)
+        require_memory(needed, f"{each.origin}: loading it", SPLIT_IT)
+    return plan
+
+
+def _planned(
     context: Context, stored: Mapping[str, Source], incoming: Sequence[Incoming], joining: Joining
 ) -> LoadPlan:
     read, sources, named = context.store.read, dict(stored), {}
@@ -52,7 +70,7 @@ def plan_loads(
     erased = stored_erasures(read) if context.has_database else []
     erasures = leave_out_erased(read, erased, loads)
     mark_watched(context, stored, loads, erased)
-    _checked(context, stored, loads, joining)
+    _check(context, stored, loads, joining)
     if not context.has_database:
         return LoadPlan(loads, Handover(), [], {})
     handover = hand_over(read, stored, loads, joining.join)
@@ -61,9 +79,7 @@ def plan_loads(
     return LoadPlan(loads, handover, erasures, charted)
 
 
-def _checked(
-    context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining
-) -> list[Load]:
+def _check(context: Context, stored: Mapping[str, Source], loads: list[Load], joining: Joining) -> None:
     read, aliases = context.store.read, context.aliases() if context.has_database else {}
     names = {load.source.name for load in loads}
     others = [source for source in stored.values() if source.name not in names]
@@ -83,7 +99,6 @@ def _checked(
             load.source = replace(load.source, aliases=keys)
     if len(loads) > 1 and not all(load.old for load in loads):
         report_conflicts(load.descriptions for load in loads)
-    return loads
 
 
 def _record(name: str, incoming: Incoming, old: Source | None, joining: Joining, place: int) -> Source:
