@@ -35,8 +35,6 @@ def quicken():
     # A test's server ends before the optimising compiler repays its work, which is a third of the total.
     java.OPTIONS.append("-XX:TieredStopAtLevel=1")
     java.SERVER_COLLECTOR[:] = ["-XX:+UseSerialGC"]
-    # Each time that the space for classes grows, all garbage is collected first.
-    java.OPTIONS.append("-XX:MetaspaceSize=400m")
     # Until the archive is there, or if it is of other jars, Java does without it.
     java.OPTIONS.extend([f"-XX:SharedArchiveFile={ARCHIVE}", "-Xlog:cds=off"])
     # Planning a query costs more than running it on a test's few rows, and each test changes the statistics.

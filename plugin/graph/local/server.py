@@ -136,7 +136,9 @@ class LocalServer:
 
     def java(self) -> Java:
         heap = self._heap_megabytes or memory.heap_megabytes()
-        return Java(self.home, self._distribution or pinned_distribution(), heap, self._plugins, self.is_small)
+        return Java(
+            self.home, self._distribution or pinned_distribution(), heap, self._plugins, self.is_small
+        )
 
     def _running(self) -> tuple[Record, Process] | None:
         record = read_record(self.home.record_file)
