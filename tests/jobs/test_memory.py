@@ -1,3 +1,4 @@
+import os
 import sys
 import time
 
@@ -6,7 +7,7 @@ import pyarrow as pa
 import pytest
 from support.graphs import contents, table
 
-from tiefinder import InputError, headroom
+from tiefinder import InputError, TiefinderError, headroom
 from tiefinder.memory import expect_to_take, room_for, within_memory
 
 PEOPLE = 1200
@@ -30,11 +31,10 @@ def ring(folder):
     )
 
 
-def test_every_door_refuses_a_file_that_will_not_fit(workspace, tmp_path, leave_free):
+def test_every_door_refuses_a_file_that_will_not_fit(workspace, tmp_path, leave_free, monkeypatch):
     workspace.ingest(ties := ring(tmp_path))
     before = contents(workspace)
     (other := tmp_path / "other.csv").write_text("source,target\np1,p9\n")
-    ties.write_text(ties.read_text() + "p1,p9\n")
     leave_free(1)
     doors = [
         lambda: workspace.ingest(other),
@@ -52,6 +52,15 @@ def test_every_door_refuses_a_file_that_will_not_fit(workspace, tmp_path, leave_
     with pytest.raises(InputError, match="Matching 1,200 records would need about"):
         workspace.match()
     assert contents(workspace) == before
+    # These read the graph first, which must fit.
+    leave_free(10_000)
+    monkeypatch.setattr("tiefinder.memory.RESERVE", 2**40)
+    with pytest.raises(InputError, match=r"other.csv: reading it needs"):
+        workspace.evaluate(against=other)
+    ties.write_text(ties.read_text() + "p1,p9\n")
+    os.utime(ties, (0, 0))
+    with pytest.raises(TiefinderError, match=r"ties.csv: reading it needs .* Nothing was loaded"):
+        workspace.schedule(once=True)
 
 
 def test_a_load_that_could_not_be_written_is_not_begun(workspace, tmp_path, monkeypatch):

@@ -189,7 +189,7 @@ def test_a_scheduled_change_of_type_reaches_the_ties(workspace, cli, tmp_path):
     nodes = write(tmp_path, "nodes.csv", TYPED)
     workspace.ingest(nodes)
     said = cli("loaders", "ingest", write(tmp_path, "ties.csv", LINKS)).stdout
-    assert "Ann Lee, member of Kestrel (Organization)" in said
+    assert "Ann Lee is a member of Kestrel (Organization)" in said
     context = workspace.context()
     for text, names in ((TYPED.replace("company", "person"), 3), (TYPED, 2)):
         nodes.write_text(text)
