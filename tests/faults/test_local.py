@@ -10,6 +10,8 @@ from support.graphs import circles, contents, one, table, write
 
 from tiefinder import InputError, StoreError, Workspace
 from tiefinder.graph.local.server import LocalServer
+from tiefinder.jobs.drawing.saved import open_chart, save_chart
+from tiefinder.owning.charts import Place
 
 IN_BULK = {"graph.load.bulk_import.FEWEST_FACTS": 1}
 AWKWARD_TIES = r'''source,target,weight,time,note,count
@@ -81,9 +83,13 @@ def test_a_scored_workspace_comes_back_from_its_backup(local, folder, start, tmp
     def everything():
         explained = local.explain(best["a_id"], best["b_id"])
         tables = (local.leads(), local.verdicts(), local.sources(), explained.terms)
-        return contents(local), [each.to_csv() for each in tables]
+        return contents(local), [each.to_csv() for each in tables], open_chart(local.context(), "A case")
 
-    local.ingest(table(tmp_path, "ties.csv", circles()))
+    local.ingest(table(tmp_path, "ties.csv", [*circles(), ("p058 again", "p057")]))
+    merged = local.review("same", "p058", "p058 again")
+    apart = local.review("different", "p040", "p041")
+    local.review("mute", "p030")
+    save_chart(local.context(), "A case", [Place(key, x=1.5, y=2) for key in (merged.a_key, apart.a_key)])
     best, second = (lead for _, lead in local.score().head(2).iterrows())
     local.review("confirm", best["a_id"], best["b_id"], note="Seen in Łódź", by="An analyst")
     local.review("reject", second["a_id"], second["b_id"], by="An analyst")
@@ -91,10 +97,13 @@ def test_a_scored_workspace_comes_back_from_its_backup(local, folder, start, tmp
     start("db", "stop", "-w", folder).ends()
     start("db", "backup", tmp_path / "backup", "-w", folder).ends()
     assert "--overwrite" in start("db", "restore", tmp_path / "backup", "-w", folder).ends(1)
-    for lost in ("neo4j/data/databases/neo4j", "neo4j/data/transactions/neo4j", "models"):
+    for lost in ("neo4j/data/databases/neo4j", "neo4j/data/transactions/neo4j", "models", "charts"):
         shutil.rmtree(folder / lost)
     start("db", "restore", tmp_path / "backup", "--overwrite", "-w", folder).ends()
     assert everything() == before
+    assert {"same", "different", "muted"} <= set(local.verdicts()["verdict"])
+    local.review("undo", "p058", "p058 again")
+    assert one(local, "MATCH (p {id: 'p058 again'})-[:KNOWS]-(other) RETURN other.id") == "p057"
 
 
 def test_the_importer_gives_the_same_graph_and_keeps_a_second_load(workspace, local, folder, start, tmp_path):

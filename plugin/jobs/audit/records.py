@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from tiefinder.graph.browse.audit import Outline, ask, describe_nodes
+from tiefinder.graph.browse.fact_words import place_words
 from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.stored.descriptions import parse_description
 from tiefinder.jobs.audit import findings as checks
@@ -34,10 +35,11 @@ def faulty_keys(context: Context, people: Nodes) -> Iterator[Finding]:
 
 
 def self_ties(context: Context) -> Iterator[Finding]:
-    layout = context.layout
+    layout, row_words = context.layout, {name: each.row_word for name, each in context.sources().items()}
     for name, type_, count, source, sheet, row in sorted(ask(context.store, layout, "self_ties"), key=str):
         if layout.own:
-            place = ", ".join(filter(None, [source, sheet and f"sheet {sheet}", row and f"row {row}"]))
+            within = place_words(row_words.get(source, "") if row else "", [{"sheet": sheet, "row": row}], 1)
+            place = ", ".join(filter(None, [source, within]))
             yield Finding(checks.SELF_TIE, name, counted(count, f"{type_} tie") + (place and f" ({place})"))
         elif layout.kind_of(type_):
             yield Finding(checks.SELF_TIE, name, counted(count, f"{type_} tie"))

@@ -129,7 +129,7 @@ def _verdict(
         )
     a_key, b_key = sorted(sorted(homes), key=lambda key: nodes[homes[key]].worth, reverse=True)
     a_name, b_name = (held.get(key, nodes[homes[key]].name) for key in (a_key, b_key))
-    if nodes[homes[a_key]].is_person != nodes[homes[b_key]].is_person:
+    if not nodes[homes[a_key]].may_be(nodes[homes[b_key]]):
         raise InputError(f"Of {a_name} and {b_name}, only one is a person. Name two, or two organizations.")
     if note is None:
         note = next((each.note for each in _on_pair(context.store.read, frozenset(homes))), "")

@@ -18,8 +18,13 @@ from tiefinder.jobs.context import Context
 class Node(NamedTuple):
     name: str
     is_person: bool
-    # The greater is the better recorded: it has a real name, and then more facts and values.
-    worth: tuple[bool, int, int] = (False, 0, 0)
+    # False for a legal entity, which may be a person or an organization.
+    is_typed: bool = True
+    # The greater is the better recorded: it has a type, a real name, and then more facts and values.
+    worth: tuple[int, ...] = ()
+
+    def may_be(self, other: "Node") -> bool:
+        return self.is_person == other.is_person or not (self.is_typed and other.is_typed)
 
 
 def read_nodes(context: Context, keys: Collection[str]) -> dict[str, Node]:
@@ -28,11 +33,11 @@ def read_nodes(context: Context, keys: Collection[str]) -> dict[str, Node]:
         found = entities_by_key(context.store, context.layout, keys)
         return {key: Node(each.name, each.is_person) for key, each in found.items()}
     columns = read_columns(
-        context.store.read, "Reading records", statement("load/weigh_entities"), [*keys], 5
+        context.store.read, "Reading records", statement("load/weigh_entities"), [*keys], 6
     )
     return {
-        key: Node(name, is_person, (_is_name(name, id_), recorded, len(name)))
-        for key, id_, name, is_person, recorded in zip(*columns, strict=True)
+        key: Node(name, is_person, is_typed, (is_typed, _is_name(name, id_), recorded, len(name)))
+        for key, id_, name, is_person, is_typed, recorded in zip(*columns, strict=True)
     }
 
 

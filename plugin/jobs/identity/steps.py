@@ -80,7 +80,7 @@ def _merges(context: Context, matches: pd.DataFrame, step: str) -> tuple[list[Id
     for row in matches[["a_key", "b_key", "a_name", "b_name", "score"]].to_numpy(object):
         a_key, b_key, a_name, b_name, score = row
         a, b = nodes.get(groups.home(a_key)), nodes.get(groups.home(b_key))
-        if not a or not b or a is b or a.is_person != b.is_person:
+        if not a or not b or a is b or not a.may_be(b):
             continue
         if obstacle := groups.obstacle(a_key, b_key):
             skipped.append(f"{a_name} and {b_name} were not merged, as {marked_different(obstacle)}.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from tiefinder.jobs.linkage.fields import SORTS, Field, identifier_scheme
 from tiefinder.model.sparse.ranges import crossed, leading, spread, starts
@@ -67,10 +68,10 @@ class Attributes:
         limits: dict[str, Any] = {"temp_directory": "", "autoinstall_known_extensions": False}
         self._database = DuckDBAPI(duckdb.connect(config=limits))
         columns = {
-            f"f{at}": field.rows["value"].array.take(places, allow_fill=True)
+            f"f{at}": pa.array(field.rows["value"].array.take(places, allow_fill=True))
             for at, (field, places) in enumerate(zip(self.fields, self._places, strict=True))
         }
-        table = pd.DataFrame({"unique_id": np.arange(self._starts[-1]), **columns})
+        table = pa.table({"unique_id": np.arange(self._starts[-1]), **columns})
         comparisons = [_comparison(f"f{at}", field.sort) for at, field in enumerate(self.fields)]
         settings = SettingsCreator("dedupe_only", comparisons)
         logging.getLogger("splink").setLevel(logging.ERROR)

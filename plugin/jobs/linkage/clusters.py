@@ -13,6 +13,8 @@ from tiefinder.model.sparse.ranges import leading
 # All the pairs of a cluster are proposed, so this bounds them.
 LARGEST_CLUSTER = 200
 _MOST_ROUNDS = 40
+# A smaller change in a score is none.
+_SETTLED = 0.001
 
 
 class Clusters(NamedTuple):
@@ -21,6 +23,10 @@ class Clusters(NamedTuple):
     # Sorted `pair_keys`: all the pairs within a cluster, and the others that were given.
     keys: np.ndarray
     scores: np.ndarray
+
+    def is_like(self, other: "Clusters") -> bool:
+        is_same = np.array_equal(self.label, other.label) and np.array_equal(self.keys, other.keys)
+        return is_same and np.allclose(self.scores, other.scores, rtol=0, atol=_SETTLED)
 
 
 class _Sets:

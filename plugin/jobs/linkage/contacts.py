@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, diags_array
 
-from tiefinder.jobs.linkage.records import Records, are_across
+from tiefinder.jobs.linkage.records import Records, Sort, are_across
 from tiefinder.model.sparse import matrices
 from tiefinder.model.sparse.overlap import Holdings
 
@@ -44,8 +44,8 @@ class Contacts:
     def __init__(self, ties: csr_array, sources: np.ndarray) -> None:
         """`sources` has a bit for each source of an entity."""
         self._ties, self._sources = ties, sources
-        # By the first of the members that are matched, and by whether a pair is across sources.
-        self._mixtures: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
+        # By the sort that is matched, and by whether a pair is across sources.
+        self._mixtures: dict[tuple[Sort, int], tuple[np.ndarray, np.ndarray]] = {}
         self.regroup(np.arange(len(sources)))
 
     def regroup(self, cluster: np.ndarray) -> None:
@@ -61,23 +61,23 @@ class Contacts:
         self._bridging = matrices.only(rows, reach[rows.indices] & ~sources[matrices.entry_rows(rows)] != 0)
         self._totals = np.array([rows @ self._worth, self._bridging @ self._worth])
 
-    def weigh(self, pairs: np.ndarray, members: np.ndarray) -> np.ndarray:
-        """Bits for (m, 2) pairs among `members`, or NaN where either has no contact to share."""
+    def weigh(self, pairs: np.ndarray, sort: Sort) -> np.ndarray:
+        """Bits for (m, 2) pairs, or NaN where either has no contact to share."""
         bits = np.full(len(pairs), np.nan, np.float32)
         for across, at in self._comparable(pairs):
             likelihoods, which = _likelihoods(*self._counts(pairs[at], across))
-            one, two = self._mixtures.get((members[0], across), (_IN_ONE_PERSON, _IN_STRANGERS))
+            one, two = self._mixtures.get((sort, across), (_IN_ONE_PERSON, _IN_STRANGERS))
             bits[at] = np.log2((likelihoods @ one) / (likelihoods @ two))[which]
         return bits
 
-    def learn(self, pairs: np.ndarray, scores: np.ndarray, members: np.ndarray) -> None:
+    def learn(self, pairs: np.ndarray, scores: np.ndarray, members: np.ndarray, sort: Sort) -> None:
         """What one person's records share, from the pairs' scores so far, and what strangers share."""
         pairs, scores = pairs[scores > 0.01], scores[scores > 0.01]
         for across, at in self._comparable(pairs):
             likelihoods, which = _likelihoods(*self._counts(pairs[at], across))
             one = _mixture(likelihoods, np.bincount(which, scores[at]), _IN_ONE_PERSON, 20)
             two = self._strangers(members[self._totals[across, members] > 0], across)
-            self._mixtures[members[0], across] = one, two
+            self._mixtures[sort, across] = one, two
 
     def likeliest(self, members: np.ndarray) -> np.ndarray:
         """For each of these, the few records of other sources that have most nearly the same contacts."""

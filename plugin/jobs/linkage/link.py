@@ -15,7 +15,7 @@ from tiefinder.model.sparse import matrices
 # Pairs below this score are not returned.
 LEAST = 0.1
 # In each, the matches so far teach the weights, and count as shared contacts.
-_ROUNDS = 7
+_MOST_ROUNDS = 7
 
 
 def link(
@@ -39,15 +39,10 @@ def link(
             known.assign(same=is_same, different=~is_same),
         ]
     )
-    sorts = [sort for sort in (Sort.PERSON, Sort.ORGANIZATION) if (records.sorts == sort).sum() > 1]
-    matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in sorts]
-    contacts, label = Contacts(ties, sources), np.arange(len(records))
-    for _ in range(_ROUNDS):
-        for matcher in matchers:
-            matcher.improve(contacts)
-            label[matcher.members] = matcher.members[matcher.clusters.label]
-        contacts.regroup(label)
-    found = [pd.DataFrame(columns=["a", "b", "score", "why", "agreements", "conflicts"])]
+    matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in _sorts_to_match(records)]
+    contacts = Contacts(ties, sources)
+    _settle(matchers, contacts, len(records))
+    found = []
     for matcher in matchers:
         pairs, scores = matrices.keyed_pairs(matcher.clusters.keys), matcher.clusters.scores
         ends = matcher.members[pairs]
@@ -55,5 +50,26 @@ def link(
         if listed is not None:
             is_wanted &= listed[ends].sum(axis=1) == 1
         found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))
-    linked = pd.concat(found).astype({"a": int, "b": int, "score": float})
-    return linked.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)
+    nothing = pd.DataFrame(columns=["a", "b", "score", "why", "agreements", "conflicts"])
+    linked = pd.concat([*filter(len, found)] or [nothing])[nothing.columns]
+    linked = linked.astype({"a": int, "b": int, "score": float})
+    linked = linked.sort_values(["score", "a", "b"], ascending=[False, True, True])
+    # Two records of either sort have been compared as both.
+    return linked.drop_duplicates(["a", "b"], ignore_index=True)
+
+
+def _sorts_to_match(records: Records) -> list[Sort]:
+    people, organizations, either = np.bincount(records.sorts, minlength=len(Sort))[: Sort.EITHER + 1]
+    counts = {Sort.PERSON: people + either, Sort.ORGANIZATION: organizations and organizations + either}
+    return [sort for sort, count in counts.items() if count > 1]
+
+
+def _settle(matchers: list[Matcher], contacts: Contacts, count: int) -> None:
+    for _ in range(_MOST_ROUNDS):
+        changes, label = [matcher.improve(contacts) for matcher in matchers], np.arange(count)
+        for matcher in matchers:
+            moved = np.flatnonzero(matcher.clusters.label != np.arange(len(matcher.members)))
+            label[matcher.members[moved]] = label[matcher.members[matcher.clusters.label[moved]]]
+        contacts.regroup(label)
+        if not any(changes):
+            break

@@ -36,8 +36,8 @@ class Matcher:
         listed: np.ndarray | None,
     ) -> None:
         """`told` has `a`, `b`, and for each such pair `succession`, `different` and `same`."""
-        self.members = np.flatnonzero(records.sorts == sort)
-        self._places = np.full(len(records), -1)
+        self.members = np.flatnonzero(np.isin(records.sorts, (sort, Sort.EITHER)))
+        self._sort, self._places = sort, np.full(len(records), -1)
         self._places[self.members] = np.arange(len(self.members))
         self._ties, count = ties, len(self.members)
         names, values = self._own(records.names), self._own(records.values)
@@ -69,27 +69,32 @@ class Matcher:
         others[:, [SUCCESSION, DIFFERENT, SAME]] = told
         others[:, TIED] = matrices.values_at(self._ties, self.members[pairs])
         if contacts:
-            others[:, CONTACTS] = contacts.weigh(self.members[pairs], self.members)
+            others[:, CONTACTS] = contacts.weigh(self.members[pairs], self._sort)
         is_across = are_across(self._sources, pairs)
-        compared = Compared(
-            pairs, *self.names.compare(*pairs.T), *self.attributes.compare(pairs), others, is_across
-        )
+        name_bits, name_levels, may_be_twins = self.names.compare(*pairs.T)
+        levels, shared = self.attributes.compare(pairs)
+        births = [at for at, field in enumerate(self.attributes.fields) if field.sort == "birth"]
+        # One source lists both twins. Between sources, such names are far more often two spellings.
+        may_be_twins &= ~is_across & (shared[:, births] >= 0).any(axis=1)
+        compared = Compared(pairs, name_bits, name_levels, levels, shared, others, is_across, may_be_twins)
         self._allow_for_changes(compared)
         return compared
 
-    def improve(self, contacts: Contacts) -> None:
-        """Learn from the clusters so far, and cluster anew."""
+    def improve(self, contacts: Contacts) -> bool:
+        """Learn from the clusters so far, and cluster anew. Whether that changed anything."""
+        before = self.clusters
         if len(self._compared.pairs):
             scores = self._scores(self._compared.pairs)
             self.weights.learn(self._compared, scores, self.clusters.label)
-            contacts.learn(self.members[self._compared.pairs], scores, self.members)
+            contacts.learn(self.members[self._compared.pairs], scores, self.members, self._sort)
             self._compared.others[:, CONTACTS] = contacts.weigh(
-                self.members[self._compared.pairs], self.members
+                self.members[self._compared.pairs], self._sort
             )
         self._take_in(contacts)
         if len(self._compared.pairs):
             bits = self.weights.bits(self._compared)
             self.clusters = cluster(self._compared.pairs, bits, self.weights, self._sources, self._holds)
+        return not self.clusters.is_like(before)
 
     def _allow_for_changes(self, compared: Compared) -> None:
         """Where one takes over from another, it is no objection that their numbers or labels differ."""

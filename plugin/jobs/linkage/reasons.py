@@ -21,6 +21,7 @@ _SUREST = 0.999
 _NOUNS = {
     Sort.PERSON: "contact",
     Sort.ORGANIZATION: "organization",
+    Sort.EITHER: "associate",
     Sort.HANDSET: "handset",
     Sort.OTHER: "group",
 }
@@ -47,6 +48,7 @@ def with_reasons(
         ((at, True, story) for at, story in told.items()),
         *(_of_field(field, compared, at) for at, field in enumerate(matcher.attributes.fields)),
         _of_contacts(records, contacts, ends, bits[:, CONTACTS]),
+        ((at, False, "they may be twins") for at in np.flatnonzero(compared.may_be_twins & (alone < 0.95))),
         ((at, False, "a recorded tie joins them") for at in np.flatnonzero(bits[:, TIED])),
         ((at, True, "both fit a third record") for at in np.flatnonzero((alone < 0.5) & (scores >= 0.5))),
         ((at, False, "another record fits as well") for at in np.flatnonzero((alone > 0.6) & (scores < 0.5))),

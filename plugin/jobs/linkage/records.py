@@ -13,9 +13,15 @@ SOURCE_BITS = 31
 class Sort(IntEnum):
     PERSON = 0
     ORGANIZATION = 1
+    # A person or an organization: nothing says which, so it is compared with both.
+    EITHER = 2
     # These two are never matched, and are evidence for those that they are joined to.
-    HANDSET = 2
-    OTHER = 3
+    HANDSET = 3
+    OTHER = 4
+
+
+def are_matched(sorts: np.ndarray) -> np.ndarray:
+    return sorts <= Sort.EITHER
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ _OVERLAP = 0.7
 _TIED = -6
 # The bits that `Names` holds back for relatives, who are a case of their own here.
 _NAME_CAUTION = 1
+# In bits: how much more often twins have like given names than other kin do, as parents choose them so.
+_TWINS = 7
 # A cluster's chance of having one more record grows as this power of its size.
 _SIZE = 0.5
 _NEVER, _SURELY = -200, 200
@@ -60,6 +62,8 @@ class Compared:
     others: np.ndarray
     # Whether the two have no source in common.
     is_across: np.ndarray
+    # Whether one source has them with one birthday, and given names that are alike but may be two.
+    may_be_twins: np.ndarray
 
     def __getitem__(self, kept: np.ndarray | slice) -> Self:
         return replace(self, **{each.name: getattr(self, each.name)[kept] for each in fields(self)})
@@ -87,7 +91,8 @@ class Weights:
         """(m, columns): each piece of evidence, or NaN."""
         levels = compared.name_levels
         name = compared.name_bits + _NAME_CAUTION + np.log2(self._names / _NAMES_IN_ONE)[levels]
-        names = np.column_stack([name, np.log2(self._names / _NAMES_IN_KIN)[levels]])
+        beside_kin = np.log2(self._names / _NAMES_IN_KIN)[levels] - _TWINS * compared.may_be_twins
+        names = np.column_stack([name, beside_kin])
         columns = [compared.others, np.where(levels[:, None] == Level.MISSING, np.nan, names)]
         for at, (one, two) in enumerate(zip(self._in_one, self._attributes.by_chance, strict=True)):
             level, place = compared.levels[:, at], compared.shared[:, at]

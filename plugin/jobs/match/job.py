@@ -12,7 +12,7 @@ from tiefinder.graph.pull.pull import require_unique_keys
 from tiefinder.graph.schema.catalogue import read_catalogue
 from tiefinder.graph.stored.sources import require_complete
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.linkage.records import Sort
+from tiefinder.jobs.linkage.records import Sort, are_matched
 from tiefinder.jobs.match.proposals import described, propose
 from tiefinder.jobs.match.pull import KeyedRecords, pull_records
 from tiefinder.jobs.match.state import State, present_state
@@ -55,7 +55,7 @@ def whole_records(context: Context) -> KeyedRecords:
 
 
 def compared(keyed: KeyedRecords) -> int:
-    return int((keyed.records.sorts <= Sort.ORGANIZATION).sum())
+    return int(are_matched(keyed.records.sorts).sum())
 
 
 def _match(context: Context, lock: Lock | None, keyed: KeyedRecords, state: State) -> pd.DataFrame:

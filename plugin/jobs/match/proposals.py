@@ -8,9 +8,8 @@ import pandas as pd
 
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.jobs.linkage.link import link
-from tiefinder.jobs.linkage.records import Sort
-from tiefinder.jobs.match.pull import KeyedRecords, Pairs
-from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
+from tiefinder.jobs.linkage.records import Sort, are_matched
+from tiefinder.jobs.match.pull import SORTS_BY_LABEL, KeyedRecords, Pairs
 
 # Not a measured chance: a source may be wrong, so its word is proposed and not acted on.
 STATED_SCORE = 0.99
@@ -31,14 +30,19 @@ def described(layout: Layout, keyed: KeyedRecords, pairs: pd.DataFrame) -> pd.Da
     """With all of MATCH_COLUMNS, and the node ids `start` and `end`."""
     a, b = (pairs[end].to_numpy(int) for end in "ab")
     ends = end_columns(layout, keyed, "a", a) | end_columns(layout, keyed, "b", b)
-    return pairs.assign(**ends, start=keyed.nodes.nodes[a], end=keyed.nodes.nodes[b])
+    types = type_column(np.minimum(keyed.records.sorts[a], keyed.records.sorts[b]))
+    return pairs.assign(**ends, type=types, start=keyed.nodes.nodes[a], end=keyed.nodes.nodes[b])
+
+
+def type_column(sorts: np.ndarray) -> pd.Series:
+    labels = {sort.value: label for label, sort in SORTS_BY_LABEL.items()}
+    return pd.Series([labels[sort] for sort in sorts.tolist()], dtype=object)
 
 
 def end_columns(layout: Layout, keyed: KeyedRecords, end: str, entities: np.ndarray) -> dict[str, pd.Series]:
     keys, stating = [keyed.nodes.keys[at] for at in entities.tolist()], keyed.records.sources[entities]
     sources = [keyed.sources[at] for at in stating.indices.tolist()]
     columns = {
-        "type": [(PERSON, ORGANIZATION)[sort] for sort in keyed.records.sorts[entities].tolist()],
         f"{end}_key": keys,
         f"{end}_id": list(map(layout.id_in, keys)),
         f"{end}_name": keyed.records.titles[entities].tolist(),
@@ -49,11 +53,16 @@ def end_columns(layout: Layout, keyed: KeyedRecords, end: str, entities: np.ndar
 
 def _stated(keyed: KeyedRecords) -> Pairs:
     sorts, judged = keyed.records.sorts, {*keyed.same, *keyed.different}
-    chains = nx.Graph([(a, b) for a, b in keyed.stated_same if sorts[a] == sorts[b] <= Sort.ORGANIZATION])
+
+    def may_be_one(pair: tuple[int, int]) -> bool:
+        both = sorts[[*pair]]
+        return are_matched(both).all() and (both[0] == both[1] or Sort.EITHER in both)
+
+    chains = nx.Graph(list(filter(may_be_one, keyed.stated_same)))
     found = {(min(pair), max(pair)) for pair in chains.edges}
     for chain in nx.connected_components(chains):
         if len(chain) <= LONGEST_CHAIN and judged.isdisjoint(pairs := list(combinations(sorted(chain), 2))):
-            found.update(pairs)
+            found.update(filter(may_be_one, pairs))
     return sorted(found - judged)
 
 

@@ -1,6 +1,6 @@
 """The graph as the linkage's records, with what is already known of who is who."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,9 +16,11 @@ from tiefinder.graph.schema.keys import internal_key
 from tiefinder.graph.schema.other_names import holds_names
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.linkage.records import Records, Sort, are_matched
 from tiefinder.jobs.match.fields import names_and_values
+from tiefinder.jobs.names.reading import has_legal_form
 from tiefinder.jobs.network.muted import Muted
+from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
 from tiefinder.loaders.lexicon import HINTS, mentions, squeezed, type_mentioned, type_of
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import HANDSET, KNOWS, ORGANIZATION, PERSON
@@ -26,6 +28,12 @@ from tiefinder.loaders.vocabulary import HANDSET, KNOWS, ORGANIZATION, PERSON
 Pairs = list[tuple[int, int]]
 # Squeezed, as the name of a property or the type of a relationship.
 SAME_AS, DIFFERENT_FROM = "sameas", "differentfrom"
+SORTS_BY_LABEL = {
+    PERSON: Sort.PERSON,
+    ORGANIZATION: Sort.ORGANIZATION,
+    LEGAL_ENTITY: Sort.EITHER,
+    HANDSET: Sort.HANDSET,
+}
 _REPEATS_IN_A_LOG, _SHORT_LOG = 0.2, 1000
 
 
@@ -47,7 +55,10 @@ def pull_records(context: Context) -> KeyedRecords:
     entities = _without_erased(context, pull_entities(store, layout))
     nodes, labels = entities.nodes, _sorts_of_labels(context)
     sorts = np.array([sort_of(held, labels) for held, _ in entities.origins], np.int8)[entities.origin]
-    values = pull_texts(store, nodes, sorts <= Sort.ORGANIZATION, _attribute_names(context, catalogue))
+    # Compared as people, A Ltd would be an initial of Arosa Ltd.
+    companies = [at for at in np.flatnonzero(sorts == Sort.EITHER) if has_legal_form(nodes.names[at])]
+    sorts[companies] = Sort.ORGANIZATION
+    values = pull_texts(store, nodes, are_matched(sorts), _attribute_names(context, catalogue))
     stated_same, stated_different = (
         _stated_pairs(context, catalogue, nodes, values, word) for word in (SAME_AS, DIFFERENT_FROM)
     )
@@ -68,14 +79,13 @@ def as_records(
     sources: csr_array,
     facts: pd.DataFrame,
 ) -> Records:
-    matched, called = np.flatnonzero(sorts <= Sort.ORGANIZATION), np.array(titles, dtype=object)
+    matched, called = np.flatnonzero(are_matched(sorts)), np.array(titles, dtype=object)
     named = pd.DataFrame({"entity": matched, "name": pd.Series(called[matched], dtype=values["value"].dtype)})
     names, values = names_and_values(named, values, context.settings.model.ignore)
     return Records(sorts, called, names, values, sources, facts)
 
 
-def sort_of(labels: Iterable[str], sorts: dict[str, Sort] | None = None) -> Sort:
-    sorts = sorts or {PERSON: Sort.PERSON, ORGANIZATION: Sort.ORGANIZATION, HANDSET: Sort.HANDSET}
+def sort_of(labels: Iterable[str], sorts: Mapping[str, Sort] = SORTS_BY_LABEL) -> Sort:
     return min((sorts[label] for label in labels if label in sorts), default=Sort.OTHER)
 
 
@@ -105,15 +115,14 @@ def _without_muted(
     numbers = nodes.positions(np.array(muted.nodes))
     naming = values["value"].isin(list(filter(muted.is_named_by, values["value"].unique())))
     naming &= ~values["field"].isin(list(filter(holds_names, values["field"].unique())))
-    return values[~naming], facts[~facts["a"].isin(numbers) & ~facts["b"].isin(numbers)].reset_index(
-        drop=True
-    )
+    is_kept = ~facts["a"].isin(numbers) & ~facts["b"].isin(numbers)
+    return values[~naming], facts[is_kept].reset_index(drop=True)
 
 
-def _sorts_of_labels(context: Context) -> dict[str, Sort] | None:
-    """Of a user's own labels, by the words that `init` knows."""
+def _sorts_of_labels(context: Context) -> dict[str, Sort]:
+    """A user's own labels go by the words that `init` knows."""
     if (graph := context.settings.graph) is None:
-        return None
+        return SORTS_BY_LABEL
     things = [each.label for each in graph.memberships] + [each.label for each in graph.links]
     known = {label: sort_of([label, type_of(label) or type_mentioned(label) or ""]) for label in things}
     # Only the mapped label holds people.

@@ -12,9 +12,9 @@ from tiefinder.errors import InputError
 from tiefinder.graph.publish.matches import MATCH_COLUMNS
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.linkage.link import link
-from tiefinder.jobs.linkage.records import Records, Sort
+from tiefinder.jobs.linkage.records import Records, Sort, are_matched
 from tiefinder.jobs.match.job import compared, whole_records
-from tiefinder.jobs.match.proposals import end_columns
+from tiefinder.jobs.match.proposals import end_columns, type_column
 from tiefinder.jobs.match.pull import as_records, sort_of
 from tiefinder.jobs.match.watch_list import read_watch_list
 from tiefinder.loaders.tables import Tables
@@ -30,8 +30,8 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
     """
     tables, is_either = read_watch_list(path, context.home.layouts)
     labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
-    sorts = np.where(is_either, Sort.PERSON, [sort_of(each) for each in labels]).astype(np.int8)
-    listed, is_entry = _records(context, tables, sorts), is_declared & (sorts <= Sort.ORGANIZATION)
+    sorts = np.where(is_either, Sort.EITHER, [sort_of(each) for each in labels]).astype(np.int8)
+    listed, is_entry = _records(context, tables, sorts), is_declared & are_matched(sorts)
     entries = np.flatnonzero(is_entry)
     if not len(entries):
         raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
@@ -39,15 +39,12 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
         counts = ", ".join(f"{count:,} {label}" for label, count in others.most_common())
         notice(f"Not screened, as they are neither people nor organizations: {counts}.")
     keyed = whole_records(context)
-    parts, size = [keyed.records, listed], len(keyed.records)
-    if is_either.any() and (keyed.records.sorts == Sort.ORGANIZATION).any():
-        # Nothing says whether these are people or companies, so each is tried as both.
-        parts.append(_as_organizations(listed, is_either))
-    records = _joined(parts)
+    records, size = _joined(keyed.records, listed), len(keyed.records)
     pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
     pairs = pairs.sort_values(["score", "a"], ascending=[False, True], ignore_index=True)
     candidates = pairs.drop(columns=["a", "b"]).assign(
-        at=(pairs["b"].to_numpy(int) - size) % len(listed),
+        at=pairs["b"] - size,
+        type=type_column(keyed.records.sorts[pairs["a"]]),
         **end_columns(context.layout, keyed, "b", pairs["a"].to_numpy(int)),
     )
     ids, names = tables.entities["id"].to_numpy(object)[entries], listed.titles[entries]
@@ -63,7 +60,7 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
 
 def _records(context: Context, tables: Tables, sorts: np.ndarray) -> Records:
     entities, facts = tables.entities, tables.relationships
-    values = tables.values[sorts[tables.values["entity"].to_numpy(int)] <= Sort.ORGANIZATION]
+    values = tables.values[are_matched(sorts)[tables.values["entity"].to_numpy(int)]]
     texts = {"field": values["name"].tolist(), "value": list(map(_text, values["value"].tolist()))}
     seconds = (facts[name].astype("datetime64[s, UTC]") for name in ("time", "start") if name in facts)
     moments = next(seconds, pd.Series(pd.NaT, facts.index, "datetime64[s, UTC]"))
@@ -88,29 +85,18 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _as_organizations(listed: Records, chosen: np.ndarray) -> Records:
-    names, values = (table[chosen[table["entity"]]] for table in (listed.names, listed.values))
-    sorts = np.where(chosen, Sort.ORGANIZATION, Sort.OTHER).astype(np.int8)
-    return Records(sorts, listed.titles, names, values, listed.sources, listed.facts[:0])
+def _joined(first: Records, second: Records) -> Records:
+    """Side by side: whatever their ids, no entity of one is an entity of the other."""
 
-
-def _joined(parts: list[Records]) -> Records:
-    """Side by side: whatever their ids, no entity of one is an entity of another."""
-    starts = np.cumsum([0, *map(len, parts[:-1])])
-
-    def stacked(table: str, *numbered: str) -> pd.DataFrame:
-        tables = [getattr(part, table) for part in parts]
-        moved = [
-            each.assign(**{name: each[name] + start for name in numbered})
-            for each, start in zip(tables, starts, strict=True)
-        ]
-        return pd.concat(list(filter(len, moved)) or moved[:1], ignore_index=True)
+    def stacked(own: pd.DataFrame, other: pd.DataFrame, *numbered: str) -> pd.DataFrame:
+        moved = other.assign(**{name: other[name] + len(first) for name in numbered})
+        return pd.concat(list(filter(len, (own, moved))) or [own], ignore_index=True)
 
     return Records(
-        np.concatenate([part.sorts for part in parts]),
-        np.concatenate([part.titles for part in parts]),
-        stacked("names", "entity"),
-        stacked("values", "entity"),
-        csr_array(block_diag([part.sources for part in parts])),
-        stacked("facts", "a", "b"),
+        np.concatenate([first.sorts, second.sorts]),
+        np.concatenate([first.titles, second.titles]),
+        stacked(first.names, second.names, "entity"),
+        stacked(first.values, second.values, "entity"),
+        csr_array(block_diag([first.sources, second.sources])),
+        stacked(first.facts, second.facts, "a", "b"),
     )

@@ -10,7 +10,6 @@ import pandas as pd
 from tiefinder.errors import InputError
 from tiefinder.jobs.spreadsheets import unescaped
 from tiefinder.loaders.content import read_head, read_text
-from tiefinder.loaders.ftm.schemata import LEGAL_ENTITY
 from tiefinder.loaders.lexicon import COLUMNS, is_among
 from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import is_table, read_source
@@ -26,10 +25,10 @@ _SEPARATOR = r"[,;\t|]"
 
 
 def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, np.ndarray]:
-    """Also a mask of the entries that may be people or organizations, as the list does not say which."""
+    """Also a mask of the entries that were read as people, though the list does not say that they are."""
     if not is_table(path):
         tables = read_source(path)
-        return tables, _are(tables, LEGAL_ENTITY)
+        return tables, np.zeros(len(tables.entities), bool)
     if names := _bare_names(path):
         return _as_tables(names), np.ones(len(set(names)), bool)
     try:
@@ -44,14 +43,11 @@ def read_watch_list(path: Path, layouts: str | None) -> tuple[Tables, np.ndarray
     for note in tables.notes[1:]:
         notice(re.sub(r"(?<=\.) [^.]* --.*", "", note))
     # By default a table's rows are taken for people, which only a date of birth bears out.
-    is_either, values = _are(tables, PERSON), tables.values
+    is_either = np.array([tuple(labels) == (PERSON,) for labels in tables.entities["labels"]], bool)
+    values = tables.values
     births = [field for field in values["name"].unique() if is_among(field, COLUMNS["birth"])]
     is_either[values["entity"][values["name"].isin(births)].to_numpy(int)] = False
-    return tables, is_either | _are(tables, LEGAL_ENTITY)
-
-
-def _are(tables: Tables, label: str) -> np.ndarray:
-    return np.array([tuple(labels) == (label,) for labels in tables.entities["labels"]], bool)
+    return tables, is_either
 
 
 def _bare_names(path: Path) -> list[str]:

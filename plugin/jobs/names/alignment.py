@@ -109,6 +109,11 @@ class Aligner:
         else:
             middle = conflict & ~(left & ~self._generic_places[rows]).any(axis=0)
             given = surname = np.zeros_like(conflict)
+        is_loose = (paired.found == Found.LOOSE.value) & table.vocabulary.of_people
+        is_loose[is_loose] = table.vocabulary.differ_in_a_letter(
+            table.word[paired.one[is_loose]], table.word[paired.other[is_loose]]
+        )
+        loose = places(is_loose)
         is_name = (major > 0) & ~table.is_code[rows]
         spelt_out = (left & ~table.initials[rows]).any(axis=0)
         return {
@@ -119,6 +124,7 @@ class Aligner:
             Found.DROPPED: one_sided & ends,
             Found.ONE_WORD: (table.size[rows] == 1).all(axis=0) & is_name[0] & table.vocabulary.of_people,
             Found.UNPAIRED: (major & ~touched).all(axis=0),
+            Found.GIVEN_ALIKE: (loose == first).all(axis=0) & (first < last).all(axis=0) & ~conflict,
             Found.GIVEN_DIFFERS: given,
             Found.SURNAME_DIFFERS: surname,
             Found.MIDDLE_DIFFERS: middle,

@@ -39,20 +39,21 @@ class Names:
         self._aligner = Aligner(table)
         self._weights = Weights(table, self._aligner.generic, self._entity, self._row)
 
-    def compare(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For pairs of entities: bits, and the `Level`, of the two of their names that fit best.
+    def compare(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For pairs of entities: bits, `Level`, and whether twins may be so named, by their likest names.
 
         The bits are log2 of P(their names | one person) / P(their names | two at random), or 0 where either
         has no usable name.
         """
         a, b = np.asarray(a, dtype=np.int64), np.asarray(b, dtype=np.int64)
         bits, level = np.zeros(len(a)), np.full(len(a), Level.MISSING, dtype=np.int8)
-        sizes = np.diff(self._starts)
+        like_twins, sizes = np.zeros(len(a), bool), np.diff(self._starts)
         work = np.cumsum(sizes[a] * sizes[b]) // _BATCH
         for part in np.split(np.arange(len(a)), np.flatnonzero(np.diff(work)) + 1):
             pair, _, _, best, found = self._best(a[part], b[part])
             bits[part[pair]], level[part[pair]] = best, levels(found)
-        return bits, level
+            like_twins[part[pair]] = has(found, Found.GIVEN_ALIKE)
+        return bits, level, like_twins
 
     def reasons(self, a: np.ndarray, b: np.ndarray) -> list[str]:
         """For pairs of entities, a phrase such as "Tom is short for Thomas"."""

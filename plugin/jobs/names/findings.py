@@ -28,6 +28,7 @@ class Found(IntFlag):
     DROPPED = auto()
     ONE_WORD = auto()
     UNPAIRED = auto()  # each side has a word that is like none of the other's
+    GIVEN_ALIKE = auto()  # one letter of the given name differs, which may make another: Mia and Mya
     GIVEN_DIFFERS = auto()
     SURNAME_DIFFERS = auto()
     MIDDLE_DIFFERS = auto()

@@ -95,6 +95,10 @@ def read(name: str, of_people: bool) -> list[Reading]:
     return [_person(own, _words(" ".join(aliases))), *(_person(each, []) for each in aliases)]
 
 
+def has_legal_form(name: str) -> bool:
+    return bool(read(name, of_people=False)[0].notes.form)
+
+
 def _words(text: str) -> list[str]:
     if " " not in text.strip():
         text = _HUMP.sub(" ", text)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from anyascii import anyascii
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, Hamming, Prefix
 
 from tiefinder.jobs.names.findings import Found
 from tiefinder.jobs.names.lists import full_forms, listed
@@ -82,6 +82,11 @@ class Vocabulary:
         return np.asarray(
             close | known | (self.first[a] == self.first[b]) | (self.skeleton[a] == self.skeleton[b])
         )
+
+    def differ_in_a_letter(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """One is put for another, as in Jayden and Kayden. None is added, dropped or moved."""
+        replaced = process.cpdist(self.latin[a], self.latin[b], scorer=Hamming.distance)
+        return np.asarray((replaced == 1) & (self.length[a] == self.length[b]))
 
     def likeness(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For pairs of different words: the bits that the difference costs (inf if unlike), and `Found`."""

@@ -1,6 +1,6 @@
 """Go-betweens and who to look at next, in an invented registry."""
 
-from tiefinder.jobs.connect import around_list
+from tiefinder.jobs.connect import around_list, vicinity
 
 SUBJECTS = ["Ada Quill", "Bo Tarn", "Cy Vell"]
 

@@ -14,6 +14,7 @@ from tiefinder.graph.schema.layout import LIKELY_SAME
 from tiefinder.jobs.linkage.candidates import block_pairs
 from tiefinder.jobs.linkage.fields import read_fields
 from tiefinder.jobs.linkage.link import link
+from tiefinder.jobs.linkage.matcher import Matcher
 from tiefinder.jobs.linkage.records import Records
 
 HOME = {"address": "12 High Street, Leeds", "phone": "+447700900001"}
@@ -65,6 +66,22 @@ def test_attributes_join_records_and_keep_relatives_apart():
         "Against: the surnames differ."
     )
     assert "one slip" in found[7, 8] and "Against" not in found[7, 8]
+
+
+def test_twins_with_like_names_stay_apart_unless_more_joins_them():
+    born = {"dob": "2001-04-09", "address": "1 Low Road"}
+    twins = [(f"{given} Quennell", born) for given in ("Mia", "Mya")]
+    (row,) = link(records(twins)).itertuples()
+    assert row.score < LIKELY_SAME and row.conflicts == ["they may be twins"]
+    assert likely(link(records(twins, sources=[0, 1])))
+    assert likely(link(records([(name, born | {"passport": "K5550001"}) for name, _ in twins])))
+    assert likely(link(records([("Mia Quennell", born), ("Mia Quannel", born)])))
+
+
+def test_rounds_end_once_nothing_changes(monkeypatch):
+    rounds, improve = [], Matcher.improve
+    monkeypatch.setattr(Matcher, "improve", lambda *given: rounds.append(1) or improve(*given))
+    assert link(records(["Orla Venmoor", "Tavi Lorne"])).empty and len(rounds) == 1
 
 
 def test_a_bare_name_does_not_join_two_namesakes():

@@ -1,6 +1,9 @@
 """Five small cases of one person under two records. All of it is invented."""
 
+import json
 from pathlib import Path
+
+from support.graphs import write
 
 from tiefinder.graph.browse.lookup import find_entity
 
@@ -31,6 +34,29 @@ def test_a_listed_alias_matches_and_finds_its_person(workspace):
     workspace.ingest(INPUTS / "listed-alias" / "sanctions.ftm.json")
     assert likely(workspace.match()) == likely(screened) == {frozenset(("NK-1", "Sergey Venmurov"))}
     assert found(workspace, "Sergei Venmurov") == "NK-1"
+
+
+def test_a_legal_entity_is_matched_with_people_and_companies_and_can_be_merged(workspace, tmp_path):
+    named = {
+        "Person": ["Orla Venmoor"],
+        "Company": ["Tessel Forge Ltd"],
+        "LegalEntity": ["Venmoor, Orla", "Tessel Forge", "Bram Arosa", "BRAM AROSA", "Q Ltd", "Quarrin Ltd"],
+    }
+    lines = [
+        json.dumps({"id": f"{schema[0]}{at}", "schema": schema, "properties": {"name": [name]}})
+        for schema, names in named.items()
+        for at, name in enumerate(names)
+    ]
+    workspace.ingest(write(tmp_path, "leak.ftm", "\n".join(lines)))
+    proposed = [(*sorted((row.a_id, row.b_id)), row.type) for row in workspace.match().itertuples()]
+    assert sorted(proposed) == [
+        ("C0", "L1", "Organization"),
+        ("L0", "P0", "Person"),
+        ("L2", "L3", "LegalEntity"),
+    ]
+    workspace.match(merge_above=0.5)
+    assert [found(workspace, each) for each in ("L0", "L1")] == ["P0", "C0"]
+    assert workspace.match().empty
 
 
 def test_two_spellings_match_by_their_shared_boards(workspace):

@@ -59,7 +59,7 @@ def one_each(names, of_people=True):
 def test_levels_weights_reasons_and_keys(cases, of_people):
     for one, other, level, phrase in cases:
         names = one_each([one, other], of_people)
-        (bits,), (found,) = names.compare([0], [1])
+        (bits,), (found,), _ = names.compare([0], [1])
         assert (one, found) == (one, level)
         assert phrase in why(names, 0, 1)
         if level <= Level.PARTIAL:
@@ -79,7 +79,7 @@ def test_a_name_counts_by_its_rarity():
 def test_the_best_alias_counts_and_some_have_no_name():
     given_names = ["Tavi Lorne", "Orla Venmoor", "Bram Fox", "Orla Venmoor", "p7"]
     names = Names(np.array([0, 3, 2, 0, 0]), given_names, 4, of_people=True)
-    bits, levels = names.compare([0, 0, 0], [3, 1, 2])
+    bits, levels, _ = names.compare([0, 0, 0], [3, 1, 2])
     assert levels.tolist() == [Level.SAME, Level.MISSING, Level.DIFFERENT]
     assert np.sign(bits).tolist() == [1, 0, -1]
     assert why(names, 3, 0).endswith("(as Orla Venmoor)")
