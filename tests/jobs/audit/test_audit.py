@@ -65,7 +65,7 @@ def test_faults_in_tables(workspace, tmp_path):
 def test_faults_in_rdf(workspace, tmp_path):
     text = """
     :ana a foaf:Person ; foaf:name "Ana" ; foaf:knows :bo, :mill, :ghost ; :owns :boat ; owl:sameAs :fox .
-    :bo a foaf:Person ; foaf:name "Bo" . :fox a foaf:Person ; foaf:name "Fox" ; foaf:knows :bo .
+    :bo a foaf:Person ; foaf:name "Bo" . :fox a foaf:Person ; foaf:name "Fox" ; foaf:knows :bo, :fox .
     :mill a foaf:Person, foaf:Organization ; foaf:name "Mill" . :boat foaf:name "Boat" .
     :cy a foaf:Person ; foaf:name "Cy" ; <http://schema.org/spouse> [ a foaf:Person ; foaf:name "Di" ] .
     """
@@ -75,7 +75,10 @@ def test_faults_in_rdf(workspace, tmp_path):
         "inconsistent type": ["Mill"],
         "untyped": ["Boat"],
         "undeclared": ["http://example.org/ghost"],
+        "self-tie": ["Fox"],
     }
+    line = TURTLE.count("\n") + 3
+    assert f"1 KNOWS tie (people.ttl, line {line})" in set(workspace.audit()["detail"])
 
 
 def test_groups_too_large_or_supplying_most_pairs(workspace, tmp_path):
