@@ -9,7 +9,8 @@ import pandas as pd
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.jobs.linkage.link import link
 from tiefinder.jobs.linkage.records import Sort, are_matched
-from tiefinder.jobs.match.pull import SORTS_BY_LABEL, KeyedRecords, Pairs
+from tiefinder.jobs.match.pull import FEWER_RECORDS, SORTS_BY_LABEL, KeyedRecords, Pairs
+from tiefinder.memory import within_memory
 
 # Not a measured chance: a source may be wrong, so its word is proposed and not acted on.
 STATED_SCORE = 0.99
@@ -20,7 +21,8 @@ LONGEST_CHAIN = 20
 
 def propose(keyed: KeyedRecords) -> pd.DataFrame:
     """What `link` returns, with the pairs that a source calls the same."""
-    pairs = link(keyed.records, keyed.same, keyed.different)
+    with within_memory("Matching these records", FEWER_RECORDS):
+        pairs = link(keyed.records, keyed.same, keyed.different)
     if stated := _stated(keyed):
         pairs = _with_stated(pairs, stated)
     return pairs.sort_values(["score", "a", "b"], ascending=[False, True, True], ignore_index=True)
@@ -56,7 +58,7 @@ def _stated(keyed: KeyedRecords) -> Pairs:
 
     def may_be_one(pair: tuple[int, int]) -> bool:
         both = sorts[[*pair]]
-        return are_matched(both).all() and (both[0] == both[1] or Sort.EITHER in both)
+        return all(are_matched(both)) and (both[0] == both[1] or Sort.EITHER in both)
 
     chains = nx.Graph(list(filter(may_be_one, keyed.stated_same)))
     found = {(min(pair), max(pair)) for pair in chains.edges}

@@ -18,6 +18,7 @@ from tiefinder.jobs.match.proposals import end_columns, type_column
 from tiefinder.jobs.match.pull import as_records, sort_of
 from tiefinder.jobs.match.watch_list import read_watch_list
 from tiefinder.loaders.tables import Tables
+from tiefinder.memory import SPLIT_IT, room_for, within_memory
 from tiefinder.progress import notice
 
 NONE = "none"
@@ -28,10 +29,11 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
 
     `entry` numbers the entries from 1, as two may have one id or name.
     """
-    tables, is_either = read_watch_list(path, context.home.layouts)
-    labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
-    sorts = np.where(is_either, Sort.EITHER, [sort_of(each) for each in labels]).astype(np.int8)
-    listed, is_entry = _records(context, tables, sorts), is_declared & are_matched(sorts)
+    with room_for(path):
+        tables, is_either = read_watch_list(path, context.home.layouts)
+        labels, is_declared = tables.entities["labels"], tables.entities["declared"].to_numpy(bool)
+        sorts = np.where(is_either, Sort.EITHER, [sort_of(each) for each in labels]).astype(np.int8)
+        listed, is_entry = _records(context, tables, sorts), is_declared & are_matched(sorts)
     entries = np.flatnonzero(is_entry)
     if not len(entries):
         raise InputError(f"{path}: lists no person or organization; give one a row, under the heading name")
@@ -39,8 +41,9 @@ def screen(context: Context, path: Path) -> pd.DataFrame:
         counts = ", ".join(f"{count:,} {label}" for label, count in others.most_common())
         notice(f"Not screened, as they are neither people nor organizations: {counts}.")
     keyed = whole_records(context)
-    records, size = _joined(keyed.records, listed), len(keyed.records)
-    pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
+    with within_memory(f"{path}: screening it", SPLIT_IT):
+        records, size = _joined(keyed.records, listed), len(keyed.records)
+        pairs = link(records, keyed.same, keyed.different, np.arange(len(records)) >= size)
     pairs = pairs.sort_values(["score", "a"], ascending=[False, True], ignore_index=True)
     candidates = pairs.drop(columns=["a", "b"]).assign(
         at=pairs["b"] - size,

@@ -158,7 +158,7 @@ def test_a_dry_run_says_facts_in_words(tmp_path):
     )
     counts = Workspace(tmp_path / "new").ingest(seats, dry_run=True)
     assert counts.attrs["examples"] == {
-        "seats.csv": ["Orla Venmoor, director of Quarrin Ltd (Organization) from 2015"]
+        "seats.csv": ["Orla Venmoor is a director of Quarrin Ltd (Organization), from 2015"]
     }
 
 
@@ -189,7 +189,7 @@ def test_a_scheduled_change_of_type_reaches_the_ties(workspace, cli, tmp_path):
     nodes = write(tmp_path, "nodes.csv", TYPED)
     workspace.ingest(nodes)
     said = cli("loaders", "ingest", write(tmp_path, "ties.csv", LINKS)).stdout
-    assert "Ann Lee, member of Kestrel (Organization)" in said
+    assert "Ann Lee is a member of Kestrel (Organization)" in said
     context = workspace.context()
     for text, names in ((TYPED.replace("company", "person"), 3), (TYPED, 2)):
         nodes.write_text(text)
