@@ -1,7 +1,8 @@
 """`leads`, `explain` and `query`."""
 
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,12 +15,13 @@ from tiefinder.cli.common import (
     Job,
     LeadKind,
     Whose,
+    do_without_pandas,
     group,
     open_loaded,
     open_workspace,
 )
 from tiefinder.cli.lists import has_guesses, show_expected, show_folded, show_written
-from tiefinder.cli.output import show, show_json, show_rows, show_table
+from tiefinder.cli.output import records, show, show_json, show_rows, show_table
 from tiefinder.cypher import ready_made
 from tiefinder.errors import InputError
 from tiefinder.progress import notice
@@ -31,7 +33,7 @@ commands = group()
 commands.add_typer(reviews, name="review")
 
 LEADS_SHOWN = 20
-Person = Annotated[str, typer.Argument(help="A person's id or name, in quotes if it has spaces.")]
+Person = Annotated[str, typer.Argument(help="An id or name, in quotes if it has spaces.")]
 
 
 @commands.command()
@@ -41,16 +43,19 @@ def leads(
     job: Job = None,
     limit: Annotated[
         int | None,
-        typer.Option(metavar="N", help=f"How many: {LEADS_SHOWN} on screen, all in a file or JSON."),
+        typer.Option(
+            metavar="N", help=f"How many leads. Default: {LEADS_SHOWN} on screen, and all in a file or JSON."
+        ),
     ] = None,
     among: Among = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write .csv, .xlsx, .json, .graphml or .gexf.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Export to a .csv, .xlsx, .json, .graphml or .gexf file."),
     ] = None,
     fold: Annotated[
         bool | None,
         typer.Option(
-            help="List pairs that rest on one missing membership as one lead. On screen, the default.",
+            help="List pairs that rest on one missing membership as one lead. Default: only on screen.",
             show_default=False,
         ),
     ] = None,
@@ -58,26 +63,27 @@ def leads(
     as_json: AsJson = False,
 ) -> None:
     """Show or export the published leads."""
-    from tiefinder.jobs.leads.leads import CAUTION, why_none
+    do_without_pandas()
+    from tiefinder.jobs.leads.leads import CAUTION, listed_leads, why_none
 
     on_screen, opened = not output and not as_json, open_loaded(workspace)
     limit = LEADS_SHOWN if limit is None and on_screen else limit
     fold = on_screen if fold is None else fold
-    found = opened.leads(
-        person=person, kind=kind, job=job, limit=limit, among=among, fold=fold, output=output
-    )
+    filters: dict[str, Any] = {"person": person, "kind": kind, "job": job, "among": among}
     if output:
-        return show_written(found, output, as_json)
+        return show_written(opened.leads(**filters, limit=limit, fold=fold, output=output), output, as_json)
+    context = opened.context()
+    found = listed_leads(context, **filters, limit=limit, fold=fold)
     expected = found.attrs["expected"]
     if as_json:
         # The document has always been a list, so each lead repeats what holds for all.
         if expected:
             notice(expected["sentence"])
-        return show_json(
-            found.assign(**{f"list_{end}": expected and expected[end] for end in ("low", "high")})
-        )
-    if found.empty:
-        return show(why_none(opened.context(), bool(person or kind or job or among), person))
+        shared = {f"list_{end}": expected and expected[end] for end in ("low", "high")}
+        seen = [datetime.fromtimestamp(each, UTC).isoformat() for each in found["first_seen"].tolist()]
+        return show_json([lead | shared for lead in records(found.assign(first_seen=seen))])
+    if not len(found):
+        return show(why_none(context, any(filters.values()), person))
     show_folded(found)
     if has_guesses(found):
         show("A person and a group are one lead, which `review` settles at once. --no-fold lists every pair.")
@@ -91,10 +97,12 @@ def leads(
 def explain(
     a: Person, b: Person, job: Job = None, workspace: Folder = DEFAULT_FOLDER, as_json: AsJson = False
 ) -> None:
-    """Show why any pair has its score. Gives each term of the score, and the facts behind it."""
+    """Show why any pair has its score. It gives the facts for the tie, and what speaks against it."""
+    do_without_pandas()
+    from tiefinder.jobs.leads import explain as explaining
     from tiefinder.jobs.leads.track_record import band_sentence
 
-    found = open_loaded(workspace).explain(a, b, job=job)
+    found = explaining.explain(open_loaded(workspace).context(), a, b, job)
     if as_json:
         return show_json(found.as_dict())
     show(f"{found.a.name} — {found.b.name}: {found.score:.3f}, likeliest as {found.kind} (job {found.job})")
@@ -131,18 +139,20 @@ def query(
     cypher: Annotated[
         str,
         typer.Argument(
-            help="Cypher, or top_leads, leads_for_person, evidence_for_pair, bridging_leads, "
+            help="Your own query, or one of top_leads, leads_for_person, evidence_for_pair, bridging_leads, "
             "ties_of_subject, shortest_chains or go_betweens."
         ),
     ],
     param: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter, as text.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Give the query a value, as text. It can be repeated."),
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Allow the query to change the database.")] = False,
     workspace: Folder = DEFAULT_FOLDER,
     as_json: AsJson = False,
 ) -> None:
-    """Run a Cypher query, read-only unless --write."""
+    """Run a query in Cypher, Neo4j's language. It only reads, unless you add --write."""
+    do_without_pandas()
     from tiefinder.jobs.query import run_query
     from tiefinder.jobs.score.freshness import out_of_date
 

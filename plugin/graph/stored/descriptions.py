@@ -1,5 +1,7 @@
 """What each source says of an entity, kept apart on its node, and the node that they add up to."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -9,8 +11,8 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 import msgspec
-import pandas as pd
 
+from tiefinder.deferred import pd
 from tiefinder.graph.schema.keys import internal_key, key_parts
 from tiefinder.graph.schema.name_terms import TERMS, terms_of_node
 from tiefinder.loaders.tables import Tables
@@ -24,13 +26,15 @@ _FORMS: dict[str, Any] = {"date": date.fromisoformat, "datetime": datetime.fromi
 
 
 class Description(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """Stored in `_stated` as a JSON array of these fields, so their order is part of the schema."""
+
     source: str
     key: str
     name: str | None
     labels: tuple[str, ...]
     declared: bool
     values: list[Value]
-    # Whether the source records all of this person's ties.
+    # Whether the source records all of this person's ties. Here it is merged and erased with the rest.
     watched: bool = False
 
     def text(self) -> str:

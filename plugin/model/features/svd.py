@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
-from scipy.sparse.csgraph import connected_components
 
 from tiefinder.model.sparse import matrices
+from tiefinder.model.sparse.parts import connected_parts
 from tiefinder.model.sparse.threads import in_threads, kernel, spans
 
 MOST_RANK, LEAST_RANK = 128, 16
@@ -39,7 +39,7 @@ class TruncatedSVD:
 
     @classmethod
     def of(cls, ties: csr_array, rng: np.random.Generator) -> "TruncatedSVD":
-        _, parts = connected_components(ties, connection="strong")
+        parts = connected_parts(ties)
         factors, weights = _randomised_svd(ties, max(2, ties.shape[0] // 6), ties.shape[0], rng)
         kept = weights**2 / (weights**2 + np.float32(RIDGE * max(ties.nnz, 1) / ties.shape[0]))
         return cls(factors, weights, kept, factors**2 @ kept, parts, np.bincount(parts))
@@ -51,7 +51,7 @@ class TruncatedSVD:
         So only the block B among the watched is factored, and everyone is placed by their ties X to those:
         the reconstruction is X B^+ X' (Nystrom's method), with a ridge in the inverse.
         """
-        _, parts = connected_components(ties, connection="strong")
+        parts = connected_parts(ties)
         people, size = np.flatnonzero(watched), ties.shape[0]
         block = matrices.pattern(ties[people][:, people] + eye_array(len(people)))
         basis, weights = _randomised_svd(block, len(people), size, rng)
@@ -76,7 +76,10 @@ class TruncatedSVD:
         return found
 
     def _products(self, pairs: np.ndarray) -> np.ndarray:
-        """For each pair, the reconstructed tie at rising ranks, and last the cosine of their factors."""
+        """For each pair, the reconstructed tie at rising ranks, and last the cosine of their factors.
+
+        NumPy's `einsum` is quicker on small networks, and slower on the large ones where time matters.
+        """
         cuts, weights = len(self.weights) // np.array([16, 4, 2, 1]), self.weights * self.kept
         found = np.empty((len(cuts) + 1, len(pairs)), np.float32)
 
@@ -90,7 +93,10 @@ class TruncatedSVD:
 def _randomised_svd(
     ties: csr_array, most: int, people: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """V (nodes, rank) and w (rank,): subspace iteration, then the exact factors within that subspace."""
+    """V (nodes, rank) and w (rank,): subspace iteration, then the exact factors within that subspace.
+
+    It is rougher than SciPy's `eigsh` and `svds`, but about four times as fast, and each round needs one.
+    """
     size = ties.shape[0]
     rank = min(max(LEAST_RANK, min(MOST_RANK, FACTOR_ENTRIES // people)), most)
     basis = rng.random((size, rank), np.float32) - np.float32(0.5)
@@ -109,6 +115,7 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
 
 
 def _multiply(ties: csr_array, dense: np.ndarray) -> np.ndarray:
+    """SciPy's product is about as fast when taken whole, but sharing it among threads copies its rows."""
     result = np.zeros_like(dense)
 
     def multiply(rows: slice) -> None:
