@@ -99,7 +99,7 @@ def _companies(names: pd.Series, among: np.ndarray, of_people: bool) -> dict[int
     if of_people or not maybe:
         return found
     # With no other company beside it, Smith AB is as likely a surname and initials.
-    if not found and len(maybe) == 1 and re.fullmatch(SURNAME_AND_INITIALS, *maybe.values()):
+    if not found and len(maybe) == 1 and re.fullmatch(SURNAME_AND_INITIALS, min(maybe.values())):
         return found
     # Where others are written as Venmoor O.T. or Lorne T, so may Quarrin S.A. be.
     if 10 * len(editing.matching(names, INITIALS, among).keys() - maybe.keys() - found.keys()) > len(maybe):
