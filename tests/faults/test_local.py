@@ -11,7 +11,7 @@ from support.graphs import circles, contents, one, table, write
 from tiefinder import InputError, StoreError, Workspace
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.jobs.drawing.saved import open_chart, save_chart
-from tiefinder.owning.charts import Place
+from tiefinder.owning.charts import CHARTS, Place
 
 IN_BULK = {"graph.load.bulk_import.FEWEST_FACTS": 1, "graph.browse.name_index.FEWEST_INDEXED": 1}
 AWKWARD_TIES = r'''source,target,weight,time,note,count
@@ -97,7 +97,7 @@ def test_a_scored_workspace_comes_back_from_its_backup(local, folder, start, tmp
     start("db", "stop", "-w", folder).ends()
     start("db", "backup", tmp_path / "backup", "-w", folder).ends()
     assert "--overwrite" in start("db", "restore", tmp_path / "backup", "-w", folder).ends(1)
-    for lost in ("neo4j/data/databases/neo4j", "neo4j/data/transactions/neo4j", "models", "charts"):
+    for lost in ("neo4j/data/databases/neo4j", "neo4j/data/transactions/neo4j", "models", CHARTS):
         shutil.rmtree(folder / lost)
     start("db", "restore", tmp_path / "backup", "--overwrite", "-w", folder).ends()
     assert everything() == before

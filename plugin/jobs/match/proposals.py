@@ -58,7 +58,7 @@ def _stated(keyed: KeyedRecords) -> Pairs:
 
     def may_be_one(pair: tuple[int, int]) -> bool:
         both = sorts[[*pair]]
-        return are_matched(both).all() and (both[0] == both[1] or Sort.EITHER in both)
+        return all(are_matched(both)) and (both[0] == both[1] or Sort.EITHER in both)
 
     chains = nx.Graph(list(filter(may_be_one, keyed.stated_same)))
     found = {(min(pair), max(pair)) for pair in chains.edges}
