@@ -41,7 +41,7 @@ def ties_around(store: Store, layout: Layout, keys: Collection[str], most: int) 
         own, earlier = frozenset([source] if source is not None else []), stated[kind, basis]
         for pair in filter(known.issuperset, zip(starts, ends, strict=True)):
             earlier[pair] = earlier[pair] | own if pair in earlier else own
-    ties = {}
+    ties: dict[Like, list[NodePair]] = {}
     for (kind, basis), pairs in stated.items():
         by_sources = defaultdict(list)
         for pair, sources in pairs.items():
