@@ -8,7 +8,7 @@ import pandas as pd
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.directory import Directory, Entity, the_one
-from tiefinder.graph.browse.lookup import directory_of, read_directory
+from tiefinder.graph.browse.lookup import directory_of, other_names_of
 from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.results.muted import muted_keys
 from tiefinder.jobs.context import Context
@@ -40,7 +40,7 @@ def score_pairs(
     graph.choice.report()
     job, target = named_job(graph, options)
     columns = graph.columns[target.membership] if target.membership else None
-    aliases = read_directory(context.store, context.layout, everyone=False).aliases
+    aliases = other_names_of(context.store, context.layout)
     people = others = Directory(_numbered(context, graph.people, range(len(graph.people.keys))), aliases)
     if columns is not None:
         others = Directory(_numbered(context, graph.others, columns), aliases)
