@@ -87,7 +87,7 @@ def _scored(
     untied = untied[~hiding.was_hidden(untied)]
     pairs = np.concatenate([hidden, untied])
     each_hidden = np.full(len(hidden), len(hiding.hidden) / max(len(hidden), 1))
-    paths = {
+    paths: dict[int, Iterator[np.ndarray]] = {
         rank: (scorer.log_odds(pairs) for scorer in scorers)
         for rank, scorers in fit_scorers(evidence, ranks, COSTS, rng).items()
     }
