@@ -5,10 +5,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 log = logging.getLogger("tiefinder")
 
 SECONDS_BETWEEN_LINES = 10
+# Set by a thread whose work is none of the user's concern.
+untracked = ContextVar("untracked", default=False)
 
 
 def notice(text: str) -> None:
@@ -24,6 +27,9 @@ def announce(event: str, message: str, **details: object) -> None:
 @contextmanager
 def track(doing: str, total: int, unit: str = "") -> Iterator[Callable[[int], object]]:
     """Yield a function to call with each amount done: a bar on a terminal, an occasional line elsewhere."""
+    if untracked.get():
+        yield lambda amount: None
+        return
     if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         from tqdm import tqdm
 

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from tiefinder.graph.local.processes import POLL_SECONDS
 from tiefinder.graph.local.server import LocalServer
+from tiefinder.progress import untracked
 
 # What `match` and `score` import only as they come to need it.
 LIBRARIES = ("duckdb", "splink", "sklearn.linear_model")
@@ -38,6 +39,7 @@ def warming_up(server: LocalServer) -> Iterator[None]:
 
 
 def _warm_up() -> None:
+    untracked.set(True)
     with suppress(Exception):  # the step that needs it meets the same fault, and reports it
         _compile_kernels()
         for library in LIBRARIES:

@@ -3,8 +3,10 @@ from itertools import combinations
 
 import pytest
 
+from tiefinder.jobs.demo.warm_up import _compile_kernels
 from tiefinder.jobs.demo.world import write_world
 from tiefinder.loaders.reading import read_source
+from tiefinder.model.features import top_products
 
 FACTS = {
     "COLLEAGUE": "MEMBER_OF",
@@ -77,3 +79,9 @@ def test_the_passengers_share_no_id_with_the_towns_and_only_a_namesake_shares_a_
     assert set(towns) & set(aboard) == {world.passengers.shared_name}
     for pair in [*world.passengers.same, world.passengers.namesakes]:
         assert sum(id_ in towns for id_ in pair) == sum(id_ in aboard for id_ in pair) == 1
+
+
+def test_the_warm_up_scores_its_toy_network():
+    """In the demo a fault there is passed over, and would only make it slower."""
+    _compile_kernels()
+    assert top_products._fill_best.signatures
