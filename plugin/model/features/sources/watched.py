@@ -26,9 +26,8 @@ class Watched(EvidenceSource):
             return "neither is taken as watched, so a tie between them could go unrecorded"
         if one[UNSEEN] < 0.05:
             return "one of them is taken as watched, so a tie between them should have been recorded"
-        return (
-            f"a {1 - one[UNSEEN]:.0%} chance that one of them was watched, and a tie would have been recorded"
-        )
+        chance = f"{1 - one[UNSEEN]:.0%}"
+        return f"a chance of {chance} that one of them was watched, and a tie would have been recorded"
 
     def credit(self, found: Measured) -> np.ndarray:
         """It comes first where it bars the pair, whatever else speaks for it."""
