@@ -170,7 +170,7 @@ def _steps(plan: Plan, shape: Shape, workspace: Workspace, people: int, door: st
     yield step("db start", workspace.db_start)
     yield step("erase --yes", workspace.erase, a, agree=True)
     yield step("clean", workspace.clean)
-    yield step("loaders remove", workspace.remove, workspace.sources()["source"].iloc[-1])
+    yield step("loaders remove", workspace.remove, workspace.sources()["name"].iloc[-1])
     shutil.rmtree(folder)
 
 
