@@ -1,4 +1,7 @@
-MATCH <<start>>
+CALL () {
+  MATCH (n:<<entity>>)-[p:<<predicted>>]-() WHERE <<n_key>> IN $keys RETURN p
+  <<citing>>
+}
 WITH DISTINCT p WHERE p._tiefinder = 'predicted'
 WITH p, startNode(p) AS a, endNode(p) AS b
 RETURN collect(id(p)) AS ids, collect(p.job) AS jobs, collect(coalesce(<<a_key>>, '')) AS a_keys,

@@ -4,6 +4,8 @@ from support.clubs import GROUP, PERSON, load_clubs
 from support.desk import overflowing, seen, settled
 from support.graphs import circles, table
 
+from tiefinder.jobs.desk import runs
+
 HOSTILE = [
     "<img src=x onerror=console.log(1)>",
     "</bdi></button><script>console.log(2)</script>",
@@ -71,6 +73,20 @@ def test_a_day_of_work_from_the_keyboard(workspace, desk, api, tab, tmp_path):
     expect(tab.locator("#runs")).to_contain_text("Gone")
     settled(tab)
     expect(tab.locator("#runs .problem")).to_have_count(0)
+
+
+def test_a_large_graph_is_audited_only_when_asked(workspace, desk, tab, tmp_path, monkeypatch):
+    workspace.ingest(table(tmp_path, "ties.csv", circles()))
+    monkeypatch.setattr(runs, "is_large", lambda *_: True)
+    asked = []
+    tab.on("request", lambda request: "/api/audit" in request.url and asked.append(request))
+    tab.goto(desk.url)
+    expect(tab.locator("#queue")).to_contain_text("No leads yet")
+    tab.keyboard.press("3")
+    expect(offer := tab.get_by_role("button", name="Run the audit")).to_be_visible()
+    assert not asked
+    offer.click()
+    expect(tab.locator("#runs")).to_contain_text("The audit found nothing.")
 
 
 def test_a_held_key_gives_one_verdict_and_a_lost_server_is_told(workspace, desk, api, tab, tmp_path):

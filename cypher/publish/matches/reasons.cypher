@@ -1,3 +1,5 @@
 MATCH (a)-[p:POSSIBLY_SAME {_tiefinder: 'predicted'}]->(b)
-RETURN collect(id(p)) AS ids, collect(coalesce(a._key, '')) AS a_keys, collect(coalesce(b._key, '')) AS b_keys,
-       collect(reduce(text = p.why, each IN p.agreements + p.conflicts | text + '\n' + each)) AS reasons
+WITH p, coalesce(a._key, '') AS a_key, coalesce(b._key, '') AS b_key,
+     reduce(text = p.why, each IN p.agreements + p.conflicts | text + '\n' + each) AS said
+WHERE a_key IN $keys OR b_key IN $keys OR <<may_hold>>
+RETURN collect(id(p)) AS ids, collect(a_key) AS a_keys, collect(b_key) AS b_keys, collect(said) AS reasons

@@ -14,7 +14,7 @@ from tiefinder.graph.browse.lookup import Entity
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.erase.masking import Mask
 from tiefinder.graph.publish.losses import Losses
-from tiefinder.graph.publish.withdrawal import withdraw
+from tiefinder.graph.publish.withdrawal import may_hold, withdraw
 from tiefinder.graph.results.history import Entry, is_former_key
 from tiefinder.graph.results.identities import (
     Identity,
@@ -103,8 +103,9 @@ def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
     handles = [words for text in (*subject.ids, *subject.names) if is_distinctive(words := words_in(text))]
     if not handles:
         return found
-    asked = {"pattern": _sieve(handles), "node": subject.entity.node if subject.entity else -1}
-    for node, labels, properties in run(statement("erase/mentioning_nodes"), pattern=asked["pattern"]):
+    asked = {**_sieve(handles), "node": subject.entity.node if subject.entity else -1}
+    sieve = statement("erase/mentions", may_hold=may_hold("value"))
+    for node, labels, properties in run(statement("erase/mentioning_nodes", mentions=sieve), **asked):
         if node == asked["node"]:
             continue
         own: dict[str, Any] = {}
@@ -128,7 +129,7 @@ def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
             found.staying.append(
                 f"your own {', '.join(added)} on a node labelled {':'.join(labels) or 'nothing'}"
             )
-    for id_, type_, properties in run(statement("erase/mentioning_facts"), **asked):
+    for id_, type_, properties in run(statement("erase/mentioning_facts", mentions=sieve), **asked):
         if "_tiefinder" not in properties and (added := _masked(mask, properties)):
             found.staying.append(f"your own {', '.join(added)} on a {type_} relationship")
         elif changed := _masked(mask, properties, skipped=_BOOKKEEPING):
@@ -136,14 +137,14 @@ def find_mentions(run: Run, subject: Subject, erased: Erased) -> Mentions:
     return found
 
 
-def erase_subject(run: Run, layout: Layout, subject: Subject, erased: Erased) -> int:
-    """Returns how many leads were withdrawn."""
-    around, mentions = neighbours(run, layout, subject), find_mentions(run, subject, erased)
+def erase_subject(
+    run: Run, layout: Layout, subject: Subject, erased: Erased, mentions: Mentions | None = None
+) -> int:
+    """Returns how many leads were withdrawn. `mentions` may be given if nothing was written since."""
+    around, mentions = neighbours(run, layout, subject), mentions or find_mentions(run, subject, erased)
     rekeyed, aliases = _rekeyed(mentions, Mask([erased])), stored_homes(run)
     save_erasures(run, [erased])
-    withdrawn = withdraw(
-        run, _losses(subject, around, mentions), layout.prediction_type, layout.key("a"), layout.key("b")
-    )
+    withdrawn = withdraw(run, _losses(subject, around, mentions), layout)
     _clean_verdicts(run, subject, erased, mentions, rekeyed)
     _clean_matches(run, layout, subject, rekeyed)
     _clean_runs(run, subject, erased)
@@ -167,11 +168,11 @@ def is_about(leads: pd.DataFrame, subject: Subject, erased: Erased) -> pd.Series
     return about
 
 
-def _sieve(handles: Iterable[list[str]]) -> str:
-    """A Java pattern for the longest word of each, in which any letter may have an accent."""
+def _sieve(handles: Iterable[list[str]]) -> dict[str, Any]:
+    """The longest word of each, and a Java pattern for them in which any letter may have an accent."""
     words = {max(words, key=len).partition("ss")[0] for words in handles}  # ss may stand for one letter
     spelt = ("".join(rf"[\x{{{ord(letter):x}}}\P{{ASCII}}]\p{{M}}*" for letter in word) for word in words)
-    return f"(?isu).*(?:{'|'.join(spelt)}).*"
+    return {"pieces": sorted(words), "pattern": f"(?isu).*(?:{'|'.join(spelt)}).*"}
 
 
 def _masked(mask: Mask, properties: dict[str, Any], skipped: Collection[str] = ()) -> dict[str, Any]:

@@ -4,7 +4,7 @@ The steps are ordered so that a load killed at any point is finished by running 
 source before any of the source's facts reach it, and until the last of them is gone.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -53,6 +53,16 @@ def load_source(
     nodes |= write_entities(lock.write_all, wanted, stored)
     sync_facts(lock, source, facts, np.array([nodes[key] for key in homes], dtype=np.int64), changes)
     _forget(lock, source, {key: earlier[key] for key in leaving})
+
+
+def create_shared(lock: Lock, descriptions: Iterable[Description], aliases: Mapping[str, str]) -> None:
+    """Write whole the new nodes that several new sources describe, which each would otherwise rewrite."""
+    said: dict[str, list[Description]] = {}
+    for each in descriptions:
+        said.setdefault(aliases.get(each.key, each.key), []).append(each)
+    shared = [key for key, own in said.items() if own[0].source != own[-1].source]
+    stored = find_entities(lock.store.read, shared)
+    write_entities(lock.write_all, {key: said[key] for key in shared if key not in stored}, {})
 
 
 def fill_in_values(lock: Lock, wanted: Mapping[str, Sequence[Description]]) -> None:

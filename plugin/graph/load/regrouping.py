@@ -93,4 +93,4 @@ def _withdraw(run: Run, layout: Layout, changed: set[str], parting: set[str]) ->
     cited = (key for key in said if key in parting or not any(PERSON in each.labels for each in said[key]))
     losses = Losses(set(said), {key: name_of(key, said[key]) for key in cited})
     if losses:
-        withdraw(run, losses, layout.prediction_type, layout.key("a"), layout.key("b"), not losses.names)
+        withdraw(run, losses, layout, only_theirs=not losses.names)

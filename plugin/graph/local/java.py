@@ -58,7 +58,9 @@ class Java:
         """Run `neo4j-admin` on the databases in `data`, and raise what it says if it fails."""
         relative = data.relative_to(self.home.folder).as_posix()
         write_settings(self.home.folder / "conf", {"server.directories.data": relative})
-        process = self._launch([*ADMIN_COLLECTOR, "org.neo4j.cli.AdminTool", *arguments])
+        # Only the importer computes much. The rest start, copy files and end.
+        options = ADMIN_COLLECTOR if arguments[1] == "import" else SMALL_OPTIONS
+        process = self._launch([*options, "org.neo4j.cli.AdminTool", *arguments])
         try:
             process.wait()
         finally:

@@ -6,11 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+import msgspec
+
 from tiefinder.deferred import np
 from tiefinder.graph.publish.guess import unpacked
 from tiefinder.graph.publish.lead_table import AnyLeads
 from tiefinder.graph.stored.descriptions import Description, name_of
-from tiefinder.phrases import Phrases
+from tiefinder.phrases import Phrases, words_in
+
+# Looking for more names than this takes the server longer than handing over every reason.
+MOST_SOUGHT = 15
 
 
 @dataclass
@@ -38,6 +43,16 @@ class Losses:
             self.names[key] = name_of(key, old)
         elif lost := _values(old) - _values(new):
             self.fields[key] = {name for name, _ in lost}
+
+    def pieces(self) -> list[str]:
+        """In lower case. A reason or guess in ASCII that has none of them cites nothing that is lost."""
+        from tiefinder.model.explain.wording import UNNAMED_CHAIN_PIECES
+
+        if len(self.names) > MOST_SOUGHT:
+            return [""]
+        words = {max(words, key=len) for name in self.names.values() if (words := words_in(name))}
+        groups = (msgspec.json.encode(key).decode().lower() for key in self.names)
+        return [*words, *groups, *(UNNAMED_CHAIN_PIECES if self.keys else ())]
 
     def undermine(self, leads: AnyLeads) -> np.ndarray:
         """For each lead, whether its people, its guess, or what its reason cites, are among these."""

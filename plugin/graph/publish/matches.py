@@ -72,6 +72,11 @@ def matched_state(store: Store) -> tuple[str | None, int]:
     return state, lost
 
 
+def intact_state(store: Store) -> str | None:
+    """What the last `match` was published with, unless more than verdicts have taken from its pairs."""
+    return next((state for (state,) in store.read(statement("publish/matches/all_kept"))), None)
+
+
 def _start(node: int | None) -> str:
     step = f"-[p:{POSSIBLY_SAME}]-"
     return f"MATCH (){step}>()" if node is None else f"MATCH (n){step}() WHERE id(n) = $node"

@@ -16,6 +16,7 @@ from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.schema.keys import hashed
 from tiefinder.graph.schema.layout import Layout, OwnLayout
 from tiefinder.phrases import Phrases
+from tiefinder.settings import Settings
 
 _COLUMNS = ["id", "job", "a_key", "b_key", "why", "guess", "guess_key", "first_run", "first_seen"]
 
@@ -41,7 +42,7 @@ def withdraw_leads(lock: Lock, losses: Losses) -> None:
     """For a load or a removal, which takes matches too."""
 
     def both(run: Run) -> None:
-        withdraw(run, losses, OwnLayout.prediction_type, "a._key", "b._key")
+        withdraw(run, losses, OwnLayout(Settings()))
         _withdraw_matches(run, losses)
 
     if losses:
@@ -54,22 +55,20 @@ def withdraw_muted(run: Run, layout: Layout, key: str, names: Sequence[str]) -> 
         return 0
     losses = Losses({key}, {name: name for name in names} | {key: names[0]})
     _withdraw_matches(run, losses)
-    return withdraw(run, losses, layout.prediction_type, layout.key("a"), layout.key("b"))
+    return withdraw(run, losses, layout)
 
 
-def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str, only_theirs: bool = False) -> int:
-    """Within a transaction. `a_key` and `b_key` are the Cypher for the keys of a lead's ends.
-
-    `only_theirs` reads no more than the leads at the keys in `losses`, in a graph that tiefinder loaded.
-    """
-    step = f"-[p:{quoted(type_)}]-"
-    start = f"(n:{OwnLayout.entity}){step}() WHERE n._key IN $keys" if only_theirs else f"(){step}>()"
-    query = statement("publish/reasons", start=start, a_key=a_key, b_key=b_key)
-    columns = run(query, keys=list(losses.keys) if only_theirs else [])[0]
+def withdraw(run: Run, losses: Losses, layout: Layout, only_theirs: bool = False) -> int:
+    """Within a transaction. `only_theirs` looks no further than the leads at the keys in `losses`."""
+    predicted, pieces = quoted(layout.prediction_type), [] if only_theirs else losses.pieces()
+    citing = statement("publish/citing", predicted=predicted, may_hold=may_hold("said")) if pieces else ""
+    keys = {f"{node}_key": layout.key(node) for node in "nab"}
+    query = statement("publish/reasons", entity=layout.entity, predicted=predicted, citing=citing, **keys)
+    columns = run(query, keys=[*losses.keys, *losses.fields], pieces=pieces)[0]
     leads = pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
     leads = leads[losses.undermine(leads)]
     for part in batches("Withdrawing leads", len(leads)):
-        run(statement("publish/delete", predicted=quoted(type_)), id=leads["id"].iloc[part].tolist())
+        run(statement("publish/delete", predicted=predicted), id=leads["id"].iloc[part].tolist())
     # As hashes, which are small and name nobody.
     values = [(key, name) for key, names in losses.fields.items() for name in names]
     marks = {
@@ -86,10 +85,16 @@ def withdraw(run: Run, losses: Losses, type_: str, a_key: str, b_key: str, only_
     return len(leads)
 
 
+def may_hold(text: str) -> str:
+    """Cypher that is true at least where the variable `text`, once folded, holds one of the `$pieces`."""
+    return statement("publish/may_hold", text=text)
+
+
 def _withdraw_matches(run: Run, losses: Losses) -> None:
     """Those of a record that has lost something, and those whose reason names what is gone."""
-    columns = run(statement("publish/matches/reasons"))[0]
     named, hit = Phrases.of(losses.names.values()), losses.keys | losses.fields.keys()
+    query = statement("publish/matches/reasons", may_hold=may_hold("said"))
+    columns = run(query, keys=list(hit), pieces=losses.pieces())[0]
     ids = [
         id_ for id_, a, b, why in zip(*columns, strict=True) if a in hit or b in hit or named.occur_in(why)
     ]

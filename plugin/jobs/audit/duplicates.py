@@ -13,7 +13,7 @@ from tiefinder.graph.pull.pull import Nodes
 from tiefinder.graph.schema.layout import LIKELY_SAME
 from tiefinder.jobs.audit.findings import COMMON_NAME, DUPLICATE, Finding
 from tiefinder.jobs.context import Context
-from tiefinder.jobs.match.state import present_state, published_state
+from tiefinder.jobs.match.state import is_current_but_for_verdicts
 from tiefinder.loaders.vocabulary import PERSON
 
 MOST_NAMESAKES = 20
@@ -51,8 +51,8 @@ def likely_duplicates(context: Context, people: Nodes, ties: csr_array) -> list[
 
 
 def _matches(context: Context) -> pd.DataFrame:
-    """The published ones, if a new search would only repeat them."""
-    if context.layout.own and published_state(context) == present_state(context):
+    """The published ones, unless the data has changed since."""
+    if context.layout.own and is_current_but_for_verdicts(context):
         return read_matches(context.store, context.layout, least=LIKELY_SAME)
     from tiefinder.jobs.match.proposals import described, propose
     from tiefinder.jobs.match.pull import pull_records

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from tiefinder.graph.browse.name_index import is_large
 from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.namesakes import namesake_marks
@@ -32,7 +33,8 @@ def describe_runs(context: Context) -> dict[str, Any]:
         }
         for job, run in sorted(current_runs(records).items())
     ]
-    return {"current": current, "history": list(history.values())}
+    large = is_large(context.store, context.layout)
+    return {"current": current, "history": list(history.values()), "large": large}
 
 
 def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:

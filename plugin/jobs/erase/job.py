@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.lookup import NobodyError
-from tiefinder.graph.erase.erase import Subject, erase_subject, find_mentions, neighbours
+from tiefinder.graph.erase.erase import Mentions, Subject, erase_subject, find_mentions, neighbours
 from tiefinder.graph.local.copies.rewrite import rewrite
 from tiefinder.graph.publish.matches import read_matches
 from tiefinder.graph.results.history import Entry, stored_entries
@@ -51,17 +51,19 @@ def erase(context: Context, person: str, agree: Callable[[Erasure], bool]) -> Er
     """`agree` is shown what will go. Nothing changes unless it says yes."""
     before = read_position(context.store)
     subject, erased = _identify(context, person)
-    erasure = _preview(context, subject, erased)
+    mentions = find_mentions(context.store.read, subject, erased) if subject and context.layout.own else None
+    erasure = _preview(context, subject, erased, mentions)
     if not agree(erasure):
         return erasure
     with context.locked("an erasure") as lock:
-        # Finding someone reads everyone's name, so it is done again only if another command has written.
+        # Finding someone and their mentions reads the whole graph, so it is repeated only after a write.
         is_untouched = before and before.after(lock.commits) == read_position(context.store)
         if not is_untouched and _identify(context, person)[0] != subject:
             raise InputError("The data changed while this was waiting. Nothing was erased. Run it again.")
         context.home.begin_erasure()
         if subject:
-            lock.transaction(lambda run: erase_subject(run, context.layout, subject, erased))
+            found = mentions if is_untouched else None
+            lock.transaction(lambda run: erase_subject(run, context.layout, subject, erased, found))
         erase_from_charts(context, erased, subject)
         remove_traces(context, erased)
     _rewrite_database(context)
@@ -116,8 +118,9 @@ def _is_loaded(context: Context, subject: Subject) -> bool:
     return context.layout.own and subject.entity is not None
 
 
-def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasure:
-    read, own = context.store.read, context.layout.own
+def _preview(context: Context, subject: Subject | None, erased: Erased, mentions: Mentions | None) -> Erasure:
+    """`mentions` is None in a graph of the user's own, where nothing is masked."""
+    read = context.store.read
     erasure = Erasure(models=len(model_folders(context.home.models)), files=files_to_delete(context, erased))
     erasure.your_files, erasure.backups = files_that_stay(context, erased)
     erasure.charts = count_charts(context, erased, subject)
@@ -143,12 +146,12 @@ def _preview(context: Context, subject: Subject | None, erased: Erased) -> Erasu
     ]
     erasure.staying += [f"a namesake, {each.name} (id {each.id})" for each in subject.namesakes]
     erasure.staying += _possibly_theirs(context, subject)
-    if not own:
+    if mentions is None:
         erasure.staying += ["their node in your own graph, which tiefinder will pass over"] * bool(
             subject.entity
         )
         return erasure
-    around, mentions = neighbours(read, context.layout, subject), find_mentions(read, subject, erased)
+    around = neighbours(read, context.layout, subject)
     erasure.facts = sum(each.source is not None for each in around)
     erasure.added_relationships = sum(each.added for each in around)
     erasure.values = len(subject.values)

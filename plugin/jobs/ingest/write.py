@@ -8,7 +8,7 @@ from tiefinder.graph.browse.name_index import index_names
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Run
 from tiefinder.graph.load.bulk_import import ImportFiles
-from tiefinder.graph.load.load import fill_in_values, load_source
+from tiefinder.graph.load.load import create_shared, fill_in_values, load_source
 from tiefinder.graph.load.regrouping import regrouping
 from tiefinder.graph.publish.losses import Losses
 from tiefinder.graph.publish.withdrawal import has_leads, withdraw_leads
@@ -39,6 +39,8 @@ def write_loads(lock: Lock, layout: Layout, plan: LoadPlan, imported: ImportFile
     aliases = record_sources(lock, layout, [load.source for load in loads], plan.handover)
     if imported:
         fill_in_values(lock, imported.unfinished)
+    elif len(loads) > 1 and not any(load.old for load in loads):
+        create_shared(lock, (each for load in loads for each in load.descriptions), aliases)
     for load in loads:
         if imported and load.source.name in imported.sources:
             continue

@@ -4,7 +4,7 @@ import hashlib
 
 import msgspec
 
-from tiefinder.graph.publish.matches import matched_state
+from tiefinder.graph.publish.matches import intact_state, matched_state
 from tiefinder.graph.pull.facts import count_facts
 from tiefinder.graph.results.identities import stored_identities
 from tiefinder.graph.results.muted import muted_keys
@@ -23,6 +23,8 @@ class State(msgspec.Struct, frozen=True):
     different: int
     # A digest of the records themselves, where they were read.
     records: str = ""
+    # As `data`, but the same whoever is merged by a verdict.
+    unmerged: str = ""
 
     def packed(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -45,9 +47,16 @@ def stale_state(context: Context) -> State | None:
     return published if published and published != present_state(context) else None
 
 
+def is_current_but_for_verdicts(context: Context) -> bool:
+    """The published matches follow each verdict, though a merge may let a new search find more."""
+    packed = intact_state(context.store)
+    return packed is not None and msgspec.json.decode(packed, type=State).unmerged == _data_digest(context)
+
+
 def present_state(context: Context) -> State:
     judged = sorted((each.verdict, each.a_key, each.b_key) for each in stored_identities(context.store.read))
-    return State(_data_digest(context), _digest(judged), sum(each[0] == "different" for each in judged))
+    unmerged, different = _data_digest(context), sum(each[0] == "different" for each in judged)
+    return State(_digest([unmerged, context.aliases()]), _digest(judged), different, unmerged=unmerged)
 
 
 def _data_digest(context: Context) -> str:
@@ -60,8 +69,7 @@ def _data_digest(context: Context) -> str:
         # Loading the same file again changes nothing. A DataFrame has only its time of loading.
         sources = context.sources().items()
         data = [
-            {name: msgspec.structs.replace(each, loaded="") if each.path else each for name, each in sources},
-            context.aliases(),
+            {name: msgspec.structs.replace(each, loaded="") if each.path else each for name, each in sources}
         ]
     data += sorted(muted_keys(store.read, context.layout))
     return _digest([data, settings.model.ignore, settings.ties.exclude])

@@ -20,13 +20,13 @@ const page = byId("runs");
 
 export function showRuns() {
   const make = async () => {
-    const { current, history } = await get("runs");
+    const { current, history, large } = await get("runs");
     await refreshOverview();
     return [
       current.length ? [h("h2", "Latest runs"), h("div.jobs", current.map(job))] : notScored("Nothing has been scored"),
       overview.has_data && [
         h("h2", "Data check"),
-        card("The audit’s findings", "Faults in the data that can make false leads.", later(findings)),
+        card("The audit’s findings", "Faults in the data that can make false leads.", large ? whenAsked() : later(findings)),
       ],
       history.length > 0 && [h("h2", "History"), card("Every run that is kept", null, pastRuns(history))],
     ];
@@ -106,6 +106,17 @@ async function changes(name) {
 
 // The audit reads the whole graph, so it is asked for once for each run or load.
 const audits = new Map();
+
+// On a large graph it can take minutes, and slows the rest of the desk meanwhile.
+function whenAsked() {
+  if (audits.has(overview.edition)) return later(findings);
+  const offer = h(
+    "div",
+    h("p.hint", "The audit reads the whole graph, which can take minutes on a large one."),
+    h("button", { onclick: () => offer.replaceWith(later(findings)) }, "Run the audit"),
+  );
+  return offer;
+}
 
 async function findings() {
   const { edition } = overview;

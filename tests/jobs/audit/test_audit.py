@@ -7,7 +7,9 @@ import pytest
 from support.graphs import circles, contents, one, settings, table, write
 
 from tiefinder.errors import InputError
+from tiefinder.jobs.audit.findings import DUPLICATE
 from tiefinder.jobs.audit.job import audit
+from tiefinder.jobs.match import proposals
 
 TURTLE = """@prefix : <http://example.org/> . @prefix foaf: <http://xmlns.com/foaf/0.1/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -152,3 +154,15 @@ def test_ambiguous_fragile_and_blank_ids_are_drafted_as_keys(workspace, tmp_path
     assert cells > {'["Person","1"]', '["Person","1","south"]', '["Person","007"]', "8"}
     workspace.ingest(accept(draft))
     assert people(workspace) == 3
+
+
+def test_the_published_matches_serve_until_more_than_verdicts_change(workspace, split, monkeypatch):
+    workspace.match()
+    searches, propose = [], proposals.propose
+    monkeypatch.setattr(proposals, "propose", lambda keyed: searches.append(1) or propose(keyed))
+    workspace.review("same", "Orla Quennell", "orla quennel")
+    (left,) = found(workspace)[DUPLICATE]
+    assert "Tavi" in left and not searches
+    workspace.review("mute", "=Tavi Lorne")
+    workspace.review("undo", "=Tavi Lorne")
+    assert found(workspace)[DUPLICATE] == [left] and searches

@@ -1,5 +1,6 @@
 """Making the local database anew from what is live in it, so that no file keeps what was deleted."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tiefinder.errors import StoreError
@@ -12,6 +13,8 @@ from tiefinder.progress import notice
 
 # Beside the database, these can hold its values: logs, a killed load's files, and Java's crash reports.
 TRACES = ("logs", "staging", "hs_err_pid*", "core*")
+# Up to this size, the indexes are built before Java's optimising compiler would pay for itself.
+SMALL_BYTES = 500_000_000
 
 
 def rewrite(server: LocalServer) -> None:
@@ -22,12 +25,13 @@ def rewrite(server: LocalServer) -> None:
             server.restart()  # which replays the transaction logs after a crash
         server.stop()
         notice("Rewriting the local database.")
-        java = server.java()
+        size = size_of(home.data / database)
+        java = replace(server.java(), is_small=size < SMALL_BYTES)
         if (found := whole_store(java, home.data).format) != STORE_FORMAT:
             raise StoreError(f"The local database has the format {found}, which tiefinder cannot rewrite.")
         for trace in [path for pattern in TRACES for path in home.folder.glob(pattern)]:
             remove(trace)
-        require_room(home, size_of(home.data / database))
+        require_room(home, size)
         with home.replacing_data() as draft:
             copy_live_records(home.data / database, draft / "data" / database)
             recover_draft(java, draft, {"db.recovery.fail_on_missing_files": "false"})
