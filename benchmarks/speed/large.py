@@ -32,9 +32,11 @@ def run(plan: Plan) -> None:
             for name, finished in (("load", load), ("score", scored)):
                 note(name, finished.seconds)
                 note(f"{name} memory", finished.gigabytes)
-            lead = workspace.leads(limit=1).iloc[0]
-            note("leads", command(workspace, "leads").seconds)
-            note("explain", command(workspace, "explain", lead["a_id"], lead["b_id"]).seconds)
+            # The server plans each query when it first meets it.
+            for turn, pair in enumerate(workspace.leads(limit=4)[["a_id", "b_id"]].to_numpy()):
+                first = "" if turn else ", the first"
+                note(f"leads{first}", command(workspace, "leads").seconds)
+                note(f"explain{first}", command(workspace, "explain", *pair).seconds)
             note("schedule --once, the first after score", command(workspace, "schedule", "--once").seconds)
             note("schedule --once, unchanged", command(workspace, "schedule", "--once").seconds)
             note("--help", command(None, "--help").seconds)

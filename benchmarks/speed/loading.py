@@ -13,7 +13,7 @@ from tiefinder import Workspace
 
 
 def triples(plan: Plan) -> None:
-    ours, theirs, served = [], [], []
+    ours, unstarted, theirs, served = [], [], [], []
     with fresh_workspace(plan) as workspace:
         workspace.query(
             "CREATE CONSTRAINT n10s_unique_uri FOR (r:Resource) REQUIRE r.uri IS UNIQUE", write=True
@@ -27,10 +27,13 @@ def triples(plan: Plan) -> None:
             empty(workspace)
             theirs.append(seconds(_rdflib_neo4j, workspace, file))
             empty(workspace)
-    report(
-        f"loaders ingest, {plan.sized(1_000_000):,} triples", ours[1:], "rdflib-neo4j, batched", theirs[1:]
-    )
-    report_alone("Neo4j's own processor time in that load, over all cores", served[1:])
+            with fresh_workspace(plan, start=False) as new:
+                unstarted.append(command(new, "loaders", "ingest", file).seconds)
+    for where, times in (("a running server", ours), ("a new workspace, with its server's start", unstarted)):
+        report(
+            f"{plan.sized(1_000_000):,} triples into {where}", times[1:], "rdflib-neo4j, batched", theirs[1:]
+        )
+    report_alone("The running server's own processor time in that load, over all cores", served[1:])
 
 
 def _server_seconds(workspace: Workspace) -> float:
