@@ -1,8 +1,11 @@
 """Other Neo4j releases than the pinned one, for running the tests on. Their jars are not pinned."""
 
+import tempfile
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+
+from filelock import FileLock
 
 from tiefinder.graph.local.release.distribution import Distribution, find_java
 from tiefinder.graph.local.release.pin import resolve
@@ -21,7 +24,9 @@ CYPHER_25 = {"db.query.default_language": "CYPHER_25"}
 @cache
 def distribution(version: str, java: Path | None = None) -> Distribution:
     """For `LocalServer(folder, distribution=...)`. `java` is the program itself; the usual one by default."""
-    release = Distribution(version, tuple(resolve(version).values()), java or find_java())
+    # Two workers that download one jar at once both fail.
+    with FileLock(Path(tempfile.gettempdir(), "tiefinder-release.lock")):
+        release = Distribution(version, tuple(resolve(version).values()), java or find_java())
     if version.startswith("5."):
         return release
     settings = CALENDAR_SETTINGS | (CYPHER_25 if has_cypher_25(version) else {})
