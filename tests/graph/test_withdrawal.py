@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from support.graphs import table
 
@@ -35,3 +36,16 @@ def test_the_servers_sieve_passes_all_that_is_undermined(workspace, tmp_path, ot
     context.store.transaction(lambda run: withdraw(run, losses, context.layout))
     left = workspace.query("MATCH ()-[p:PREDICTED]->() RETURN p.rank AS rank ORDER BY rank")
     assert left["rank"].tolist() == [3, 6]
+
+
+def test_a_mute_spares_the_chains_that_name_only_others():
+    reasons = [
+        "A chain of 3 ties joins them, through Orla Quennell, then Bo.",
+        "A chain of 3 ties joins them.",
+        "A chain of 3 ties joins them, through Ivo, then Bo.",
+        "Other ties and groups join them in 4 steps, through Ivo, then Bo, then Di.",
+    ]
+    leads = pd.DataFrame({"a_key": "al", "b_key": "cy", "why": reasons})
+    muted = Losses({"orla"}, {"orla": "Orla Quennell"}, between_others=False)
+    assert muted.undermine(leads).tolist() == [True, True, False, False]
+    assert Losses({"ivo"}).undermine(leads).all()

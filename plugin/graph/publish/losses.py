@@ -28,6 +28,8 @@ class Losses:
     names: dict[str, str] = field(default_factory=dict)
     # The properties of which a value is lost.
     fields: dict[str, set[str]] = field(default_factory=dict)
+    # Whether a tie may be gone whose ends are not among the `names`. Any chain may have run over it.
+    between_others: bool = True
 
     def __bool__(self) -> bool:
         return bool(self.keys or self.names or self.fields)
@@ -46,26 +48,26 @@ class Losses:
 
     def pieces(self) -> list[str]:
         """In lower case. A reason or guess in ASCII that has none of them cites nothing that is lost."""
-        from tiefinder.model.explain.wording import UNNAMED_CHAIN_PIECES
+        from tiefinder.model.explain.wording import CHAIN_PIECES
 
         if len(self.names) > MOST_SOUGHT:
             return [""]
         words = {max(words, key=len) for name in self.names.values() if (words := words_in(name))}
         groups = (msgspec.json.encode(key).decode().lower() for key in self.names)
-        return [*words, *groups, *(UNNAMED_CHAIN_PIECES if self.keys else ())]
+        return [*words, *groups, *(CHAIN_PIECES if self.keys else ())]
 
     def undermine(self, leads: AnyLeads) -> np.ndarray:
         """For each lead, whether its people, its guess, or what its reason cites, are among these."""
-        from tiefinder.model.explain.wording import UNNAMED_CHAIN, speaks_of
+        from tiefinder.model.explain.wording import CHAIN, UNNAMED_CHAIN, speaks_of
 
-        named = Phrases.of(self.names.values())
+        named, chain = Phrases.of(self.names.values()), CHAIN if self.between_others else UNNAMED_CHAIN
 
         def is_hit(a: str, b: str, why: str) -> bool:
             return (
                 a in self.keys
                 or b in self.keys
                 or any(speaks_of(why, lost) for key in (a, b) for lost in self.fields.get(key, ()))
-                or bool(self.keys and UNNAMED_CHAIN.search(why))
+                or bool(self.keys and chain.search(why))
                 or named.occur_in(why)
             )
 

@@ -53,7 +53,7 @@ def withdraw_muted(run: Run, layout: Layout, key: str, names: Sequence[str]) -> 
     """The leads and matches that end at it, or that cite it by any of its names."""
     if not has_leads(run):
         return 0
-    losses = Losses({key}, {name: name for name in names} | {key: names[0]})
+    losses = Losses({key}, {name: name for name in names} | {key: names[0]}, between_others=False)
     _withdraw_matches(run, losses)
     return withdraw(run, losses, layout)
 

@@ -13,7 +13,7 @@ from support.networks import KNOWS, from_graph, groups_of
 from tiefinder.loaders.exports import PHRASES
 from tiefinder.model.explain.sentences import reasons
 from tiefinder.model.explain.terms import term_values
-from tiefinder.model.explain.wording import UNNAMED_CHAIN
+from tiefinder.model.explain.wording import CHAIN
 from tiefinder.model.features import sources
 from tiefinder.model.features.evidence import Evidence, known_sources
 from tiefinder.model.features.source import Measured
@@ -155,7 +155,7 @@ def test_every_source_has_a_clause_by_which_an_export_is_recognised(measured):
         clauses = source.clauses(measured, np.flatnonzero(source.credit(replace(measured, terms=terms))))
         assert any(PHRASES.search(f"{each[0].upper()}{each[1:]}.") for each in clauses), source.key
         if source.key == "chains":
-            assert all(map(UNNAMED_CHAIN.search, clauses))
+            assert all(map(CHAIN.search, clauses))
 
 
 def test_a_shared_group_is_told_before_the_wider_links_that_it_accounts_for(measured):
