@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from tiefinder.jobs.spreadsheets import write_csv
@@ -24,7 +25,9 @@ class ResultFolder(OutputFolder):
 
     def figure(self, title: str, figure: Figure) -> str:
         with self.writing(name := _file_name(title, "png")) as draft:
-            figure.savefig(draft, format="png", dpi=110)
+            figure.set_dpi(110)
+            # `savefig` would draw it twice, the first time only to lay it out.
+            FigureCanvasAgg(figure).print_png(draft)
         return self.written[name].name
 
     def finish(self, name: str, paragraphs: list[str]) -> list[Path]:

@@ -49,6 +49,7 @@ def _curves(curves: pd.DataFrame) -> Figure:
         axes.set_ylim(0, min(1.02, axes.get_ylim()[1]))
         axes.set_title(f"{reading}. A band is the spread.", fontsize=9)
         axes.xaxis.set_major_formatter(ScalarFormatter())
+        axes.minorticks_off()  # they take as long to lay out as all the rest
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     return figure
 

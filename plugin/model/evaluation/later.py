@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.stats import hypergeom
 
 from tiefinder.errors import InputError
 from tiefinder.model.evaluation import result
@@ -41,6 +40,8 @@ class _Change(NamedTuple):
     auc: float
 
     def row(self) -> dict:
+        from scipy.stats import hypergeom  # slow to import, and a test on hidden ties does without
+
         foreseen = int(self.listing["foreseen"].sum())
         return {
             "change": self.name,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr, svd
+from scipy.linalg import lu, qr, svd
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import LinearOperator
 
@@ -53,7 +53,9 @@ def _truncated_svd(matrix: LinearOperator, rank: int, rng: np.random.Generator) 
     size = matrix.shape[0]
     basis = rng.standard_normal((size, min(rank + SPARE_DIRECTIONS, size)))
     for _ in range(np.clip(STEP_ENTRIES // basis.size, LEAST_STEPS, MOST_STEPS)):
-        basis = qr(matrix.T @ (matrix @ basis), mode="economic", overwrite_a=True)[0]
+        # LU keeps the directions apart at a fraction of QR's cost. Only the last basis must be orthonormal.
+        basis = lu(matrix.H @ (matrix @ basis), permute_l=True, overwrite_a=True, check_finite=False)[0]
+    basis = qr(basis, mode="economic", overwrite_a=True)[0]
     left, strengths, turn = svd(matrix @ basis, full_matrices=False, overwrite_a=True)
     return left[:, :rank], strengths[:rank], basis @ turn[:rank].T
 
@@ -69,4 +71,5 @@ def pair_features(
         SVD_DOT: lambda: csr_array(low_rank.terms(pairs).sum(axis=1, keepdims=True)),
         SVD_PT: lambda: csr_array(low_rank.terms(pairs)),
     }
-    return hstack([builders[name]() for name in sets], format="csr")
+    parts = [builders[name]() for name in sets]
+    return hstack(parts, format="csr") if len(parts) > 1 else parts[0]

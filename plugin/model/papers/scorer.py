@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import csr_array, eye_array
 
 from tiefinder.errors import TooLittleDataError
 from tiefinder.model.features.evidence import ATTRIBUTES, POSITION, Evidence
@@ -16,7 +16,8 @@ from tiefinder.model.sparse.overlap import Holdings
 from tiefinder.model.sparse.threads import spans
 
 MOST_TIED, UNTIED_DRAWS = 5000, 15_000
-PAIRS_AT_ONCE = 50_000
+# So few that their terms stay in the processor's cache.
+PAIRS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,7 @@ class Scorer:
     def terms(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
         """What the SVD and the attributes each add to the log-odds of these pairs of nodes."""
         of_svd, of_attributes = np.split(self.weights, [1 + self.low_rank.left.shape[1]])
-        pieces = [pairs[span] for span in spans(len(pairs), PAIRS_AT_ONCE, len(pairs) + 1)]
-        terms = {POSITION: np.concatenate([_svd_pt(self.low_rank, piece) @ of_svd for piece in pieces])}
+        terms = {POSITION: np.concatenate([piece @ of_svd for piece in _svd_pt(self.low_rank, pairs)])}
         if ATTRIBUTES in self.sources:
             terms[ATTRIBUTES] = Holdings.of(self.attributes).overlap(pairs, of_attributes).allocation
         return terms
@@ -58,21 +58,22 @@ def fit_scorers(
     holdings = evidence.holdings.get(ATTRIBUTES)
     attributes = csr_array((evidence.nodes, 0)) if holdings is None else matrices.pattern(holdings.rows)
     pairs, tied = _training_pairs(evidence, rng)
-    terms, products = _svd_pt(whole, pairs), pair_features([TPT], pairs, whole, attributes)
-    both = hstack([csr_array(terms), products], format="csr") if attributes.nnz else terms
-    features = Normalised.of(both, words=np.arange(both.shape[1]) >= terms.shape[1])
+    # By column, so that the terms of a lower rank are one piece of memory.
+    terms = np.asfortranarray(np.concatenate(list(_svd_pt(whole, pairs))))
+    products = [Normalised.of(pair_features([TPT], pairs, whole, attributes))] if attributes.nnz else []
 
     def scorers(rank: int) -> Iterator[Scorer]:
-        beyond = np.arange(1 + rank, terms.shape[1])
-        for weights, intercept in along_costs(features.without(beyond), tied, costs, balanced=True):
-            yield Scorer(whole.truncated(rank), attributes, np.delete(weights, beyond), intercept)
+        blocks = [Normalised.of(terms[:, : 1 + rank]), *products]
+        for weights, intercept in along_costs(blocks, tied, costs, balanced=True):
+            yield Scorer(whole.truncated(rank), attributes, weights, intercept)
 
     return {rank: scorers(rank) for rank in ranks}
 
 
-def _svd_pt(low_rank: LowRank, pairs: np.ndarray) -> np.ndarray:
+def _svd_pt(low_rank: LowRank, pairs: np.ndarray) -> Iterator[np.ndarray]:
     """Centring rows treats the two people differently, and a score must not depend on who is named first."""
-    return (low_rank.terms(pairs) + low_rank.terms(pairs[:, ::-1])) / 2
+    for span in spans(len(pairs), PAIRS_AT_ONCE):
+        yield (low_rank.terms(pairs[span]) + low_rank.terms(pairs[span, ::-1])) / 2
 
 
 def _training_pairs(evidence: Evidence, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

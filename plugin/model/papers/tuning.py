@@ -12,7 +12,7 @@ from tiefinder.model.features.evidence import Evidence
 from tiefinder.model.hiding import TargetFacts
 from tiefinder.model.network import Target
 from tiefinder.model.papers.scorer import Scorer, fit_scorers
-from tiefinder.model.sparse.odds import expit
+from tiefinder.model.sparse.odds import expit, softplus
 from tiefinder.model.training.cross_fitting import Fold
 from tiefinder.model.training.negative_sampling import NegativeSampler
 from tiefinder.progress import track
@@ -103,7 +103,7 @@ def _calibrate(log_odds: np.ndarray, hidden: np.ndarray, weights: np.ndarray) ->
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
         odds = line[0] * log_odds + line[1]
         errors = shares * (expit(odds) - hidden)
-        total = shares @ (np.logaddexp(0, odds) - hidden * odds) + pull * (line[0] - 1) ** 2 / 2
+        total = shares @ (softplus(odds) - hidden * odds) + pull * (line[0] - 1) ** 2 / 2
         return total, np.array([errors @ log_odds + pull * (line[0] - 1), errors.sum()])
 
     # A negative slope would turn the method's ranking upside down.

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tiefinder.model.features.evidence import Measures
+from tiefinder.model.sparse.odds import softplus
 from tiefinder.model.training.spline_basis import SplineBasis
 
 MOST_STEPS, LEAST_GAIN = 30, 3e-4
@@ -64,9 +65,9 @@ def fit_logistic(
 
     def assess(coefficients: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         odds = design.times(coefficients)
-        levelled = _softplus(odds + bend)
+        levelled = softplus(odds + bend)
         in_sample = odds + offsets - levelled
-        surprise, away = _softplus(in_sample), coefficients - prior
+        surprise, away = softplus(in_sample), coefficients - prior
         loss = weights @ (surprise - tied * in_sample) + away @ penalty @ away / 2
         return float(loss), np.exp(in_sample - surprise), np.exp(-levelled)
 
@@ -85,10 +86,6 @@ def fit_logistic(
         if gain < LEAST_GAIN * loss:
             break
     return coefficients, loss
-
-
-def _softplus(values: np.ndarray) -> np.ndarray:
-    return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))
 
 
 def _curvature(design: Dense | SplineBasis, weights: np.ndarray, enough: int) -> np.ndarray:

@@ -70,10 +70,12 @@ def test_the_four_feature_sets():
     assert features.toarray().tolist() == [[1, 1, 0, 1, 0, 1, 11.5, 0.5, 3, 8]]
 
 
-def test_the_sparse_fit_is_that_of_z_normalised_features_with_class_weights():
+@pytest.mark.parametrize("mean", [0, 10_000])
+def test_the_sparse_fit_is_that_of_z_normalised_features_with_class_weights(mean):
     random = np.random.default_rng(0)
     features = random.random((300, 4)) * [1, 10, 0.1, 0] + [0, 0, 0, 7]
     labels = features[:, 0] + random.random(300) > 1.4
+    features[:, 0] += mean
     weights, intercepts = fit_costs(csr_array(features), labels, [0.05], balanced=True)
     plain = LogisticRegression(C=0.05, class_weight={True: (~labels).sum() / labels.sum()}, tol=1e-8)
     expected = plain.fit(scale(features), labels).decision_function(scale(features))

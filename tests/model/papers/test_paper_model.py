@@ -78,10 +78,11 @@ def test_on_a_random_graph_scores_fall_to_the_base_rate():
 
 
 def test_a_missing_membership_comes_first():
-    members = np.kron(np.eye(4), np.ones((10, 5)))
+    # With fewer blocks, an SVD of rank 9 has a direction to spare, and reproduces the gap itself.
+    members = np.kron(np.eye(5), np.ones((10, 5)))
     members[2, 3] = 0
-    groups = {"MEMBER_OF": Groups(csr_array(members), [f"g{i}" for i in range(20)])}
-    network = Network([f"p{i}" for i in range(40)], {}, groups)
+    groups = {"MEMBER_OF": Groups(csr_array(members), [f"g{i}" for i in range(25)])}
+    network = Network([f"p{i}" for i in range(50)], {}, groups)
     pairs, _ = PaperModel.fit(network, Target(membership="MEMBER_OF"), 0).leads(5, 1)
     assert pairs.tolist() == [[2, 3]]
 
