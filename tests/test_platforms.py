@@ -9,7 +9,7 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 
 import psutil
 import py2neo
@@ -108,7 +108,11 @@ def test_kernels_are_cached_where_they_can_be_and_run_anyway(tmp_path, monkeypat
     import numba
     from numba.core import caching
 
-    from tiefinder.model.sparse.threads import kernel
+    from tiefinder.model.sparse import threads
+
+    def kernel(function):
+        """As a new process would make it."""
+        return threads.kernel(FunctionType(function.__code__, globals()))
 
     def refuse(*_, **__):
         raise OSError
@@ -123,4 +127,4 @@ def test_kernels_are_cached_where_they_can_be_and_run_anyway(tmp_path, monkeypat
     assert not list(tmp_path.rglob("*.nbc"))
     kernel(add_one)(1)
     again = kernel(add_one)
-    assert again(1) == 2 and again.stats.cache_hits
+    assert again(1) == 2 and again.compiled.stats.cache_hits

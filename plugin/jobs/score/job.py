@@ -67,12 +67,12 @@ class Scored:
 
 def score(context: Context, options: ScoreOptions, write: bool = True) -> list[Scored]:
     """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
-    watch = Watch(context, options) if write and context.writable else None
-    with lock_if(context, write, "a scoring run") as lock:
-        seconds: Timings = {}
-        with meanwhile(start_runtime, lambda: full_forms(True)):
+    with meanwhile(start_runtime, lambda: full_forms(True)):
+        watch = Watch(context, options) if write and context.writable else None
+        with lock_if(context, write, "a scoring run") as lock:
+            seconds: Timings = {}
             graph = read_graph(context, lock, options, seconds)
-        scored = score_graph(context, lock, graph, options, seconds)
+            scored = score_graph(context, lock, graph, options, seconds)
     if watch and lock:
         watch.end(lock, [each.run for each in scored], is_all_done=stale_state(context) is None)
     return scored

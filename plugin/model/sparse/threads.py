@@ -2,56 +2,50 @@
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import cached_property
 from importlib import import_module
 from math import prod
 from typing import Any, TypeVar
-
-from numba import config, njit
-from numba.core.caching import FunctionCache
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class _OptionalCache(FunctionCache):
-    """What `cache=True` installs, except that it loads sooner and a full disk does not stop the work."""
+class _Kernel:
+    """A function that numba compiles. Defining one imports nothing, so numba can load while Neo4j is read."""
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba first loads its whole compiler, which is much of a small job's time. Code that is compiled
-        # already needs only the runtime. These names are private, so on any failure numba has its own way.
-        with suppress(Exception):
-            rtsys.initialize(target_context)
-            return self._load_overload(sig, target_context)
-        return super().load_overload(sig, target_context)
+    def __init__(self, function: Callable[..., Any], summing: bool) -> None:
+        self._function, self._summing = function, summing
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(sig, data)
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
+
+    @cached_property
+    def compiled(self) -> Any:
+        return _compiling().dispatcher(self._function, self._summing, inner=False)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """How numba learns what this is, when another kernel calls it."""
+        return _compiling().dispatcher(self._function, self._summing, inner=True)._numba_type_
 
 
-def kernel(function: Callable[..., Any], **options: Any) -> Any:
-    """For plain threads: unlike numba's own parallel loops, it compiles quickly and they may all enter it."""
-    compiled = njit(nogil=True, error_model="numpy", **options)(function)
-    with suppress(RuntimeError):  # no folder can be written, so each process compiles it anew
-        compiled._cache = _OptionalCache(function)
-    return compiled
+def kernel(function: Callable[..., Any]) -> Any:
+    return _Kernel(function, summing=False)
+
+
+def summing_kernel(function: Callable[..., Any]) -> Any:
+    """May add in any order, and so several numbers at a time."""
+    return _Kernel(function, summing=True)
 
 
 def start_runtime() -> None:
-    """What loading the first kernels would otherwise wait for."""
-    with suppress(Exception), global_compiler_lock:
-        rtsys.initialize(cpu_target.target_context)
-        import_module("numba.np.arrayobj")
+    _compiling().start_runtime()
 
 
-# May add in any order, and so several numbers at a time.
-summing_kernel = partial(kernel, fastmath={"reassoc", "nsz"})
+def _compiling() -> Any:
+    return import_module("tiefinder.model.sparse.compiling")
 
 
 # On a larger network one task keeps the cores busy by itself, and two at once would only take more memory.
@@ -93,7 +87,7 @@ def _cores() -> int:
     sharers = prod(min(len(each), TASKS_AT_ONCE) for each in _unfinished.get())
     if not sharers:
         raise CancelledError
-    return int(config.NUMBA_NUM_THREADS) // sharers  # type: ignore[attr-defined, unused-ignore]
+    return int(_compiling().thread_count()) // sharers
 
 
 def spans(total: int, size: int, most_pieces: int | None = None) -> list[slice]:
