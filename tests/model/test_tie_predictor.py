@@ -96,6 +96,6 @@ def test_bad_input_names_its_cause(arguments, cause):
 
 
 def test_the_model_itself_imports_neither_scikit_learn_nor_the_slow_parts_of_scipy():
-    slow = {"sklearn", "scipy.linalg", "scipy.special"}
+    slow = {"sklearn", "numba", "scipy.linalg", "scipy.special"}
     code = f"import sys, tiefinder.model.tie_model; sys.exit(any(map(sys.modules.get, {slow})))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
@@ -67,12 +67,14 @@ class Scored:
 
 def score(context: Context, options: ScoreOptions, write: bool = True) -> list[Scored]:
     """Run each job that the options ask for. Without `write`, or on a graph that forbids it, only preview."""
-    with meanwhile(start_runtime, lambda: full_forms(True)):
-        watch = Watch(context, options) if write and context.writable else None
-        with lock_if(context, write, "a scoring run") as lock:
-            seconds: Timings = {}
+    seconds: Timings = {}
+    with ExitStack() as held:
+        # It ends before a fit imports more, as two threads can trip over a library that both import.
+        with meanwhile(start_runtime, lambda: full_forms(True)):
+            watch = Watch(context, options) if write and context.writable else None
+            lock = held.enter_context(lock_if(context, write, "a scoring run"))
             graph = read_graph(context, lock, options, seconds)
-            scored = score_graph(context, lock, graph, options, seconds)
+        scored = score_graph(context, lock, graph, options, seconds)
     if watch and lock:
         watch.end(lock, [each.run for each in scored], is_all_done=stale_state(context) is None)
     return scored
