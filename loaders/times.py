@@ -25,8 +25,8 @@ COMPACT_FORMATS = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 COMPACT_CLOCK = r"^(\d{8}T\d\d)(\d\d)(\d\d)"
 CLOCK = (
     r"(?i)^(?P<before>.*?)(?:T|_|,? +(?:at +)?)(?P<hour>\d\d?):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))? *(?:(?P<half>[ap])\.?m\.?)? *(?:Z|UTC|GMT)?"
-    r"(?:(?P<sign>[+-])(?P<offset_hour>[01]?\d):?(?P<offset_minute>[0-5]\d)?)?"
+    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))? *(?:(?P<half>[ap])\.?m\.?)? *(?:Z|\(?(?:UTC|GMT))?"
+    r"(?:(?P<sign>[+-])(?P<offset_hour>[01]?\d):?(?P<offset_minute>[0-5]\d)?)?\)?"
     r"(?P<after> \d{4})?(?:\[.*\]| \(.*\))?$"
 )
 PAST_12, MONTH = r"(1[3-9]|2\d|3[01])", r"(0?[1-9]|1[0-2])"

@@ -69,7 +69,13 @@ def _name_kinds(tables: Tables, rows: np.ndarray, names: list[str]) -> None:
         )
 
     facts = tables.relationships
-    kinds = by_value(facts["type"], lambda type_: kind(type_) if sort_of(type_, "direction") else type_)
+    usual = {word for listed in WORDS["calls"].values() for word in listed}
+    kinds = by_value(
+        facts["type"],
+        lambda type_: (
+            kind(type_) if sort_of(type_, "direction") or {*words(type_)} <= usual | {"message"} else type_
+        ),
+    )
     for name in names:
         kinds = np.where(kinds == KNOWS, by_value(facts[name], lambda text: kind(text) or KNOWS), kinds)
     editing.set_property(tables, "type", rows, kinds)

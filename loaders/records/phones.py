@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 
 from tiefinder.errors import InputError
+from tiefinder.loaders.dialling import INTERNATIONAL, international_forms
 from tiefinder.loaders.records.editing import add_aliases, ends, matching, people, rekey
 from tiefinder.loaders.records.words import says
 from tiefinder.loaders.tables import Tables
@@ -18,6 +19,9 @@ NUMBER = r"^(?:tel:|')?\(?\+?(?:[ ()./-]*[0-9]){7,17}$"
 EXPONENT = r"^\+?[0-9](?:[.,][0-9]+)?[eE]\+(?:0?[89]|[1-9][0-9])$"
 # A spreadsheet shows six digits of a long number. Saved again as a number, the rest are zeros.
 ZEROED = r"^[1-9][0-9]{5}0{5,}$"
+PLAIN, BARE = r"^[0-9]{7,17}$", r"^[1-9][0-9]{10,14}$"
+# So many of a file's numbers are looked for among the stored ones, each in every country.
+NUMBERS_ASKED = 40
 NO_COUNTRY = "Phone numbers of no known country"
 
 
@@ -47,18 +51,18 @@ def normalise_phones(
     `beside` are the international numbers of other files.
     """
     ids, persons = tables.entities["id"], people(tables)
-    sure = is_calls or bool(country) or any(says(each, "calls") for each in tables.headings.values())
+    sure = is_calls or bool(country) or _says_phones(tables)
     if not sure and not matching(ids, r"^(?:tel:|')?\(?\+[0-9]", persons):
         return
     written = matching(ids, NUMBER, persons)
-    if not written or (not country and _are_settled(ids, persons, len(written))):
+    if not written or (not country and not beside and _are_settled(ids, persons, len(written))):
         return
     plain = {at: re.sub(r"[^+0-9]", "", text) for at, text in written.items()}
     spaced = plain != written or any(digits[0] == "+" for digits in plain.values())
     book = _Book(plain.values(), beside, country, sure, spaced)
     numbers = {at: book.international(digits) for at, digits in plain.items()}
     national = [at for at, digits in plain.items() if digits[0] == "0" or (spaced and digits[0] != "+")]
-    if sure and national and book.home in book.countries:
+    if sure and (national or beside) and book.home in book.countries:
         tables.country = book.home
     elif sure and (local := [written[at] for at in national if not numbers[at]]):
         tables.notes.append(
@@ -87,16 +91,47 @@ def _are_settled(ids: pd.Series, persons: np.ndarray, numbers: int) -> bool:
     return len(matching(ids, rf"^\+(?:{'|'.join(map(str, CODES))})[1-9][0-9]{{5,13}}$", persons)) == numbers
 
 
-def share_country(sources: Sequence[Tables]) -> None:
-    """Learn a file's country from those loaded with it, where they have one of its numbers."""
-    unplaced = [each for each in sources if any(note.startswith(NO_COUNTRY) for note in each.notes)]
-    stated = (matching(each.entities["id"], r"^\+[0-9]{7,17}$", people(each)) for each in sources if unplaced)
-    beside = {number for found in stated for number in found.values()}
-    for tables in unplaced if beside else ():
+def share_country(
+    sources: Sequence[Tables], stored: Callable[[list[str]], Iterable[str]] | None = None
+) -> None:
+    """Learn a file's country from the others, where they have one of its numbers with a country code.
+
+    `stored` gives those of some ids that earlier sources have.
+    """
+    logs = [each for each in sources if _says_phones(each) or NO_COUNTRY in " ".join(each.notes)]
+    unplaced = [each for each in logs if not each.country and _keys(each, PLAIN)]
+    if not unplaced or (len(sources) < 2 and not stored):
+        return
+    # A carrier writes +447700900001 without its plus.
+    bare = {id(each): {f"+{key}" for key in _keys(each, BARE)} for each in logs}
+    asked = (key for each in unplaced for key in _keys(each, PLAIN)[:NUMBERS_ASKED])
+    earlier = set(stored([form for key in asked for form in international_forms(key)])) if stored else set()
+    while unplaced:
+        stated = earlier | {key for each in sources for key in _keys(each, INTERNATIONAL)}
+        for tables in unplaced:
+            others = {key for at, keys in bare.items() if at != id(tables) for key in keys}
+            _place(tables, stated | (others - bare[id(tables)]))
+        if not any(each.country for each in unplaced):
+            return
+        unplaced = [each for each in unplaced if not each.country]
+
+
+def _place(tables: Tables, beside: set[str]) -> None:
+    if beside:
         notes, tables.notes = tables.notes, []
         normalise_phones(tables, None, True, beside)
         new = tables.notes if tables.country else []
-        tables.notes = [note for note in notes if not (new and note.startswith(NO_COUNTRY))] + new
+        outdated = (NO_COUNTRY, "Read ") if new else ()
+        kept = [note for note in notes if not (note.startswith(outdated) and "hone numbers" in note)]
+        tables.notes = kept + new
+
+
+def _keys(tables: Tables, pattern: str) -> list[str]:
+    return list(matching(tables.entities["id"], pattern, people(tables)).values())
+
+
+def _says_phones(tables: Tables) -> bool:
+    return any(says(each, "calls") for each in tables.headings.values())
 
 
 def positions_of(tables: Tables, cells: np.ndarray) -> np.ndarray:
@@ -136,6 +171,12 @@ class _Book:
         twins = {
             each for each in (*self._stated, *bare, *beside) if each[len(self._code(each)) + 1 :] in national
         }
+        if beside:
+            # Another file's spelling shows that a spreadsheet dropped the 0, or a carrier the plus.
+            plain = {each for each in marked if each[0] not in "+0"}
+            twins |= {each for each in beside if each[len(self._code(each)) + 1 :] in plain and each[10:]}
+            if 2 * len(plain) > len(marked):
+                twins |= {each for each in beside if each[1:] in plain}
         self._stated |= twins
         codes = Counter(filter(None, map(self._code, twins or self._stated)))
         self._regions = [

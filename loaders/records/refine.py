@@ -12,6 +12,7 @@ from tiefinder.loaders.records.payments import read_payments
 from tiefinder.loaders.records.phones import normalise_phones, refuse_rounded, share_country
 from tiefinder.loaders.records.placeholders import drop_bearers, drop_placeholders
 from tiefinder.loaders.records.roles import respect_roles
+from tiefinder.loaders.records.services import drop_services
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.vocabulary import KNOWS, PARTICIPATED_IN, PERSON
 
@@ -29,6 +30,8 @@ def refined(tables: Tables, origin: str, options: ReadOptions) -> Tables:
         read_messages(tables, keep_kind)
     if (calls := call_rows(tables)).any():
         read_calls(tables, calls, keep_kind)
+        if type_asked(options.to_type or "") != PERSON:
+            drop_services(tables)
     elif not is_mail:
         read_payments(tables, options.decimal, keep_kind)
     respect_roles(tables)

@@ -38,6 +38,8 @@ class Cells:
     notes: list[str] = field(default_factory=list)
     # The comment lines with which a text file opens.
     comments: list[str] = field(default_factory=list)
+    # The rows above the table, and what a cover sheet says of it.
+    titles: list[str] = field(default_factory=list)
 
     @property
     def semicolons(self) -> bool:

@@ -17,6 +17,7 @@ from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.column_roles import guess_plan
 from tiefinder.loaders.tabular.detect.header import HEADING_ROWS
 from tiefinder.loaders.tabular.detect.key_columns import has_distinct_keys
+from tiefinder.loaders.tabular.detect.one_phone import cover_lines
 from tiefinder.loaders.tabular.detect.table_bounds import find_table
 from tiefinder.loaders.tabular.detect.tie_roles import named_column
 from tiefinder.loaders.tabular.grid import TEXT, Grid, Sheet, all_match
@@ -140,6 +141,7 @@ def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Par
     found = [each for grid in chosen for each in recognise(grid, sheets, layouts, options)]
     others = [grid for grid in grids if not any(grid is each for each in chosen)]
     mappings = by_grid(options.mapping, sections, [grid for grid, _ in found] + others)
+    covers = {grid.name: cover_lines(grid) for grid in grids if len(grids) > 1}
     parts = []
     # Popped, so that the cells that a sheet leaves out are freed.
     del grids[:], chosen[:], others[:]
@@ -148,7 +150,11 @@ def plan_parts(origin: str, grids: list[Grid], options: ReadOptions) -> list[Par
         if holds := exported.get(grid.name):
             why = f"it is an export of tiefinder's, and holds {holds}"
             parts.append(Part(grid.name, options, SheetPlan("ignored", why_ignored=why)))
+        elif several and covers.get(grid.name) and not mappings[grid.name].shape:
+            why = "it is a cover sheet, which gives the phone's number"
+            parts.append(Part(grid.name, options, SheetPlan("ignored", why_ignored=why)))
         else:
+            grid.titles = [line for lines in covers.values() for line in lines]
             parts.append(_plan_part(grid, mappings[grid.name], match, options, several))
     if several:
         _check_column_options(origin, parts, options)

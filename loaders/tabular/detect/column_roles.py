@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.options import ReadOptions
+from tiefinder.loaders.records.words import WORDS
 from tiefinder.loaders.tabular import words
 from tiefinder.loaders.tabular.detect import shape as shapes
 from tiefinder.loaders.tabular.detect.key_columns import group_column, key_column, name_parts, record_id
@@ -23,6 +24,8 @@ def guess_plan(sheet: Sheet, options: ReadOptions, shape: str | None) -> SheetPl
     log = SheetPlan("ties", tie=kind_name(options.tie or "") or KNOWS)
     if shape in (None, "ties") and plan_log(sheet, log, options):
         return log
+    if not (shape or to_type or options.to_column) and _subscriber_columns(sheet, []):
+        shape = "people"
     shape = shape or shapes.recognise_shape(sheet, options, to_type not in (None, PERSON))
     plan = SheetPlan(shape, tie=kind_name(options.tie or "") or _sheet_kind(sheet), relation=options.relation)
     if shape == "ties":
@@ -65,6 +68,9 @@ def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     first = sheet.names[0]
     if key is None and first not in names and (not names or "id" in lexicon.words(first)):
         key = first
+    if subscribed := _subscriber_columns(sheet, names):
+        key, names = subscribed
+        sheet.notes.append("each number is shown by its subscriber's name, though another may have used it")
     key = key or record_id(sheet, names)
     plan.roles.update(dict.fromkeys(names, "name") | ({key: "id"} if key else {}))
     for name in filter(words.is_alias_name, plan.columns("attribute")):
@@ -75,6 +81,22 @@ def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.to_type = to_type or ORGANIZATION
     if to_type not in (None, PERSON) and (group := group_column(sheet)):
         plan.roles[group] = "group"
+
+
+def _subscriber_columns(sheet: Sheet, names: list[str]) -> tuple[str, list[str]] | None:
+    """The number and the name in a list of subscribers. Calls name the number, so that is the key."""
+    holders, numbers = (
+        [name for name in sheet.names if lexicon.is_among(name, WORDS["one_phone"][listed])]
+        for listed in ("holder", "held")
+    )
+    holders = [name for name in holders if not all_match(sheet.column(name), r"[^\pL]+")]
+    names = holders[:1] or (names if lexicon.mentions(sheet.name, ["subscriber"]) else [])
+    if not (names and numbers) or any(map(words.is_id_name, sheet.names)):
+        return None
+    # In a log the numbers repeat.
+    keys = sheet.column(numbers[0])
+    is_list = not keys.null_count and pc.count_distinct(keys).as_py() >= 0.9 * len(keys)
+    return (numbers[0], names) if is_list else None
 
 
 def _plan_types(sheet: Sheet, plan: SheetPlan) -> None:

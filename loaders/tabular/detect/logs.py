@@ -16,6 +16,7 @@ from tiefinder.loaders.tabular.detect.key_columns import (
     name_parts,
     named_ends,
 )
+from tiefinder.loaders.tabular.detect.one_phone import add_own_number, other_party
 from tiefinder.loaders.tabular.detect.tie_roles import plan_ties
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match, filled
 from tiefinder.loaders.tabular.plan import SheetPlan
@@ -54,7 +55,21 @@ def plan_log(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> bool:
             _find_names(sheet, plan, "to", others)
         _mark_blanks(sheet, one, other)
         return True
-    return False
+    return _plan_one_phone(sheet, plan, options)
+
+
+def _plan_one_phone(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> bool:
+    other = None if options.from_column or named_ends(sheet) else other_party(sheet)
+    if not other or options.to_column not in (None, other):
+        return False
+    own = add_own_number(sheet, other)
+    plan_ties(sheet, plan, replace(options, from_column=own, to_column=other), PERSON)
+    plan.relation = LINKED_TO
+    if sheet.in_workbook and not sheet.named_as_file and not options.tie:
+        plan.tie = sort_of(sheet.name, "calls") or plan.tie
+    _find_time(sheet, plan)
+    _mark_blanks(sheet, other)
+    return True
 
 
 def _columns(sheet: Sheet, log: str, end: str) -> list[str]:
@@ -151,6 +166,11 @@ def _find_time(sheet: Sheet, plan: SheetPlan) -> None:
     dates = [name for name in plan.columns("time") if not all_match(sheet.column(name)[:SAMPLE_ROWS], CLOCK)]
     dates = dates or holding("time", DATE) or holding("clock", DATE)
     plan.roles.update(dict.fromkeys(dates, "time"))
+    if len(dates) == 1 and not any(":" in cell for cell in sheet.sample(dates[0])):
+        # An extraction's `Time` repeats its `Date`, with the clock.
+        for whole in holding("clock", r"[-/.\d]{8,10}[T ]\d\d?:\d\d.*"):
+            plan.roles.update({dates[0]: "attribute", whole: "time"})
+            dates = [whole]
     if (
         dates
         and len(plan.columns("time")) == 1

@@ -1,5 +1,6 @@
 """Cuts the table out of a grid, leaving titles, empty rows and columns, units, totals and footnotes."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -31,6 +32,7 @@ from tiefinder.loaders.tabular.grid import (
 from tiefinder.loaders.tabular.quantities import holds_marks, holds_numbers, is_number
 
 FOOTNOTE_ROWS = 10
+CLOSING = re.compile(r"(?i)\W*(end of (the )?(report|file|data|records?|list)|\d+ (rows|records)( \w+)?)\W*")
 
 
 def find_table(grid: Grid, options: ReadOptions) -> Sheet:
@@ -60,6 +62,7 @@ def used_rows(grid: Grid) -> np.ndarray:
 def _take_header(grid: Grid, options: ReadOptions) -> None:
     if above := rows_above_table(grid, options):
         grid.notes.append(f"skipped {counted(above, grid.row_word)} above the table")
+        grid.titles = [*grid.titles, *(" ".join(filter(None, grid.row(at))) for at in range(above))]
         grid.skip(above)
     _drop_footnotes(grid)
     _drop_total_rows(grid)
@@ -87,13 +90,18 @@ def _leave_out(grid: Grid, positions: slice, what: str) -> None:
 
 
 def _drop_footnotes(grid: Grid) -> None:
-    """Sentences alone in their rows, set off below the table by an empty row."""
+    """Sentences alone in their rows, set off below the table by an empty row, or `End of report`."""
     last = len(grid.rows) - 1
     for at in range(last, max(last - FOOTNOTE_ROWS, 1), -1):
         cells = [cell for cell in grid.row(at) if cell]
-        if len(cells) != 1 or len(grid.columns) < 2 or not (":" in cells[0] or cells[0].count(" ") > 2):
+        if len(cells) != 1 or len(grid.columns) < 2:
             return
-        if grid.rows[at] > grid.rows[at - 1] + 1:
+        is_closing = CLOSING.fullmatch(cells[0])
+        if not (is_closing or ":" in cells[0] or cells[0].count(" ") > 2):
+            return
+        if grid.rows[at] > grid.rows[at - 1] + 1 or (
+            is_closing and len(list(filter(None, grid.row(at - 1)))) > 1
+        ):
             _leave_out(grid, slice(at, None), "a footnote")
             return
 

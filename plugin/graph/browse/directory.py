@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tiefinder.errors import InputError
 from tiefinder.graph.schema.layout import Layout
 from tiefinder.loaders.accents import composed
+from tiefinder.loaders.dialling import international_forms
 from tiefinder.phrases import listing, loose_forms
 
 MOST_LISTED = 8
@@ -45,10 +46,17 @@ class Directory:
 
     def loosely(self, text: str) -> list[Entity]:
         forms = (text.strip().lower(), *loose_forms(text))
-        return sorted({each for form in forms for each in self._loose.get(form, [])})
+        found = {each for form in forms for each in self._loose.get(form, [])}
+        if not found and self._has_phones:
+            found = {each for form in international_forms(text) for each in self._loose.get(form, [])}
+        return sorted(found)
 
     def names_of(self, entity: Entity) -> list[str]:
         return [name for name in (entity.name, *self.aliases.get(entity.key, ())) if name]
+
+    @cached_property
+    def _has_phones(self) -> bool:
+        return any(form.startswith("+") for form in self._loose)
 
     @cached_property
     def _ids(self) -> dict[str, list[Entity]]:

@@ -19,6 +19,7 @@ from tiefinder.graph.schema.name_terms import partial_query, whole_query
 from tiefinder.graph.schema.other_names import other_names
 from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.loaders.accents import composed
+from tiefinder.loaders.dialling import international_forms, is_dialled
 from tiefinder.loaders.tables import IRI_SCOPE
 from tiefinder.loaders.vocabulary import PERSON
 from tiefinder.phrases import PLAIN_LETTERS, searchable, typed_words
@@ -29,6 +30,8 @@ MOST_CANDIDATES = 500
 MOST_HITS = 5_000
 # Beyond this, reading every name is quicker than a scan for each.
 MOST_SCANS = 5
+# A national phone number is looked for in some 200 countries. Beyond this many, reading everyone is quicker.
+MOST_NUMBERS = 200
 _ALL = 2**31 - 1000
 # Common letters first, so that the scan can give most names up after a letter or two.
 _ALPHABETS = ("aeinrolsthmdubcgkpyfvwjzxq", "اليمنرودبهعسحفقكت", "аеоинрлвсктмд")
@@ -161,12 +164,19 @@ def _scanned(store: Store, layout: Layout, text: str, whole: bool) -> list[Recor
 
 
 def _with_merged(store: Store, layout: Layout, rows: list[Record], texts: Collection[str]) -> Directory:
-    """With those whom a text names by a key, or by the id of a record that was merged into them."""
+    """With those whom a text names by a key, a phone number in another form, or a merged record's id."""
     aliases, lowered = _homes(store, layout), {text.lower() for text in texts}
+    known = {name for row in rows for name in (row["id"], *(row[5] or ()))}
+    unknown = [text for text in texts if layout.own and text not in known and is_dialled(text)]
+    if len(unknown) > MOST_NUMBERS:
+        return read_directory(store, layout)
+    numbers = [form for text in unknown for form in international_forms(text)]
+    lowered.update(numbers)
     merged, rows = _merged_ids(layout, aliases), [row for row in rows if row["key"] not in aliases]
     homes = [key for key, ids in merged.items() if not lowered.isdisjoint(map(str.lower, ids))]
     homes += [text for text in texts if text.startswith("[") and text not in aliases]
-    found = entities_by_key(store, layout, homes).values() if homes else []
+    found = [*entities_by_key(store, layout, homes).values()] if homes else []
+    found += [each for each in by_id(store, *numbers) if each.key not in aliases] if numbers else []
     return _directory([*((*each, []) for each in found), *rows], merged)
 
 

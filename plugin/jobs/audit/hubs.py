@@ -11,10 +11,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from tiefinder.graph.pull.entities import pull_entities, pull_stated_facts
+from tiefinder.graph.pull.watched import watched_nodes
 from tiefinder.graph.results.muted import muted_nodes
 from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.jobs.audit.findings import HUB, Finding
 from tiefinder.jobs.context import Context
+from tiefinder.loaders.dialling import is_business_line
 from tiefinder.model.sparse.matrices import row_of, symmetric
 from tiefinder.shell import command_line
 
@@ -23,6 +25,8 @@ FEWEST_CONTACTS = 20
 TIMES_THE_MIDDLE, TIMES_THE_HIGH = 8, 3
 FEWEST_PEERS = 4
 MOST_EXAMINED = 200
+# Of those with the most contacts, so many are looked up as phone numbers.
+MOST_NUMBERS = 2_000
 # Contacts are strangers if their largest circle holds less than this share of them,
 LARGEST_CIRCLE = 0.25
 # or if under this share of their pairs are joined, and few more than among any who are as well connected.
@@ -50,12 +54,24 @@ def hubs_to_mute(context: Context, catalogue: Catalogue) -> Iterator[Finding]:
     labels = [_sort(held, layout.person_label) for held, _ in entities.origins]
     sorts = np.unique(labels, return_inverse=True)[1][entities.origin]
     people = np.array([each == layout.person_label for each in labels])[entities.origin]
-    hubs = list(strangers_hubs(symmetric(pairs, len(nodes.keys)), sorts, people))
-    ids = list(map(layout.id_in, nodes.keys)) if hubs else []
-    for hub in hubs:
-        handle = ids[hub.entity] if ids.count(ids[hub.entity]) == 1 else nodes.keys[hub.entity]
+    ties = symmetric(pairs, len(nodes.keys))
+    hubs = list(strangers_hubs(ties, sorts, people))
+    if hubs and layout.own:
+        # A watched phone's contacts look like strangers, as no call between two of them is on record.
+        for watched in watched_nodes(store).values():
+            owners = nodes.positions(np.array(watched, int))
+            if 2 * len(owners) < people.sum():
+                hubs = [hub for hub in hubs if hub.entity not in owners]
+    reasons = {hub.entity: _reason(hub) for hub in hubs}
+    degrees = np.diff(ties.indptr)
+    for at in np.argsort(-degrees, kind="stable")[:MOST_NUMBERS].tolist():
+        if degrees[at] > 1 and is_business_line(layout.id_in(nodes.keys[at])):
+            reasons.setdefault(at, f"a freephone or service number, with {degrees[at]:,} contacts")
+    ids = list(map(layout.id_in, nodes.keys)) if reasons else []
+    for at, reason in reasons.items():
+        handle = ids[at] if ids.count(ids[at]) == 1 else nodes.keys[at]
         command = command_line("tiefinder", "review", "mute", handle)
-        yield Finding(HUB, nodes.names[hub.entity], f"{_reason(hub)}. `{command}`")
+        yield Finding(HUB, nodes.names[at], f"{reason}. `{command}`")
 
 
 def strangers_hubs(ties: csr_array, sorts: np.ndarray, people: np.ndarray) -> Iterator[Hub]:

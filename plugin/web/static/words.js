@@ -8,7 +8,7 @@ export const signed = (value) => `${value <= -0.005 ? "−" : "+"}${Math.abs(val
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const kindWords = (kind) =>
-  (kind === kind.toUpperCase() ? kind.toLowerCase() : kind).replaceAll("_", " ");
+  (kind === kind.toUpperCase() && !["SMS", "MMS"].includes(kind) ? kind.toLowerCase() : kind).replaceAll("_", " ");
 
 /** Never rounded to certainty. */
 export function scoreText(score) {

@@ -3,6 +3,7 @@
 import pytest
 from support.graphs import table
 
+from tiefinder.graph.browse.lookup import find_entity
 from tiefinder.jobs.network.pull import as_graph, pull_graph
 from tiefinder.loaders import reading
 
@@ -48,3 +49,20 @@ def test_verdicts_aliases_and_erasures_follow_respelled_keys(workspace, tmp_path
         assert sorted(people) == ["+447700900001", "+447700900002", "+447700900003", "Orla"]
         ends = workspace.store.read("MATCH (p)-[:CONFIRMED]-() RETURN collect(p.id)")[0][0]
         assert sorted(ends) == ["+447700900002", "+447700900003"]
+
+
+def test_a_later_phone_joins_and_any_spelling_finds_it(workspace, tmp_path):
+    own, freephone = "+447700900001", "+448009177777"
+    first = [(own, f"+4477009001{n:02}") for n in range(30)] + [(own, freephone)]
+    later = [("07700 900002", other) for other in ("07700 900100", "07700 900300", "0800 917 7777")]
+    holders = [("Orla Venmoor", "07700 900001"), ("Orla Venmoor", "07700 900002")]
+    workspace.ingest(table(tmp_path, "first.csv", first, "caller,callee"))
+    workspace.ingest(table(tmp_path, "later.csv", later, "caller,callee"))
+    workspace.ingest(table(tmp_path, "holders.csv", holders, "Subscriber Name,Phone Number"))
+    context = workspace.context()
+    for text in ("07700900001", "447700900001", "+44 (0)7700 900001", "0044 7700 900001"):
+        found = find_entity(context.store, context.layout, text)
+        assert (found.id, found.name) == (own, "Orla Venmoor")
+    findings = workspace.audit()
+    assert findings.attrs["people"] == 34
+    assert findings["subject"][findings["check"] == "hub"].tolist() == [freephone]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from tiefinder.jobs.ingest.sense.end_types import listed_types
 from tiefinder.jobs.ingest.sense.listing import Listing, among, are_numbers
 from tiefinder.jobs.ingest.sense.loaded import Loaded
 from tiefinder.loaders.lexicon import type_asked
+from tiefinder.loaders.records.phones import share_country
 from tiefinder.loaders.records.refine import refine_together
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, counted
 from tiefinder.loaders.tabular.known import KnownKeys
@@ -38,7 +39,14 @@ def make_sense(
     with room_for(*(each.origin for each in incoming)):
         for space in dict.fromkeys(spaces.values()):
             own = [each for each in incoming if spaces[each] == space]
-            followers += _Together(loaded_in(run, stored, space), own, joining).settle()
+            loaded = loaded_in(run, stored, space)
+            # Before the keys are compared, and again for any file that is then read anew.
+            share_country(
+                [each.tables for each in own], partial(_stored_people, loaded) if loaded.sources else None
+            )
+            for each in own:
+                each.options = replace(each.options, country=each.options.country or each.tables.country)
+            followers += _Together(loaded, own, joining).settle()
             refine_together([each.tables for each in own])
         for each in incoming:
             # Kept, so that a later copy of the file, which may not show its country, gets the same keys.
@@ -46,6 +54,10 @@ def make_sense(
         for each in incoming:
             each.tables.notes += check(each, joining.joins(stored.get(each.name or "")))
     return [*incoming, *followers]
+
+
+def _stored_people(loaded: Loaded, ids: list[str]) -> list[str]:
+    return [id_ for each in loaded.about([PERSON], ids) for id_ in each.ids.to_pylist()]
 
 
 def loaded_in(run: Run, stored: Mapping[str, Source], namespace: str | None) -> Loaded:
