@@ -116,6 +116,17 @@ def share_country(
         unplaced = [each for each in unplaced if not each.country]
 
 
+def unplaced_spellings(tables: Tables) -> list[str]:
+    """The keys that some of these numbers would have in an earlier file whose country was not known."""
+    if not _says_phones(tables):
+        return []
+    digits = [key[1:] for key in _keys(tables, INTERNATIONAL)[:NUMBERS_ASKED]]
+    tails = [key[start:] for key in digits for start in (1, 2, 3) if len(key) - start > 7]
+    national = [key for key in _keys(tables, PLAIN)[:NUMBERS_ASKED] if key[0] == "0"]
+    bare = [form[1:] for key in national for form in international_forms(key) if form[1] != "0"]
+    return [*digits, *tails, *(f"0{tail}" for tail in tails), *bare]
+
+
 def _place(tables: Tables, beside: set[str]) -> None:
     if beside:
         notes, tables.notes = tables.notes, []

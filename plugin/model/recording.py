@@ -64,12 +64,7 @@ class Recording:
             more = f", and about {watched - stated:,} more seem to have been" if watched > stated else ""
             how = f"As stated, {stated:,} of the {people:,} people were watched{more}"
         seen = f", though about {self.by_chance:.0%} of those are seen" if self.by_chance >= 0.02 else ""
-        doubt = (
-            " So few may be unlike the others, and then far fewer leads are right than their scores say."
-            " `tiefinder evaluate` tests the leads."
-            if watched < FEW_WATCHED
-            else ""
-        )
+        doubt = " With so few watched, the scores can be far too high." if watched < FEW_WATCHED else ""
         return f"{how}, so leads are sought in the blind spot: the ties among the others{seen}.{doubt}"
 
     @property
@@ -77,4 +72,6 @@ class Recording:
         """What the scores rest on, to follow "if"."""
         if self.watched is None:
             return "about a tenth of all ties are missing, at random"
-        return "the people who were not watched form ties as the watched do"
+        watched = int(self.watched.sum())
+        doubt = f", which is doubtful with only {watched} watched" if 0 < watched < FEW_WATCHED else ""
+        return f"the people who were not watched form ties as the watched do{doubt}"

@@ -16,7 +16,7 @@ from tiefinder.loaders.tabular.detect.key_columns import (
     name_parts,
     named_ends,
 )
-from tiefinder.loaders.tabular.detect.one_phone import add_own_number, other_party
+from tiefinder.loaders.tabular.detect.one_phone import OWN_NUMBER, add_own_number, other_party
 from tiefinder.loaders.tabular.detect.tie_roles import plan_ties
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match, filled
 from tiefinder.loaders.tabular.plan import SheetPlan
@@ -59,7 +59,7 @@ def plan_log(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> bool:
 
 
 def _plan_one_phone(sheet: Sheet, plan: SheetPlan, options: ReadOptions) -> bool:
-    other = None if options.from_column or named_ends(sheet) else other_party(sheet)
+    other = None if options.from_column not in (None, OWN_NUMBER) or named_ends(sheet) else other_party(sheet)
     if not other or options.to_column not in (None, other):
         return False
     own = add_own_number(sheet, other)

@@ -66,3 +66,6 @@ def test_a_later_phone_joins_and_any_spelling_finds_it(workspace, tmp_path):
     findings = workspace.audit()
     assert findings.attrs["people"] == 34
     assert findings["subject"][findings["check"] == "hub"].tolist() == [freephone]
+    workspace.ingest(table(tmp_path, "bare.csv", [("447700900501", "447700900502")], "caller,callee"))
+    counts = workspace.ingest(table(tmp_path, "plus.csv", [("+447700900501", own)], "caller,callee"))
+    assert "in another way in bare.csv" in " ".join(counts.attrs["notes"]["plus.csv"])

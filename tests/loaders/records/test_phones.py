@@ -8,7 +8,9 @@ from tiefinder.loaders.options import ReadOptions
 from tiefinder.loaders.reading import read_source
 from tiefinder.loaders.records.refine import refine_together, refined
 from tiefinder.loaders.tabular.grid import Grid, text_column
+from tiefinder.loaders.tabular.mapping_draft import draft_mapping
 from tiefinder.loaders.tabular.source import read_grids
+from tiefinder.model.recording import Recording
 
 OWN, TWO, THREE = (f"+44770090000{n}" for n in (1, 2, 3))
 LOG = [
@@ -47,6 +49,20 @@ def test_the_own_number_comes_from_the_title_or_the_name(read, name, above, belo
     tables = read(*above, *LOG, *below, name=name, country="GB")
     assert facts(tables) == {(TWO, "SMS", OWN), (OWN, "VOICE", THREE)}
     assert tables.entities["id"][tables.entities["watched"]].tolist() == [OWN]
+
+
+def test_a_drafted_mapping_reads_the_log_alike(read, tmp_path):
+    name, mapping = "07700900001.csv", tmp_path / "mapping.toml"
+    plain = facts(read(*LOG, name=name))
+    mapping.write_text(draft_mapping(tmp_path / name, ReadOptions(), True), encoding="utf-8")
+    assert facts(read(*LOG, name=name, mapping=str(mapping))) == plain
+
+
+def test_a_handful_of_watched_phones_comes_with_a_doubt():
+    few, many = (Recording((np.arange(100) < count).astype(float)) for count in (5, 20))
+    assert "far too high" in few.sentence
+    assert "doubtful with only 5 watched" in few.assumption
+    assert "doubt" not in many.assumption
 
 
 def test_the_own_number_is_never_guessed(read):

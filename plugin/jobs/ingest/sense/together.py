@@ -20,7 +20,7 @@ from tiefinder.jobs.ingest.sense.end_types import listed_types
 from tiefinder.jobs.ingest.sense.listing import Listing, among, are_numbers
 from tiefinder.jobs.ingest.sense.loaded import Loaded
 from tiefinder.loaders.lexicon import type_asked
-from tiefinder.loaders.records.phones import share_country
+from tiefinder.loaders.records.phones import share_country, unplaced_spellings
 from tiefinder.loaders.records.refine import refine_together
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, TEXT, counted
 from tiefinder.loaders.tabular.known import KnownKeys
@@ -48,12 +48,23 @@ def make_sense(
                 each.options = replace(each.options, country=each.options.country or each.tables.country)
             followers += _Together(loaded, own, joining).settle()
             refine_together([each.tables for each in own])
+            _report_unjoined_phones(loaded, own)
         for each in incoming:
             # Kept, so that a later copy of the file, which may not show its country, gets the same keys.
             each.options = replace(each.options, country=each.options.country or each.tables.country)
         for each in incoming:
             each.tables.notes += check(each, joining.joins(stored.get(each.name or "")))
     return [*incoming, *followers]
+
+
+def _report_unjoined_phones(loaded: Loaded, own: Sequence[Incoming]) -> None:
+    for each in own if loaded.sources else ():
+        found = loaded.about([PERSON], unplaced_spellings(each.tables))
+        if apart := sorted({other.source for other in found} - {other.name for other in own}):
+            each.tables.notes.append(
+                f"Some of its phone numbers are written in another way in {listing(apart, 5)}, and are not"
+                " joined. Load these files again with their country, as in --country GB."
+            )
 
 
 def _stored_people(loaded: Loaded, ids: list[str]) -> list[str]:
