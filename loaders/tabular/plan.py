@@ -45,6 +45,8 @@ class SheetPlan:
     listed: bool = False
     # Whether a "person" whose name has a legal form, such as Ltd, is an organization.
     companies_by_name: bool = False
+    # Whether a name at the first end is an organization's if the second end has it too, in any letter case.
+    corporate_officers: bool = False
     # Whether a person at the first end whose `from_key` is blank is keyed with the second end instead.
     namesakes_apart: bool = False
     # By column: the characters between a cell's several values.

@@ -57,6 +57,10 @@ def _plan_groups(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
 def _plan_people(sheet: Sheet, plan: SheetPlan, to_type: str | None) -> None:
     plan.roles = dict.fromkeys(sheet.names, "attribute")
     named = [name for name in sheet.names if words.is_name_name(name)]
+    if not named and _row_type(sheet) == ORGANIZATION:
+        # `Company name`, beside `Company number`.
+        companies = [name for name in sheet.names[1:] if words.group_type(name) == ORGANIZATION]
+        named = [name for name in companies if "name" in lexicon.words(name)]
     names = sorted(named, key=lambda name: "name" not in lexicon.squeezed(name))[:1]
     parts = name_parts(sheet)
     if parts and (not names or names[0] in parts or not lexicon.squeezed(names[0]).endswith("name")):

@@ -18,6 +18,7 @@ from tiefinder.loaders.tabular.detect.key_columns import (
     named_ends,
     unnamed_ends,
 )
+from tiefinder.loaders.tabular.detect.registers import register_ends
 from tiefinder.loaders.tabular.grid import Sheet
 from tiefinder.loaders.tabular.plan import listed
 from tiefinder.loaders.tabular.quantities import holds_marks, holds_words, is_number, mostly_marks
@@ -35,7 +36,7 @@ def recognise_shape(sheet: Sheet, options: ReadOptions, to_group: bool) -> str:
         return "ties"
     if not to_group and is_person_matrix(sheet):
         return "matrix"
-    if _is_membership_list(sheet):
+    if register_ends(sheet) or _is_membership_list(sheet):
         return "ties"
     members = to_group and lexicon.mentions(
         title(sheet), ("member", "participant", "attendee", "director", "staff")

@@ -23,6 +23,7 @@ from tiefinder.loaders.tabular.detect.key_columns import (
     named_ends,
     unnamed_ends,
 )
+from tiefinder.loaders.tabular.detect.registers import plan_officers, register_ends
 from tiefinder.loaders.tabular.grid import SAMPLE_ROWS, Sheet, all_match
 from tiefinder.loaders.tabular.plan import SheetPlan, find_column, listed
 from tiefinder.loaders.tabular.quantities import (
@@ -35,7 +36,7 @@ from tiefinder.loaders.tabular.quantities import (
     is_number,
 )
 from tiefinder.loaders.tabular.shapes.people_and_groups import MAX_TYPES, holds_types
-from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
 
 # A column with more distinct values than this describes ties; it does not sort them into kinds.
 MAX_KINDS = 200
@@ -74,6 +75,8 @@ def plan_ties(sheet: Sheet, plan: SheetPlan, options: ReadOptions, to_type: str 
             plan.roles[name] = role
     if options.tie or plan.to_type != PERSON:
         plan.roles.update(dict.fromkeys(plan.columns("kind"), "attribute"))
+    if plan.to_type == ORGANIZATION and register_ends(sheet) == (one, other):
+        plan_officers(sheet, plan)
     if (
         not to_type
         and plan.to_type == PERSON
@@ -172,7 +175,7 @@ def _usual_ends(sheet: Sheet, to_group: bool) -> tuple[str, str]:
     names = sheet.names
     if sheet.header is None:
         return bare_ends(sheet)
-    if ends := named_ends(sheet):
+    if ends := named_ends(sheet) or register_ends(sheet):
         return ends
     if not to_group and (same_people := unnamed_ends(sheet)):
         return same_people

@@ -15,7 +15,7 @@ from tiefinder.loaders.tabular.attributes import typed
 from tiefinder.loaders.tabular.grid import TEXT, Sheet, counted, filled, joined, mask_of
 from tiefinder.loaders.tabular.plan import SheetPlan
 from tiefinder.loaders.tabular.shapes.people_and_groups import column_types, with_companies
-from tiefinder.loaders.vocabulary import PERSON
+from tiefinder.loaders.vocabulary import ORGANIZATION, PERSON
 
 SPREADSHEET_ERROR = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)"
 KEY_JOINT = " | "
@@ -90,6 +90,12 @@ def _types(
             listed = pc.if_else(pc.equal(listed, PERSON), pa.scalar(None, TEXT), listed)
         said.append(listed)
     said += by_kind
+    if plan.corporate_officers and end == "from":
+        officers, companies = (pc.utf8_lower(sheet.column(plan.columns(each)[0])) for each in ("from", "to"))
+        # Officers and companies may each be numbered from 1.
+        is_company = pc.and_(pc.is_in(officers, companies), pc.match_substring_regex(officers, r"\pL{3}"))
+        if is_company.true_count:
+            said.append(pc.if_else(is_company, pa.scalar(ORGANIZATION, TEXT), pa.scalar(None, TEXT)))
     if not said and not plan.companies_by_name:
         return usual
     types = pc.coalesce(pa.nulls(len(keys), TEXT), *said).fill_null(usual)
