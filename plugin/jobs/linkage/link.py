@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from tiefinder.jobs.linkage.acronyms import acronym_pairs
 from tiefinder.jobs.linkage.contacts import Contacts, adjacency
 from tiefinder.jobs.linkage.matcher import Matcher
 from tiefinder.jobs.linkage.reasons import with_reasons
@@ -42,13 +43,16 @@ def link(
     matchers = [Matcher(records, sort, ties, sources, told, listed) for sort in _sorts_to_match(records)]
     contacts = Contacts(ties, sources)
     _settle(matchers, contacts, len(records))
-    found = []
+
+    def are_open(ends: np.ndarray) -> np.ndarray:
+        undecided = ~matrices.among(ends, known.to_numpy())
+        return undecided if listed is None else undecided & (listed[ends].sum(axis=1) == 1)
+
+    acronyms = acronym_pairs(records)
+    found = [acronyms[are_open(acronyms[["a", "b"]].to_numpy())]]
     for matcher in matchers:
         pairs, scores = matrices.keyed_pairs(matcher.clusters.keys), matcher.clusters.scores
-        ends = matcher.members[pairs]
-        is_wanted = (scores >= LEAST) & ~matrices.among(ends, known.to_numpy())
-        if listed is not None:
-            is_wanted &= listed[ends].sum(axis=1) == 1
+        is_wanted = (scores >= LEAST) & are_open(matcher.members[pairs])
         found.append(with_reasons(records, matcher, contacts, changes, pairs[is_wanted], scores[is_wanted]))
     nothing = pd.DataFrame(columns=["a", "b", "score", "why", "agreements", "conflicts"])
     linked = pd.concat([*filter(len, found)] or [nothing])[nothing.columns]

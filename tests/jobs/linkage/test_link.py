@@ -179,3 +179,14 @@ def test_companies_formed_together_stay_apart():
     found = link(records(rows, organizations=range(4)))
     assert not likely(found)
     assert not found["why"].str.contains("the same name|same company number").any()
+
+
+def test_initials_propose_a_company_but_never_make_it_likely():
+    names = ["NUMC", "Northern Ural Mining Company", "B.O.V.", "Bank of Vela Plc", "Nia Una May Cole"]
+    given = records(names, organizations=[0, 1, 2, 3])
+    found = link(given)
+    assert [(row.a, row.b) for row in found.itertuples()] == [(0, 1), (2, 3)]
+    assert "NUMC may be short for Northern Ural Mining Company" in found["why"][0]
+    assert not likely(found)
+    assert list(link(given, different=[(0, 1)])["a"]) == [2]
+    assert list(link(given, listed=np.arange(5) == 0)["a"]) == [0]
