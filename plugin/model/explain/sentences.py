@@ -1,5 +1,7 @@
 """The one sentence that says why a pair scores as it does: what joins the two, and its largest terms."""
 
+import re
+
 import numpy as np
 
 from tiefinder.model.explain.overlap import Cited, cited_against
@@ -16,6 +18,8 @@ ONLY_THEIR_TIE = "Nothing found joins them but their recorded tie."
 # After a clause that is told only as it shows what joins the two.
 NO_HELP = ", though that does not raise the score"
 
+_BY_RELATION = re.compile(r' by "[^"]*"$')
+
 
 def reasons(found: Measured) -> list[str]:
     sources, told = _told(found)
@@ -27,12 +31,24 @@ def reasons(found: Measured) -> list[str]:
             clauses[places, rows] = source.clauses(found, rows)
             unhelpful = against[source.key][rows]
             clauses[places[unhelpful], rows[unhelpful]] += NO_HELP
-    texts = ("; ".join(filter(None, parts)) for parts in zip(*clauses.tolist(), strict=True))
+    texts = (_joined(parts) for parts in zip(*clauses.tolist(), strict=True))
     tied = matrices.values_at(sources[0].layers.graph.ties, found.pairs).tolist()
     return [
         f"{text[0].upper()}{text[1:]}." if text else ONLY_THEIR_TIE if has_tie else NO_REASON
         for text, has_tie in zip(texts, tied, strict=True)
     ]
+
+
+def _joined(clauses: tuple[str, ...]) -> str:
+    """A source may state one link under several names, such as `creator` and `author`. It is told once."""
+    text = "; ".join(filter(None, clauses))
+    if text.count(' by "') < 2:
+        return text
+    told: dict[str, str] = {}
+    for clause in filter(None, clauses):
+        # Two counts that are equal may be of different things.
+        told.setdefault(clause if " the same " in clause else _BY_RELATION.sub("", clause), clause)
+    return "; ".join(told.values())
 
 
 def cited_sources(found: Measured) -> Cited:
