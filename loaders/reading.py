@@ -93,6 +93,11 @@ def format_name(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> str:
     return _choose_format(path, options.format).names[0]
 
 
+def guesses_types(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
+    """Whether the reader takes other sources' word for what the ends of its ties are."""
+    return not {FALLBACK_FORMAT, "ftm"}.isdisjoint(_choose_format(path, options.format).names)
+
+
 def is_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
     return FALLBACK_FORMAT in _choose_format(path, options.format).names
 

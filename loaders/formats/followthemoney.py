@@ -24,7 +24,15 @@ from tiefinder.loaders.records.mail import MOST_RECIPIENTS
 from tiefinder.loaders.tables import Tables
 from tiefinder.loaders.times import parse_times
 from tiefinder.loaders.typed_values import finite_number, one_line, own_properties
-from tiefinder.loaders.vocabulary import EVENT, LOCATED_AT, LOCATION, MASS_MAILED, PARTICIPATED_IN, kind_name
+from tiefinder.loaders.vocabulary import (
+    EVENT,
+    LOCATED_AT,
+    LOCATION,
+    MASS_MAILED,
+    PARTICIPATED_IN,
+    PERSON,
+    kind_name,
+)
 
 SIGNS = (
     re.compile(r"\A\s*+(?:\[\s*+)?\{"),
@@ -42,6 +50,10 @@ class FtmReader:
         for entity in self._entities.values():
             _drop_body(entity)
         self._types = entity_types(request.path, self._entities)
+        listed = zip(request.known.keys.to_pylist(), request.known.types.to_pylist(), strict=True)
+        for id_, type_ in listed:
+            if id_ not in self._entities and self._types.get(id_) in (PERSON, ftm.LEGAL_ENTITY):
+                self._types[id_] = type_
         self._builder = TablesBuilder(request.path)
         self._positions: dict[str, int] = {}
         # For each fact so far, the entity that gives its dates.

@@ -12,7 +12,7 @@ from tiefinder.errors import InputError
 from tiefinder.jobs.ingest.endings import file_ending
 from tiefinder.jobs.list_rows import list_rows
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.loaders.reading import is_table, read_source
+from tiefinder.loaders.reading import guesses_types, is_table, read_source
 from tiefinder.loaders.tables import IRI_SCOPE, Axiom, Tables
 from tiefinder.loaders.tabular.detect.tie_roles import TwoSidesError
 from tiefinder.loaders.tabular.known import NO_KEYS, KnownKeys
@@ -35,7 +35,7 @@ class Incoming:
     ending: str = ""
     # The entries of its list of watched people, if one was read or given.
     watched: list[list[str]] | None = None
-    # What reads a table once more. Other formats say themselves what their keys and types are.
+    # What reads it once more, unless its format says itself what all its keys and types are.
     reader: Reader | None = None
     # What stops the load, unless other sources list its ends.
     doubt: TwoSidesError | None = None
@@ -44,10 +44,12 @@ class Incoming:
     moved: dict[str, str] = field(default_factory=dict)
     # A stored source that nobody named, and that is read again because of those that were.
     is_follower: bool = False
+    # A source with a reader is a table, unless this says that it is not.
+    is_graph: bool = False
 
     @property
     def is_table(self) -> bool:
-        return self.reader is not None
+        return self.reader is not None and not self.is_graph
 
     @property
     def label(self) -> str:
@@ -83,8 +85,20 @@ def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Inco
     digest = file_digest(path, options)
     ending = file_ending(path)
     _require_unchanged(path, before, options)
-    again = reader if is_table(path, options) else None
-    return Incoming(tables, options, path.resolve(), digest, size, name, ending, watched, again, doubt)
+    again = reader if guesses_types(path, options) else None
+    return Incoming(
+        tables,
+        options,
+        path.resolve(),
+        digest,
+        size,
+        name,
+        ending,
+        watched,
+        again,
+        doubt,
+        is_graph=not is_table(path, options),
+    )
 
 
 def _read_unchanged(path: Path, stamps: object, options: ReadOptions, known: KnownKeys) -> Tables:

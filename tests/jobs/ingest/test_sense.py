@@ -239,3 +239,13 @@ def test_roles_hold_in_an_incident_that_another_file_types(tmp_path, incident, c
     rows = "".join(f"p{at},c1,{part}\n" for at, part in enumerate(parts.split()))
     _, ties = read(tmp_path, nodes, f"source,target,{column}\n{rows}")
     assert ties.relationships["type"].tolist() == ["SUSPECT_IN", "VICTIM_IN", "WITNESS_IN"]
+
+
+def test_a_company_on_a_board_is_what_another_file_says(tmp_path):
+    texts = (
+        '{"id":"d", "schema": "Directorship", "properties": {"director": ["k","a"], "organization": ["v"]}}',
+        '{"id": "k", "schema": "Company", "properties": {"name": ["Kestrel"]}}',
+    )
+    paths = [write(tmp_path, f"{name}.ftm", text) for name, text in zip("ab", texts, strict=True)]
+    board, _ = make_sense(None, {}, [read_file(path, ReadOptions()) for path in paths], Joining(False))
+    assert (ids(board.tables), sorted(ids(board.tables, "Organization"))) == (["a"], ["k", "v"])

@@ -189,7 +189,7 @@ class _Together:
         self._changed(ties)
 
     def _retype(self, ties: Incoming) -> None:
-        if not ties.is_table or type_asked(ties.options.to_type or "") == PERSON:
+        if not ties.reader or type_asked(ties.options.to_type or "") == PERSON:
             return
         ends = self._listings[ties]
         others = [listing for each, listing in self._listings.items() if each is not ties]
