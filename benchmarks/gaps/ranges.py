@@ -9,7 +9,7 @@ from accuracy import TARGET
 from networks import WAYS, Record, whole_network
 
 from tiefinder.jobs.leads.guesses import once_each
-from tiefinder.jobs.score.expected_right import expected_right
+from tiefinder.jobs.score.expected_right import expected_right, model_error
 from tiefinder.loaders.reading import read_source
 from tiefinder.model.hiding import hide
 from tiefinder.model.lists.guesses import find_guesses
@@ -61,7 +61,7 @@ def figures(data: Path) -> pd.DataFrame:
         {"network": name, "set_aside": name in SET_ASIDE} | row
         for name in (*DESIGNED_ON, *SET_ASIDE)
         for leads in trials(data, name)
-        for row in checked_lists(leads, at_random=WATCHED not in name)
+        for row in checked_lists(leads)
     ]
     grouped = pd.DataFrame(rows).groupby(["network", "set_aside", "list"], sort=False)
     return grouped.mean().assign(lists=grouped.size()).reset_index()
@@ -80,8 +80,11 @@ def trials(data: Path, name: str) -> Iterator[pd.DataFrame]:
             visible, hidden = record.network, record.missing
         else:
             visible, hidden, _ = hide(whole, target, np.random.default_rng(seed))
-        pairs, scores = TieModel.fit(visible, target, examined=False).leads(top=10, limit=100_000)
+        model = TieModel.fit(visible, target, examined=False)
+        pairs, scores = model.leads(top=10, limit=100_000)
         leads = pd.DataFrame({"a": pairs[:, 0], "b": pairs[:, 1], "score": scores, "guess": -1})
+        watched = model.recording.watched
+        leads.attrs["error"] = model_error(watched is None, None if watched is None else watched.sum())
         leads["right"] = leads["right_as_guess"] = matrices.among(pairs, hidden)
         if target.derived:
             found = find_guesses(visible, target, pairs, scores, np.full(len(pairs), KIND))
@@ -93,7 +96,7 @@ def trials(data: Path, name: str) -> Iterator[pd.DataFrame]:
             yield leads
 
 
-def checked_lists(leads: pd.DataFrame, at_random: bool) -> Iterator[dict[str, object]]:
+def checked_lists(leads: pd.DataFrame) -> Iterator[dict[str, object]]:
     lists = [(f"best {length}", _folded(leads).head(length)) for length in LENGTHS]
     lists.append(("every pair", leads))
     if (leads["guess"] >= 0).any():
@@ -106,7 +109,7 @@ def checked_lists(leads: pd.DataFrame, at_random: bool) -> Iterator[dict[str, ob
     for name, shown in lists:
         ends, right = shown[["a", "b"]].to_numpy(), shown["right"].sum()
         low, mean, high = expected_right(
-            shown["score"].to_numpy(), ends, shown["guess"].to_numpy(), at_random
+            shown["score"].to_numpy(), ends, shown["guess"].to_numpy(), leads.attrs["error"]
         )
         outcome = {"held": low <= right <= high, "fewer": right < low, "more": right > high}
         yield {"list": name, **outcome, "low": low, "expected": mean, "high": high, "right": right}

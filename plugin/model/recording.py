@@ -9,7 +9,7 @@ OVERLOOKED = 0.02
 # A person is set aside as watched only when it is this likely.
 SURELY = 0.9
 # The scores are learnt from the watched alone. With fewer than this, the user is warned.
-FEW_WATCHED = 10
+FEW_WATCHED = 8
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Recording:
             more = f", and about {watched - stated:,} more seem to have been" if watched > stated else ""
             how = f"As stated, {stated:,} of the {people:,} people were watched{more}"
         seen = f", though about {self.by_chance:.0%} of those are seen" if self.by_chance >= 0.02 else ""
-        doubt = " With so few watched, the scores can be far too high." if watched < FEW_WATCHED else ""
+        doubt = " With so few watched, the scores can be far too high or low." if watched < FEW_WATCHED else ""
         return f"{how}, so leads are sought in the blind spot: the ties among the others{seen}.{doubt}"
 
     @property

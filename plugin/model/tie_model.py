@@ -74,6 +74,7 @@ class TieModel:
             exam = Exam.of(test, test_rng)
             measures = test.restored(test.evidence.measure(exam.pairs))
             told = gaps.TRIAL | {"recording": recording.sentence, "assumption": recording.assumption}
+            told |= {} if recording.watched is None else {"watched": int(recording.watched.sum())}
             return lambda curves: exam.quality(expit(curves.log_odds(measures))) | told
 
         def prepare() -> tuple[Callable[[AdditiveModel], dict[str, Any]] | None, Evidence]:

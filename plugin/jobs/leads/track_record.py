@@ -7,7 +7,7 @@ from typing import Any
 
 from tiefinder.graph.publish.lead_table import Leads, where
 from tiefinder.graph.results.runs import RunRecord
-from tiefinder.jobs.score.expected import assumes_random_gaps, expected_among
+from tiefinder.jobs.score.expected import error_of, expected_among
 from tiefinder.jobs.score.expected_right import chance_range
 
 # What a run means that does not say, as none did in schema 1.
@@ -43,11 +43,11 @@ def expectation(leads: Leads, runs: Iterable[RunRecord]) -> dict[str, Any] | Non
     }
     if not all(map(_gives_chances, runs)):
         return found | {"sentence": _NO_CHANCES}
-    at_random = all(assumes_random_gaps(run.quality) for run in runs)
-    found |= expected_among(unsettled, at_random)
+    error = max((error_of(run.quality) for run in runs), default=error_of({}))
+    found |= expected_among(unsettled, error)
     which = "" if count == len(leads) else " still open"
     if count == 1:
-        said = f"The one lead{which} has {_chance(unsettled['score'].tolist()[0], at_random)} of being right"
+        said = f"The one lead{which} has {_chance(unsettled['score'].tolist()[0], error)} of being right"
     else:
         said = f"Expect {_number(found)} of {'the' if which else 'these'} {count:,} leads{which} to be right"
     return found | {"sentence": f"{said}, if {assumption}."}
@@ -57,7 +57,7 @@ def chance_sentence(run: RunRecord | None, score: float) -> str:
     if run and not _gives_chances(run):
         return _NO_CHANCES
     quality = run.quality if run else {}
-    chance = _chance(score, assumes_random_gaps(quality))
+    chance = _chance(score, error_of(quality))
     return f"It has {chance} of being right, if {_told(quality, 'assumption')}."
 
 
@@ -125,8 +125,8 @@ def _gives_chances(run: RunRecord) -> bool:
     return bool(run.options.get("method", "default") == "default")
 
 
-def _chance(score: float, at_random: bool) -> str:
-    low, high = (min(max(round(100 * each), 1), 99) for each in chance_range(score, at_random))
+def _chance(score: float, error: float) -> str:
+    low, high = (min(max(round(100 * each), 1), 99) for each in chance_range(score, error))
     if low == high:
         return "a chance of 1% or less" if low == 1 else "a chance of 99% or more"
     return f"a chance of {low}% to {high}%"

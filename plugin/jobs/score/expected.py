@@ -7,21 +7,21 @@ from typing import Any
 from tiefinder.deferred import np, pd
 from tiefinder.graph.publish.guess import guess_numbers
 from tiefinder.graph.publish.lead_table import AnyLeads
-from tiefinder.jobs.score.expected_right import expected_right
+from tiefinder.jobs.score.expected_right import expected_right, model_error
 
 BEST_OF_A_RUN = 100
 
 
-def assumes_random_gaps(quality: dict[str, Any]) -> bool:
+def error_of(quality: dict[str, Any]) -> float:
     """Only a trial on ties hidden at random is a floor. Runs that do not say are of that sort."""
-    return bool(quality.get("floor", True))
+    return model_error(quality.get("floor", True), quality.get("watched"))
 
 
-def expected_among(leads: AnyLeads, at_random: bool) -> dict[str, Any]:
+def expected_among(leads: AnyLeads, error: float) -> dict[str, Any]:
     numbers: dict[str, int] = {}
     ends = [[numbers.setdefault(key, len(numbers)) for key in leads[f"{end}_key"].tolist()] for end in "ab"]
     scores, people = np.asarray(leads["score"], float), np.array(ends, int).T
-    expected = expected_right(scores, people, guess_numbers(leads), at_random)
+    expected = expected_right(scores, people, guess_numbers(leads), error)
     return {"leads": len(leads), **expected._asdict()}
 
 
@@ -29,4 +29,4 @@ def with_expected(quality: dict[str, Any], leads: pd.DataFrame, method: str) -> 
     """A run's quality, with what to expect of its best pairs. The papers' scores are not chances."""
     if method != "default" or leads.empty:
         return quality
-    return quality | {"expected": expected_among(leads.head(BEST_OF_A_RUN), assumes_random_gaps(quality))}
+    return quality | {"expected": expected_among(leads.head(BEST_OF_A_RUN), error_of(quality))}

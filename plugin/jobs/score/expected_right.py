@@ -11,7 +11,10 @@ COVERAGE = 0.9
 SAME_GUESS, SAME_PERSON = 0.9, 0.05
 # A model errs on a whole list at once, by this standard deviation of the log-odds: where gaps are random,
 # and where they are not, as in a forecast or a record made by watching.
-MISCALIBRATION = {True: 0.4, False: 0.9}
+RANDOM_GAPS_ERROR, OTHER_ERROR = 0.4, 0.9
+# With few watched to learn from, it errs by this over their number. On eight networks, that error was 2.6
+# with two watched, 2.3 with three, 1.4 with five and 0.9 from eight on (`benchmarks/gaps --rows few`).
+ERROR_OF_ONE_WATCHED, LARGEST_ERROR = 7.0, 2.6
 
 _DRAWS = 1000
 _NORMAL = NormalDist()
@@ -26,8 +29,14 @@ class Expected(NamedTuple):
     high: int
 
 
+def model_error(at_random: bool, watched: int | None = None) -> float:
+    if at_random:
+        return RANDOM_GAPS_ERROR
+    return min(max(ERROR_OF_ONE_WATCHED / watched, OTHER_ERROR), LARGEST_ERROR) if watched else OTHER_ERROR
+
+
 def expected_right(
-    scores: np.ndarray, people: np.ndarray, guesses: np.ndarray, at_random: bool = True
+    scores: np.ndarray, people: np.ndarray, guesses: np.ndarray, error: float = RANDOM_GAPS_ERROR
 ) -> Expected:
     """For (m,) scores, with the (m, 2) numbers of their ends and (m,) those of their guesses, or -1.
 
@@ -35,8 +44,8 @@ def expected_right(
     Unlike a normal, a beta can say "all or none", as of a list that is one guess.
     """
     rng, size, counts = np.random.default_rng(0), len(scores), []
-    for error in _ERRORS:
-        chances = _shifted(scores, MISCALIBRATION[at_random] * error)
+    for deviations in _ERRORS:
+        chances = _shifted(scores, error * deviations)
         spreads = np.sqrt(chances * (1 - chances))
         variance = (
             (spreads**2).sum()
@@ -50,10 +59,10 @@ def expected_right(
     return Expected(low, float(scores.sum()), high)
 
 
-def chance_range(score: float, at_random: bool = True) -> tuple[float, float]:
+def chance_range(score: float, error: float) -> tuple[float, float]:
     """What one lead's chance may really be, given the same error of the model."""
-    error = MISCALIBRATION[at_random] * _NORMAL.inv_cdf(1 - _TAIL)
-    return float(_shifted(np.array(score), -error)), float(_shifted(np.array(score), error))
+    shift = error * _NORMAL.inv_cdf(1 - _TAIL)
+    return float(_shifted(np.array(score), -shift)), float(_shifted(np.array(score), shift))
 
 
 def _shifted(scores: np.ndarray, log_odds: float) -> np.ndarray:
