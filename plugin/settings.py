@@ -84,7 +84,8 @@ class GraphSettings(Section, frozen=True):
 
     label: Name
     key: Name
-    name: Name = "name"
+    # One property, or the parts of a name in order.
+    name: Name | Annotated[tuple[Name, ...], Meta(min_length=1)] = "name"
     ties: dict[Name, Name] = field(default_factory=dict)
     memberships: tuple[MembershipSettings, ...] = ()
     links: tuple[LinkSettings, ...] = ()
@@ -95,6 +96,10 @@ class GraphSettings(Section, frozen=True):
     watched: Name | None = None
     write: bool = False
     prediction_type: Name = "PREDICTED"
+
+    @property
+    def name_parts(self) -> tuple[str, ...]:
+        return (self.name,) if isinstance(self.name, str) else self.name
 
 
 class Settings(Section, frozen=True):

@@ -12,6 +12,7 @@ from tiefinder.errors import InputError
 from tiefinder.files import replacing
 from tiefinder.graph.client.connection import Connection, py2neo_connection
 from tiefinder.graph.local.copies.archive import schema_in
+from tiefinder.graph.local.record import read_record
 from tiefinder.graph.local.server import LocalServer
 from tiefinder.graph.schema.version import SCHEMA_VERSION
 from tiefinder.owning.belongings import Belongings
@@ -47,7 +48,9 @@ class Home:
         else:
             self.marker = Marker(SCHEMA_VERSION) if local else _from_environment()
         if not local and driver is None and os.environ.get("NEO4J_URI") not in (None, "", self.marker.uri):
-            notice(f"This workspace uses {self.marker.uri or 'its local Neo4j'}, so NEO4J_URI is ignored.")
+            moved = f" If the server has moved, edit {self._file}." if self.marker.uri else ""
+            used = self.marker.uri or "its local Neo4j"
+            notice(f"This workspace uses {used}, so NEO4J_URI is ignored.{moved}")
         self.local = (
             None if self.marker.uri or driver is not None else LocalServer(server_folder(self.folder))
         )
@@ -75,6 +78,14 @@ class Home:
         return Connection(
             str(marker.uri), marker.username, os.environ.get("NEO4J_PASSWORD", ""), marker.database
         )
+
+    def server_has_left(self, connection: Connection) -> bool:
+        """Whether the local server has since been started on another port."""
+        try:
+            record = read_record(self.local.home.record_file) if self.local else None
+        except OSError:
+            return False
+        return record is not None and record.port != urlsplit(connection.uri).port
 
     def remember(self) -> None:
         if self._driver is None and not self.is_remembered:

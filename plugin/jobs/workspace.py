@@ -63,7 +63,9 @@ class Workspace:
             )
         self.home = Home(workspace_folder(path), driver, local)
         self.store = Store(
-            driver if is_driver(driver) else self.home.locate, read_settings(self.home.folder).server
+            driver if is_driver(driver) else self.home.locate,
+            read_settings(self.home.folder).server,
+            self.home.server_has_left,
         )
 
     def __enter__(self) -> Self:

@@ -63,9 +63,12 @@ def init(
             "NEO4J_USERNAME and NEO4J_PASSWORD, and run `tiefinder init` again."
         )
     groups = [f"{each.type} {each.label} ({each.kind or 'evidence'})" for each in graph.memberships]
-    show(f"  people:      {graph.label}, with the key {graph.key} and the name {graph.name}")
+    show(
+        f"  people:      {graph.label}, with the key {graph.key} and the name {' + '.join(graph.name_parts)}"
+    )
     show(f"  ties:        {', '.join(graph.ties) or 'none'}")
     show(f"  memberships: {', '.join(groups) or 'none'}")
+    show(f"  links:       {', '.join(dict.fromkeys(each.type for each in graph.links)) or 'none'}")
     show(f"  attributes:  {', '.join(graph.attributes) or 'none'}")
     show(
         "These are guesses: check the file. `tiefinder score` only previews until you set write = true in it."

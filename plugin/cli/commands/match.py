@@ -54,7 +54,7 @@ def match(
     if step := told.get("merged"):
         show("\n".join(step.lines()))
     elif told["published"] and len(found):
-        _show_next_steps(found, workspace)
+        _show_next_steps(found, workspace, can_merge=opened.context().layout.own)
     elif not against and write and not told["published"]:
         show("To publish them, set write = true under [graph] in tiefinder.toml.")
 
@@ -76,13 +76,17 @@ def _show_pairs(matches: pd.DataFrame, compared: int, published: bool) -> None:
     show(f"\n{CAUTION}")
 
 
-def _show_next_steps(matches: pd.DataFrame, workspace: Path) -> None:
+def _show_next_steps(matches: pd.DataFrame, workspace: Path, can_merge: bool) -> None:
     where = "" if workspace == DEFAULT_FOLDER else f" --workspace {command_line(workspace)}"
     best = matches.iloc[0]
     part = "key" if best["a_id"] == best["b_id"] else "id"
     pair = " ".join(command_line(best[f"{end}_{part}"]) for end in "ab")
-    show(f"Nobody was merged. Decide on each pair with `tiefinder serve{where}`, or with one of:")
-    show(f"  tiefinder review same {pair}{where}\n  tiefinder review different {pair}{where}")
+    if can_merge:
+        show(f"Nobody was merged. Decide on each pair with `tiefinder serve{where}`, or with one of:")
+        show(f"  tiefinder review same {pair}{where}")
+    else:
+        show("Nobody was merged. Merge those who are one with your own tools, and dismiss the others with:")
+    show(f"  tiefinder review different {pair}{where}")
 
 
 def _entries(screened: pd.DataFrame) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import typer
 from tiefinder.cli import common
 from tiefinder.cli.commands.runs import runs
 from tiefinder.cli.commands.score import Next
-from tiefinder.cli.common import DEFAULT_FOLDER, Folder, group, open_workspace
+from tiefinder.cli.common import DEFAULT_FOLDER, Folder, group, open_loaded, open_workspace
 from tiefinder.cli.event_log import EventLog
 from tiefinder.cli.stopping import ending_on_signal
 from tiefinder.jobs.score.options import DEFAULTS
@@ -68,7 +68,9 @@ def _schedule(folder: Path, options: dict[str, Any]) -> None:
     from tiefinder.jobs.schedule.outcome import announce_failure
 
     try:
-        open_workspace(folder).schedule(**options).announce()
+        # A scheduler may be started before the first load. A single round has nothing to wait for.
+        opened = open_loaded(folder) if options["once"] else open_workspace(folder)
+        opened.schedule(**options).announce()
     except Exception as error:
         announce_failure(error, "Error")
         raise typer.Exit(1) from error

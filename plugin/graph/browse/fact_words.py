@@ -93,6 +93,8 @@ def _guessed(name: str) -> tuple[str, str]:
     if not (ending := _PREPOSITION.search(name)):
         return name, ""
     noun = name[: ending.start()].removeprefix("is ")
+    if noun in ("occurred", "happened"):
+        return noun, name
     if noun.endswith("ed") or ending[1] == "by":
         return noun, f"is {noun}{ending[0]}"
     article = (

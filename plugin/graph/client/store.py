@@ -72,8 +72,17 @@ class RefusedError(StoreError):
 
 
 class Store:
-    def __init__(self, server: Callable[[], Connection] | neo4j.Driver, settings: ServerSettings) -> None:
-        """`server` is the caller's own driver, or says where the server is now, starting it if need be."""
+    def __init__(
+        self,
+        server: Callable[[], Connection] | neo4j.Driver,
+        settings: ServerSettings,
+        has_left: Callable[[Connection], bool] = lambda _: False,
+    ) -> None:
+        """`server` is the caller's own driver, or says where the server is now, starting it if need be.
+
+        `has_left` says cheaply whether it is known to have moved, which spares the driver's retries.
+        """
+        self._has_left = has_left
         self._server = server
         self._settings = settings
         self._driver = server if isinstance(server, neo4j.Driver) else None
@@ -177,6 +186,8 @@ class Store:
                 return result
 
     def _following(self, attempt: Callable[[], T]) -> T:
+        if self._driver is not None and self._connection and self._has_left(self._connection):
+            self.follow_server()
         used = self._open()
         try:
             return attempt()

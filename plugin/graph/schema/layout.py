@@ -3,7 +3,7 @@
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tiefinder.cypher import quoted
 from tiefinder.graph.schema.keys import key_parts
@@ -161,13 +161,14 @@ class MappedLayout(Layout):
         return self._by_label(node, _text(node, self._graph.key), cases)
 
     def id(self, node: str) -> str:
-        return self._property(node, self._graph.key, [each.key or each.name for each in self._things])
+        return self._id(node)
 
     def name(self, node: str) -> str:
-        name = self._property(
-            node, self._graph.name, [each.name for each in self._things], _text(node, "name")
-        )
-        return f"coalesce({name}, {self.id(node)}, '')"
+        of_person = _joined(node, self._graph.name_parts)
+        name = self._property(node, of_person, [each.name for each in self._things], _text(node, "name"))
+        # A thing with neither name nor key, such as a call, is "PhoneCall 731" rather than its element id.
+        numbered = f"head(labels({node})) + ' ' + toString(id({node}))"
+        return f"coalesce({name}, {self._id(node, numbered)}, '')"
 
     def id_in(self, key: str) -> str:
         return re.sub(r"^\[[0-9a-f]{8}\] ", "", key)
@@ -185,12 +186,16 @@ class MappedLayout(Layout):
     def is_attribute(self, name: str) -> bool:
         return name in self._attributes
 
+    def _id(self, node: str, otherwise: str = "") -> str:
+        of_groups = [each.key or each.name for each in self._things]
+        return self._property(node, _text(node, self._graph.key), of_groups, otherwise)
+
     def _property(self, node: str, of_person: str, of_groups: list[str], otherwise: str = "") -> str:
         cases = [
             f"WHEN {node}:{quoted(each.label)} THEN {_text(node, name)}"
             for each, name in zip(self._things, of_groups, strict=True)
         ]
-        return self._by_label(node, _text(node, of_person), cases, otherwise)
+        return self._by_label(node, of_person, cases, otherwise)
 
     def _by_label(self, node: str, of_person: str, group_cases: list[str], otherwise: str = "") -> str:
         of_group = otherwise or f"elementId({node})"
@@ -201,6 +206,14 @@ class MappedLayout(Layout):
 
 def layout_of(settings: Settings) -> Layout:
     return OwnLayout(settings) if settings.graph is None else MappedLayout(settings, settings.graph)
+
+
+def _joined(node: str, names: Sequence[str]) -> str:
+    """Those of the properties that the node has, with spaces between. Null if it has none."""
+    if len(names) == 1:
+        return _text(node, names[0])
+    parts = " + ".join(f"coalesce({_text(node, name)} + ' ', '')" for name in names)
+    return f"nullIf(trim({parts}), '')"
 
 
 def _text(node: str, name: str) -> str:

@@ -39,7 +39,8 @@ def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
     from tiefinder.jobs.runs.history import diff_runs
 
     changes, id_in = diff_runs(context, job=job), context.layout.id_in
-    names = {key: name for end in "ab" for key, name in changes[[f"{end}_key", f"{end}_name"]].to_numpy()}
+    shown = changes.groupby("change", observed=True).head(MOST_OF_A_GROUP)
+    names = {key: name for end in "ab" for key, name in shown[[f"{end}_key", f"{end}_name"]].to_numpy()}
     marks = namesake_marks((key, id_in(key), name) for key, name in names.items())
     return _grouped(
         changes.assign(**{f"{end}_mark": changes[f"{end}_key"].map(marks) for end in "ab"}), "change"

@@ -3,13 +3,13 @@
 Each function returns its candidates with the best first.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from tiefinder.graph.browse.survey import Property
 from tiefinder.graph.pull.attributes import Entries
-from tiefinder.loaders.lexicon import COLUMNS, HINTS, ROLES, mentions, rank, role_of
+from tiefinder.loaders.lexicon import COLUMNS, HINTS, ROLES, is_among, mentions, rank, role_of
 from tiefinder.model.attributes.lexicon import lexicon
 from tiefinder.model.attributes.matrix import UNSHARED, attribute_matrix
 
@@ -47,6 +47,24 @@ def is_unique(each: Property) -> bool:
 def names(properties: Sequence[Property]) -> list[Property]:
     usable = [each for each in properties if each.types == ["STRING"] and mentions(each.name, _NAMES)]
     return sorted(usable, key=lambda each: (each.filled < each.sampled / 2, rank(each.name, _NAMES)))
+
+
+def name_parts(properties: Sequence[Property], values: Callable[[str], Sequence[object]]) -> list[str]:
+    """The given name and the surname, where they are kept apart and no property holds the whole name."""
+    texts = [each.name for each in properties if each.types == ["STRING"] and each.filled >= each.sampled / 2]
+    given, surname = (
+        next((name for name in texts if is_among(name, COLUMNS[part])), None)
+        for part in ("given_name", "surname")
+    )
+    if not surname:
+        return []
+    for other in (name for name in texts if is_among(name, COLUMNS["name"]) and name not in (given, surname)):
+        sample = values(other)
+        if sum(" " in str(value).strip() for value in sample) > len(sample) / 2:
+            return []
+        # Beside a surname, a name of one word is the given name.
+        given = given or other
+    return [given, surname] if given else []
 
 
 def attributes(properties: Sequence[Property], sample: Entries) -> dict[str, str | None]:

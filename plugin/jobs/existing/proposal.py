@@ -45,7 +45,7 @@ class Proposal:
     label: str
     # The first of each list is chosen.
     keys: list[Property]
-    names: list[str]
+    names: list[list[str]]  # each in its parts
     weights: list[str]
     times: list[str]
     # Each with the objection to it, if any.
@@ -60,7 +60,9 @@ class Proposal:
 def propose(survey: Survey, label: str | None) -> Proposal:
     label = _given_label(survey, label) if label else _person_label(survey)
     found, links = survey.node_properties(label), survey.links(label)
-    keys, names = _keys(survey, label, found), [each.name for each in properties.names(found)]
+    keys, names = _keys(survey, label, found), [[each.name] for each in properties.names(found)]
+    if parts := properties.name_parts(found, lambda name: survey.attributes(label, [name])[2]):
+        names.insert(0, parts)
     if not keys:
         raise InputError(
             f"The {label} nodes have no text or integer property that could be their key. "
@@ -72,7 +74,9 @@ def propose(survey: Survey, label: str | None) -> Proposal:
     memberships = _memberships(survey, [link for link in links if label not in link.labels])
     if sum(tie.about for tie in mapped if not is_hostile(tie.type)) < FEW_TIES:
         _ensure_ties(memberships)
-    others = [each for each in found if each.name not in (keys[0].name, *names[:1])]
+    # A surname of its own is still an attribute, which relatives share.
+    taken = {keys[0].name, *(name[0] for name in names[:1])}
+    others = [each for each in found if each.name not in taken]
     return Proposal(
         label,
         keys,

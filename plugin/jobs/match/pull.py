@@ -157,7 +157,7 @@ def _without_erased(context: Context, entities: Entities) -> Entities:
 def _attribute_names(context: Context, catalogue: Catalogue) -> list[str]:
     """Also those that a mapping leaves out: it lists what is evidence of a tie, which a passport is not."""
     graph = context.settings.graph
-    taken = (graph.key, graph.name, graph.watched) if graph else ("id", "name")
+    taken = (graph.key, *graph.name_parts, graph.watched) if graph else ("id", "name")
     return [name for name in catalogue.properties if not name.startswith("_") and name not in taken]
 
 

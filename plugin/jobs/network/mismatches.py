@@ -39,7 +39,7 @@ def report_keyless(context: Context, left_out: int) -> None:
 def _properties(graph: GraphSettings) -> set[str]:
     things: list[MembershipSettings | LinkSettings] = [*graph.memberships, *graph.links]
     # `name` is the default, which need not exist.
-    names = {graph.name, *(each.name for each in things)} - {"name"}
+    names = {*graph.name_parts, *(each.name for each in things)} - {"name"}
     others: Iterable[str | None] = (
         graph.key,
         graph.weight,

@@ -36,9 +36,11 @@ def now_judged(context: Context, run: RunRecord, leads: pd.DataFrame) -> np.ndar
         fits = found.verdict != "confirmed" or found.kind in (kind, *run.predicted) or _predicts_any(run)
         return found.verdict if fits else ""
 
-    return np.array(
-        list(map(word, *(leads[name].tolist() for name in ("a_key", "b_key", "kind")))), dtype=object
-    )
+    judged = {key for pair in verdicts for key in pair}
+    asked = (leads["a_key"].isin(judged) & leads["b_key"].isin(judged)).to_numpy()
+    words = np.full(len(leads), "", dtype=object)
+    words[asked] = list(map(word, *(leads[name][asked].tolist() for name in ("a_key", "b_key", "kind"))))
+    return words
 
 
 def _confirms(layout: Layout, run: RunRecord, found: Recorded) -> bool:

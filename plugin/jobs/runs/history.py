@@ -74,9 +74,9 @@ def diff_runs(
 
     def leads_of(run: RunRecord) -> pd.DataFrame:
         found = leads_of_run(context.store.read, run.id)
-        keys = {aliases.get(key, key) for end in ("a_key", "b_key") for key in found[end].tolist()}
+        keys = {aliases.get(key, key) for end in ("a_key", "b_key") for key in found[end].unique().tolist()}
         present.update(entities_by_key(context.store, context.layout, keys - present.keys()))
-        return _by_pair(_of_present_people(found, aliases, present), aliases)
+        return _by_pair(_of_present_people(found, aliases, present), aliases, present)
 
     earlier, later = leads_of(before), leads_of(after)
     leads = pd.concat([later, earlier[~earlier.index.isin(later.index)]])
@@ -151,14 +151,17 @@ def _of_present_people(
     return leads[~(leads["a_key"].isin(gone) | leads["b_key"].isin(gone))]
 
 
-def _by_pair(leads: pd.DataFrame, aliases: Mapping[str, str]) -> pd.DataFrame:
-    """With today's keys. Where merged people make two leads one, the better stands for both."""
-    a, b = (
-        np.array([aliases.get(key, key) for key in leads[end].tolist()], dtype=object)
-        for end in ("a_key", "b_key")
-    )
-    pairs = pd.MultiIndex.from_arrays([np.minimum(a, b), np.maximum(a, b)])
-    leads = leads.assign(a_key=a, b_key=b).set_axis(pairs).sort_values("rank")
+def _by_pair(leads: pd.DataFrame, aliases: Mapping[str, str], now: Mapping[str, Entity]) -> pd.DataFrame:
+    """With today's keys. Where merged people make two leads one, the better stands for both.
+
+    A pair is numbered by its ends' places in `now`, which only grows. Numbers align far faster than texts.
+    """
+    keys = {end: [aliases.get(key, key) for key in leads[end].tolist()] for end in ("a_key", "b_key")}
+    places = {key: place for place, key in enumerate(now)}
+    a, b = (np.array([places[key] for key in end], np.int64) for end in keys.values())
+    pairs = np.minimum(a, b) << 32 | np.maximum(a, b)
+    leads = leads.assign(**{end: np.array(each, object) for end, each in keys.items()})
+    leads = leads.set_axis(pairs).sort_values("rank")
     return leads[~leads.index.duplicated()]
 
 

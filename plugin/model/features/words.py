@@ -36,7 +36,7 @@ def predicate(relation: str) -> str:
     if words.startswith("has "):
         return f"has the {words[4:]}"
     if re.fullmatch(r"\w+ed (at|by|in|to|with)", words):
-        return f"is {words}"
+        return words if words.startswith(("occurred ", "happened ")) else f"is {words}"
     return words if re.fullmatch(r"\w+[^s]s (at|for|in|to|with)", words) else f'is linked by "{words}" to'
 
 

@@ -99,3 +99,24 @@ def test_an_empty_or_loaded_database_gets_the_ordinary_settings(workspace, tmp_p
 def test_init_with_no_server_does_not_bind_the_workspace_to_a_local_one(tmp_path):
     assert Workspace(tmp_path / "new").init()["graph"] is None
     assert [file.name for file in (tmp_path / "new").glob("[!.]*")] == ["tiefinder.toml"]
+
+
+def test_a_name_in_parts_is_joined_and_a_nameless_thing_is_numbered(theirs, cli):
+    theirs.store.write("MATCH (p:Person) SET p.surname = 'Venmoor'")
+    assert theirs.init()["graph"].name == "fullName"
+    theirs.store.write("MATCH (p:Person) SET p.name = 'Orla' REMOVE p.fullName")
+    theirs.store.write("MATCH (p:Person) WITH p LIMIT 1 REMOVE p.name CREATE (p)-[:MADE]->(:Call)")
+    assert "the name name + surname" in cli("init", "--overwrite").stdout
+    name = theirs.context().layout.name("n")
+    found = theirs.store.read(f"MATCH (n:Person|Call) RETURN DISTINCT {name} AS name ORDER BY name")
+    call, *people = (row["name"] for row in found)
+    assert people == ["Orla Venmoor", "Venmoor"]
+    assert call.removeprefix("Call ").isdigit()
+
+
+def test_a_round_in_a_workspace_that_maps_nothing_leaves_the_graph_alone(theirs):
+    before = theirs.store.newest_bookmark()
+    with pytest.raises(InputError, match="--workspace") as refused:
+        theirs.schedule(once=True)
+    assert str(theirs.home.folder) in str(refused.value)
+    assert theirs.store.newest_bookmark() == before

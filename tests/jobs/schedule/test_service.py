@@ -27,7 +27,7 @@ def start():
         process.communicate()
 
 
-def test_it_outlives_a_failed_round_and_a_restart_and_ends_on_sigterm(pytestconfig, tmp_path, start):
+def test_it_outlives_a_failed_round_and_a_restart_and_ends_on_sigterm(pytestconfig, tmp_path, start, caplog):
     server = new_server(pytestconfig, tmp_path / "workspace" / "neo4j")
     try:
         server.start()
@@ -36,9 +36,12 @@ def test_it_outlives_a_failed_round_and_a_restart_and_ends_on_sigterm(pytestconf
             workspace.score()
             # On a new server every name is used for the first time.
             assert not workspace.schedule(once=True).compared
-        process = start("--every", "1s", "--workspace", tmp_path / "workspace")
-        assert next_event(process, "published", "skipped", "failed")["event"] == "skipped"
-        server.restart()
+            process = start("--every", "1s", "--workspace", tmp_path / "workspace")
+            assert next_event(process, "published", "skipped", "failed")["event"] == "skipped"
+            server.restart()
+            # A workspace that was open meanwhile goes straight to the new port.
+            assert len(workspace.runs())
+            assert "will be retried" not in caplog.text
         # A restart may be a restore, so the transaction id is not trusted across it.
         assert any(next_event(process, "skipped")["compared"] for _ in range(120))
         ties.unlink()
