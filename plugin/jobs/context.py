@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tiefinder.errors import InputError
+from tiefinder.errors import InputError, TooLittleDataError
 from tiefinder.graph.browse.name_index import index_names
 from tiefinder.graph.client.lock import Lock
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.results.history import About, Entry
 from tiefinder.graph.results.verdicts import Pair, Verdict, stored_history, stored_verdicts
 from tiefinder.graph.schema.layout import Layout
-from tiefinder.graph.setup import set_up
+from tiefinder.graph.setup import check_version, set_up
 from tiefinder.graph.stored.aliases import stored_homes
 from tiefinder.graph.stored.sources import Source, stored_sources
 from tiefinder.jobs.home import Home
@@ -50,6 +50,18 @@ class Context:
         with Lock(self.store, doing, patience) as lock:
             index_names(lock, self.layout)
             yield lock
+
+    def require_begun(self) -> None:
+        """Before writing results: the database may hold a user's graph that `init` has yet to map."""
+        if self.layout.own and not check_version(self.store):
+            raise self.nothing_loaded()
+
+    def nothing_loaded(self) -> TooLittleDataError:
+        return TooLittleDataError(
+            f"The workspace {self.home.folder} has no people. Load some with "
+            "`tiefinder loaders ingest FILE`, map a graph that is already in Neo4j with `tiefinder init`, "
+            "or name another --workspace."
+        )
 
     def require_own_graph(self, command: str) -> None:
         if not self.layout.own:

@@ -36,6 +36,7 @@ BYTES_A_VALUE, BYTES_A_CHARACTER = 220, 8
 @contextmanager
 def lock_if(context: Context, write: bool, doing: str) -> Iterator[Lock | None]:
     if write and context.writable:
+        context.require_begun()
         with context.locked(doing) as lock:
             yield lock
     else:

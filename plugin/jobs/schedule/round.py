@@ -12,7 +12,9 @@ from tiefinder.jobs.score.options import ScoreOptions
 
 def run_round(context: Context, options: ScoreOptions) -> Round:
     """Bring the leads up to date, or find that they are. A failure raises, and leaves them as they were."""
-    _require_something_to_score(context)
+    # A timer that runs in the wrong folder must not record its failure among another workspace's runs.
+    if context.layout.own and not context.sources():
+        raise context.nothing_loaded()
     context.prepare_to_write()
     # A file that cannot be read is met again below, where the failure is recorded.
     with suppress(InputError, OSError):
@@ -22,13 +24,3 @@ def run_round(context: Context, options: ScoreOptions) -> Round:
     from tiefinder.jobs.schedule.rescore import rescore
 
     return rescore(context, options)
-
-
-def _require_something_to_score(context: Context) -> None:
-    """A timer that runs in the wrong folder must not write to a graph that it does not map."""
-    if context.layout.own and not context.sources():
-        raise InputError(
-            f"The workspace {context.home.folder} has no people: it has loaded no file, and maps no graph. "
-            "If you meant another, name it with --workspace. Otherwise, begin with "
-            "`tiefinder loaders ingest FILE` or `tiefinder init`."
-        )

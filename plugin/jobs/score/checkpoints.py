@@ -42,6 +42,7 @@ class Watch:
 
     def __init__(self, context: Context, options: ScoreOptions) -> None:
         self._context, self._options = context, options
+        context.require_begun()
         context.prepare_to_write()
         register_names(context.store, context.layout)
         self._before = read_position(context.store)

@@ -110,6 +110,7 @@ def test_facts_of_a_mapped_graph(workspace):
         (("OFFICER_OF",), "A is an officer of B"),
         (("REGISTERED_AT",), "A is registered at B"),
         (("LOGISTICS",), "A is linked to B (logistics)"),
+        (("OCCURRED_AT",), "A occurred at B"),
         (("heldBy",), "A is held by B"),
         (("PARTICIPATED_IN", "{host}"), "A took part in B ({host})"),
     ],

@@ -114,9 +114,10 @@ def test_a_name_in_parts_is_joined_and_a_nameless_thing_is_numbered(theirs, cli)
     assert call.removeprefix("Call ").isdigit()
 
 
-def test_a_round_in_a_workspace_that_maps_nothing_leaves_the_graph_alone(theirs):
+def test_a_workspace_that_maps_nothing_leaves_the_graph_alone(theirs):
     before = theirs.store.newest_bookmark()
-    with pytest.raises(InputError, match="--workspace") as refused:
-        theirs.schedule(once=True)
-    assert str(theirs.home.folder) in str(refused.value)
+    for command in (theirs.score, theirs.match, lambda: theirs.schedule(once=True)):
+        with pytest.raises(InputError, match="--workspace") as refused:
+            command()
+        assert str(theirs.home.folder) in str(refused.value)
     assert theirs.store.newest_bookmark() == before
