@@ -12,6 +12,9 @@ from tiefinder.jobs.score.options import ScoreOptions
 
 def run_round(context: Context, options: ScoreOptions) -> Round:
     """Bring the leads up to date, or find that they are. A failure raises, and leaves them as they were."""
+    # A timer that runs in the wrong folder must not record its failure among another workspace's runs.
+    if context.layout.own and not context.sources():
+        raise context.nothing_loaded()
     context.prepare_to_write()
     # A file that cannot be read is met again below, where the failure is recorded.
     with suppress(InputError, OSError):
