@@ -64,7 +64,9 @@ class Recording:
             more = f", and about {watched - stated:,} more seem to have been" if watched > stated else ""
             how = f"As stated, {stated:,} of the {people:,} people were watched{more}"
         seen = f", though about {self.by_chance:.0%} of those are seen" if self.by_chance >= 0.02 else ""
-        doubt = " With so few watched, the scores can be far too high or low." if watched < FEW_WATCHED else ""
+        doubt = (
+            " With so few watched, the scores can be far too high or low." if watched < FEW_WATCHED else ""
+        )
         return f"{how}, so leads are sought in the blind spot: the ties among the others{seen}.{doubt}"
 
     @property

@@ -7,20 +7,10 @@ from tiefinder import InputError
 from tiefinder.jobs.score.expected import error_of
 from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.options import ReadOptions
-from tiefinder.jobs.score.expected import error_of
-from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.reading import read_source
-from tiefinder.jobs.score.expected import error_of
-from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.records.refine import refine_together, refined
-from tiefinder.jobs.score.expected import error_of
-from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.tabular.grid import Grid, text_column
-from tiefinder.jobs.score.expected import error_of
-from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.tabular.mapping_draft import draft_mapping
-from tiefinder.jobs.score.expected import error_of
-from tiefinder.jobs.score.expected_right import chance_range
 from tiefinder.loaders.tabular.source import read_grids
 from tiefinder.model.recording import Recording
 
@@ -75,7 +65,9 @@ def test_a_handful_of_watched_phones_comes_with_a_doubt():
     assert "far too high" in few.sentence
     assert "doubtful with only 5 watched" in few.assumption
     assert "doubt" not in many.assumption
-    widths = [np.ptp(chance_range(0.5, error_of({"floor": False, "watched": count}))) for count in (3, 5, 20, 90)]
+    widths = [
+        np.ptp(chance_range(0.5, error_of({"floor": False, "watched": count}))) for count in (3, 5, 20, 90)
+    ]
     assert widths[0] > widths[1] > widths[2] == widths[3]
 
 
