@@ -9,6 +9,7 @@ from pathlib import Path
 
 sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("", "speed")]
 
+import few
 import later
 import memberships
 import pandas as pd
@@ -19,7 +20,7 @@ import watching
 from accuracy import parser_for
 from networks import DESIGNED_ON, MENDED_ON, SET_ASIDE
 
-ROWS = ("watching", "later", "memberships", "ranges", "seeds")
+ROWS = ("watching", "later", "memberships", "ranges", "few", "seeds")
 
 
 def show(title: str, table: pd.DataFrame) -> None:
@@ -54,6 +55,6 @@ with peer.server() if with_gds else nullcontext() as workspace:
             "Ties that come later",
             table.join(peer.precisions(workspace, later.cases(data))) if workspace else table,
         )
-for row, module in ("memberships", memberships), ("ranges", ranges), ("seeds", seeds):
+for row, module in ("memberships", memberships), ("ranges", ranges), ("few", few), ("seeds", seeds):
     if row in options.rows:
         show(str(module.__doc__).splitlines()[0], module.figures(data))
