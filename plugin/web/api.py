@@ -112,7 +112,7 @@ def api(session: Session) -> Blueprint:
         "person": lambda: session.person(*_given("key")),
         "ties": lambda: ties.more_ties(context(), **msgspec.structs.asdict(_parsed(MoreTies))),
         "runs": lambda: runs.describe_runs(context()),
-        "changes": lambda: runs.latest_changes(context(), *_given("job")),
+        "changes": lambda: session.changes(*_given("job")),
         "audit": lambda: runs.audit_findings(context()),
         "standing": lambda: standing(context()),
         "line": lambda: chart.describe_line(context(), *_given("a", "b", "basis", "job")),

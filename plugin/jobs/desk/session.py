@@ -26,6 +26,7 @@ from tiefinder.jobs.desk.pairs import describe_pair, score_terms
 from tiefinder.jobs.desk.published import PublishedLeads
 from tiefinder.jobs.desk.queue import Filters, Listing, list_leads
 from tiefinder.jobs.desk.records import compare_records, merged_records
+from tiefinder.jobs.desk.runs import latest_changes
 from tiefinder.jobs.desk.ties import known_ties
 from tiefinder.jobs.home import DEFAULT_WORKSPACE
 from tiefinder.jobs.leads.review import scored_verdicts
@@ -52,6 +53,7 @@ class Session:
         self._published = PublishedLeads()
         self._matches: _Proposed | None = None
         self._listings: dict[tuple[str, Filters], tuple[str, Listing]] = {}
+        self._changes: dict[str, tuple[object, list[dict[str, Any]]]] = {}
         self._matching, self._listing = threading.Lock(), threading.Lock()
 
     def warm_up(self) -> None:
@@ -149,6 +151,14 @@ class Session:
         found = compare_records(context, decided, a, b)
         table = self._proposed(context, standing(context)["match_edition"], decided)
         return found | {"match": proposal(table, a, b) if found["sides"] else None}
+
+    def changes(self, job: str) -> list[dict[str, Any]]:
+        """Kept until something changes, as it looks up every lead of two runs."""
+        context = self.workspace.context()
+        basis = (self._published.current(context).basis, context.verdicts())
+        if (kept := self._changes.get(job)) is None or kept[0] != basis:
+            kept = self._changes[job] = basis, latest_changes(context, job)
+        return kept[1]
 
     def person(self, key: str) -> dict[str, Any]:
         """With the first page of their leads that await a verdict."""
