@@ -17,8 +17,6 @@ from inputs import heavy_tailed, invented_names, write_named
 from tiefinder import Workspace
 
 TURNS = 20
-# One person in this many has a second record with some of their ties, for `match` to find.
-DOUBLED = 100
 
 
 class Desk:
@@ -48,14 +46,8 @@ class Desk:
 def run(plan: Plan) -> None:
     people = plan.sized(1_000_000)
     pairs, names = heavy_tailed(people, 5 * people), invented_names(people)
-    copies = pairs[np.random.default_rng(0).integers(len(pairs), size=people // DOUBLED), 0]
-    originals = np.append(np.arange(people), np.unique(copies))
-    copy_of = np.full(people, -1)
-    copy_of[originals[people:]] = np.arange(people, len(originals))
-    theirs = pairs[copy_of[pairs[:, 0]] >= 0][::2]
-    pairs = np.vstack([pairs, np.column_stack([copy_of[theirs[:, 0]], theirs[:, 1]])])
     with fresh_workspace(plan, start=False) as workspace:
-        command(workspace, "loaders", "ingest", *write_named(plan.scratch, pairs, names[originals]))
+        command(workspace, "loaders", "ingest", *write_named(plan.scratch, pairs, names))
         for arguments in (["match"], ["score", "--seed", 1], ["score"]):
             command(workspace, *arguments)
         time_requests(workspace, f"{people:,} people", TURNS)
@@ -65,6 +57,7 @@ def time_requests(workspace: Workspace, where: str, turns: int) -> None:
     with _serving(workspace) as desk:
         for turn in range(turns):
             _work(desk, turn)
+        desk.get("audit")  # it reads the whole graph, so once will do
     for label, times in desk.times.items():
         late = np.quantile(times, 0.95, method="inverted_cdf")
         row = [
@@ -111,15 +104,15 @@ def _work(desk: Desk, turn: int) -> None:
     desk.post(
         "review", action="reject", a=a, b=b, job=job, kind=lead["kind"], note="To check", base="To check"
     )
-    for muted in (True, False):
-        desk.post("mute", key=b, muted=muted)
+    desk.post("mute", key=b, muted=True)
+    desk.post("mute, undone", key=b, muted=False)
     for match in desk.get("matches")["matches"][:1]:
         pair = {"a": match["a_key"], "b": match["b_key"]}
         desk.get("match", **pair)
         action = "same" if turn % 2 else "different"
         desk.post(f"decide, {action}", action=action, **pair)
-    desk.get("changes", job=job)
-    desk.get("audit")
+    desk.get("changes, after a verdict", job=job)
+    desk.get("changes, again", job=job)
 
 
 def _chart(desk: Desk, a: str, b: str, name: str) -> None:
