@@ -84,4 +84,4 @@ def test_the_passengers_share_no_id_with_the_towns_and_only_a_namesake_shares_a_
 def test_the_warm_up_scores_its_toy_network():
     """In the demo a fault there is passed over, and would only make it slower."""
     _compile_kernels()
-    assert top_products._fill_best.signatures
+    assert top_products._fill_best.compiled.signatures
