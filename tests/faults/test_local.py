@@ -37,7 +37,8 @@ AWKWARD_VALUES = r"""@prefix foaf: <http://xmlns.com/foaf/0.1/> . @prefix : <htt
 :a a foaf:Person, :Baker ; foaf:name "A \"quoted\"\nname\\" ; :age 41 ; :nick "x", "y" ;
   foaf:knows :b, :c, :d .
 :b a foaf:Person ; :age "unknown" ; foaf:knows :c, :d, _:e .
-:c a foaf:Person ; foaf:knows :d .
+:c a foaf:Person ; foaf:name "Cy" ; :age 7 ; foaf:knows :d .
+:d a foaf:Person ; foaf:name "Di", "Dee" .
 """
 
 

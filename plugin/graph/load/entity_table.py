@@ -43,7 +43,7 @@ def entity_table(nodes: np.ndarray, descriptions: Sequence[Description]) -> tupl
     names, named = np.array(ids, dtype=object), np.flatnonzero(given.astype(bool))[::-1]
     names[rows[named]] = given[named]
     is_alias = pd.notna(given) & (given != names[rows])
-    columns, unfinished = _value_columns(rows, descriptions)
+    columns, unfinished = _value_columns(rows, descriptions, names)
     unfinished[rows[is_alias | np.array([each.watched for each in descriptions])]] = True
     stated = list(descriptions)
     for at in np.flatnonzero(unfinished[rows]).tolist():
@@ -83,7 +83,7 @@ def entity_table(nodes: np.ndarray, descriptions: Sequence[Description]) -> tupl
 
 
 def _value_columns(
-    rows: np.ndarray, descriptions: Sequence[Description]
+    rows: np.ndarray, descriptions: Sequence[Description], own_names: np.ndarray
 ) -> tuple[dict[str, tuple[np.ndarray, pa.Array]], np.ndarray]:
     """By header, rows and their cells; and a mask of the rows with a value that is in no column."""
     held = list(map(attrgetter("values"), descriptions))
@@ -91,7 +91,8 @@ def _value_columns(
     owners = np.repeat(rows, list(map(len, held)))
     names, cells, forms = (np.fromiter(map(itemgetter(at), values), object, len(values)) for at in range(3))
     codes, fields = pd.factorize(names)
-    columns, placed = {}, np.zeros(len(values), bool)
+    # RDF states the name as a value too, which the node has already.
+    columns, placed = {}, (names == "name") & (cells == own_names[owners])
     for code in np.argsort(-np.bincount(codes), kind="stable")[:MOST_COLUMNS]:
         name, chosen = fields[code], np.flatnonzero(codes == code)
         if not fits_header(name) or name in ("id", "name", "aliases") or not name[0].isalnum():
