@@ -124,6 +124,8 @@ def status(
 
 
 def _show_run(record: RunRecord) -> None:
+    import tomlkit
+
     from tiefinder.jobs.leads.track_record import quality_sentence
 
     lines = {
@@ -143,12 +145,20 @@ def _show_run(record: RunRecord) -> None:
         "seconds": _pairs(record.seconds),
         "sources": _pairs({name: digest[:12] for name, digest in record.sources.items()}),
         "options": _pairs(record.options),
-        **{f"[{name}]": _pairs(section or {}) for name, section in record.settings.items()},
         "version": record.version,
     }
     for name, value in lines.items():
         if value:
             show(f"{name:<11}{value}")
+    if settings := _stated(record.settings):
+        show(f"\nIts settings were:\n\n{tomlkit.dumps(settings).rstrip()}")
+
+
+def _stated(value: Any) -> Any:
+    """Without what is unset or empty."""
+    if isinstance(value, dict):
+        return {name: kept for name, each in value.items() if (kept := _stated(each)) not in (None, [], {})}
+    return list(map(_stated, value)) if isinstance(value, list | tuple) else value
 
 
 def _pairs(values: dict[str, Any]) -> str:

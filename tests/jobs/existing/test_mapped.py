@@ -1,10 +1,14 @@
 """Scoring, reviewing, auditing and cleaning a graph that tiefinder did not load."""
 
+import tomllib
+
+import msgspec
 import pytest
 from support.graphs import circles, contents, one, settings, table
 from support.users_graph import everything, mapping
 
 from tiefinder.errors import InputError
+from tiefinder.settings import Settings
 
 SAME_DESK = """
 [kinds.same_desk]
@@ -23,6 +27,8 @@ def test_the_users_graph_is_the_same_after_score_and_clean(theirs, cli, tmp_path
     scored = theirs.score(limit=30)
     assert pairs_of(theirs.leads()) == pairs_of(scored)
     assert one(theirs, "MATCH ()-[p:PREDICTED]->() RETURN count(p)") == 31
+    shown = tomllib.loads(cli("runs", "show").stdout.partition("Its settings were:")[2])
+    assert msgspec.convert(shown, Settings) == theirs.context().settings
     groups = theirs.score(kind="HAS_MEMBER", limit=5)
     assert groups["b_id"].str.startswith("Club ").all()
     assert theirs.leads(job="HAS_MEMBER")["b_id"].tolist() == groups["b_id"].tolist()
