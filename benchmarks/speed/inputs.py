@@ -53,6 +53,15 @@ def write_memberships(path: Path, rows: np.ndarray) -> Path:
     return write_table(path, person=named(rows[:, 0]), organization=named(rows[:, 1], "g"))
 
 
+def ready_made(folder: Path, people: int, pairs: np.ndarray) -> list[str]:
+    """The arguments for Neo4j's importer: one id a person, and ties with no properties."""
+    nodes = write_table(folder / "nodes.csv", **{"id:ID": named(np.arange(people))})
+    ties = write_table(
+        folder / "ties.csv", **{":START_ID": named(pairs[:, 0]), ":END_ID": named(pairs[:, 1])}
+    )
+    return [f"--nodes=Person={nodes}", f"--relationships=KNOWS={ties}"]
+
+
 def write_triples(path: Path, count: int) -> Path:
     """FOAF people, each with a type, three values and six acquaintances."""
     rng, people, foaf = np.random.default_rng(0), count // 10, "http://xmlns.com/foaf/0.1/"

@@ -2,7 +2,7 @@
 
 import numpy as np
 from harness import Plan, command, fresh_workspace, report, report_alone, seconds
-from inputs import heavy_tailed, named, write_table, write_ties
+from inputs import heavy_tailed, ready_made, write_ties
 
 from tiefinder import Workspace
 from tiefinder.graph.pull.facts import pull_facts
@@ -51,16 +51,10 @@ def run(plan: Plan) -> None:
 
 
 def _importer(plan: Plan, people: int, pairs: np.ndarray) -> float:
-    """The importer alone, on files made for it: one id a person, and ties with no properties."""
-    nodes = write_table(plan.scratch / "nodes.csv", **{"id:ID": named(np.arange(people))})
-    ties = write_table(
-        plan.scratch / "ties.csv", **{":START_ID": named(pairs[:, 0]), ":END_ID": named(pairs[:, 1])}
-    )
+    arguments = ready_made(plan.scratch, people, pairs)
     with fresh_workspace(plan, start=False) as workspace:
         assert workspace.home.local
-        return seconds(
-            workspace.home.local.import_files, [f"--nodes=Person={nodes}", f"--relationships=KNOWS={ties}"]
-        )
+        return seconds(workspace.home.local.import_files, arguments)
 
 
 def _pulls(workspace: Workspace) -> dict[str, float]:

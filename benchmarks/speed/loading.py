@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 from harness import Plan, command, empty, fresh_workspace, report, report_alone, seconds
-from inputs import heavy_tailed, memberships, write_memberships, write_ties, write_triples
+from inputs import heavy_tailed, memberships, ready_made, write_memberships, write_ties, write_triples
 
 from tiefinder import Workspace
 
 
 def triples(plan: Plan) -> None:
-    ours, unstarted, theirs, served = [], [], [], []
+    ours, unstarted, theirs, served, floors = [], [], [], [], []
     with fresh_workspace(plan) as workspace:
         workspace.query(
             "CREATE CONSTRAINT n10s_unique_uri FOR (r:Resource) REQUIRE r.uri IS UNIQUE", write=True
@@ -29,11 +29,26 @@ def triples(plan: Plan) -> None:
             empty(workspace)
             with fresh_workspace(plan, start=False) as new:
                 unstarted.append(command(new, "loaders", "ingest", file).seconds)
+            floors.append(_floor(plan, count // 10))
     for where, times in (("a running server", ours), ("a new workspace, with its server's start", unstarted)):
         report(
             f"{plan.sized(1_000_000):,} triples into {where}", times[1:], "rdflib-neo4j, batched", theirs[1:]
         )
     report_alone("The running server's own processor time in that load, over all cores", served[1:])
+    report("Neo4j alone: import, start and one constraint", floors[1:], "rdflib-neo4j, batched", theirs[1:])
+
+
+def _floor(plan: Plan, people: int) -> float:
+    """For as many people and ties as the triples state, in ready-made files with only an id each."""
+    arguments = ready_made(
+        plan.scratch, people, np.random.default_rng(0).integers(0, people, (6 * people, 2))
+    )
+    with fresh_workspace(plan, start=False) as workspace:
+        assert workspace.home.local
+        unique = "CREATE CONSTRAINT FOR (p:Person) REQUIRE p.id IS UNIQUE"
+        return seconds(workspace.home.local.import_files, arguments) + seconds(
+            lambda: workspace.store.write(unique)
+        )
 
 
 def _server_seconds(workspace: Workspace) -> float:
