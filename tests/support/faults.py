@@ -214,7 +214,7 @@ def whole_run(workspace, explained=True):
 
 
 def publish_made_up(workspace, count, seed, why="A made-up lead."):
-    """Publish random pairs, all with the seed as their score, without the cost of a model."""
+    """Publish random pairs, all with one score that the seed decides, without the cost of a model."""
     nodes, keys = map(
         np.array, workspace.store.read("MATCH (p:Person) RETURN collect(id(p)), collect(p._key)")[0]
     )
@@ -229,7 +229,7 @@ def publish_made_up(workspace, count, seed, why="A made-up lead."):
     }
     leads = pd.DataFrame(ends).assign(
         kind="KNOWS",
-        score=float(seed),
+        score=1 / seed if seed else 0.0,
         rank=np.arange(count) + 1,
         why=why,
         same_person=False,

@@ -9,6 +9,7 @@ from tiefinder.graph.results.runs import current_runs, stored_runs
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.desk.namesakes import namesake_marks
 from tiefinder.jobs.leads.track_record import quality_sentence, trial_rows
+from tiefinder.jobs.runs.history import Comparison
 from tiefinder.jobs.runs.watched import MEANING, taken_as_watched
 from tiefinder.jobs.score.freshness import out_of_date
 
@@ -37,15 +38,13 @@ def describe_runs(context: Context) -> dict[str, Any]:
     return {"current": current, "history": list(history.values()), "large": large}
 
 
-def latest_changes(context: Context, job: str) -> list[dict[str, Any]]:
-    from tiefinder.jobs.runs.history import diff_runs
-
-    changes, id_in = diff_runs(context, job=job), context.layout.id_in
+def describe_changes(context: Context, comparison: Comparison) -> list[dict[str, Any]]:
+    changes, id_in = comparison.changes(context), context.layout.id_in
     shown = changes.groupby("change", observed=True).head(MOST_OF_A_GROUP)
     names = {key: name for end in "ab" for key, name in shown[[f"{end}_key", f"{end}_name"]].to_numpy()}
     marks = namesake_marks((key, id_in(key), name) for key, name in names.items())
     return _grouped(
-        changes.assign(**{f"{end}_mark": changes[f"{end}_key"].map(marks) for end in "ab"}), "change"
+        changes.assign(**{f"{end}_mark": shown[f"{end}_key"].map(marks) for end in "ab"}), "change"
     )
 
 

@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +26,12 @@ from tiefinder.jobs.desk.pairs import describe_pair, score_terms
 from tiefinder.jobs.desk.published import PublishedLeads
 from tiefinder.jobs.desk.queue import Filters, Listing, list_leads
 from tiefinder.jobs.desk.records import compare_records, merged_records
-from tiefinder.jobs.desk.runs import latest_changes
+from tiefinder.jobs.desk.runs import describe_changes
 from tiefinder.jobs.desk.ties import known_ties
 from tiefinder.jobs.home import DEFAULT_WORKSPACE
 from tiefinder.jobs.leads.review import scored_verdicts
 from tiefinder.jobs.leads.track_record import expectation
+from tiefinder.jobs.runs.history import Comparison
 from tiefinder.jobs.workspace import Workspace
 from tiefinder.shell import command_line
 
@@ -53,7 +54,7 @@ class Session:
         self._published = PublishedLeads()
         self._matches: _Proposed | None = None
         self._listings: dict[tuple[str, Filters], tuple[str, Listing]] = {}
-        self._changes: dict[str, tuple[object, list[dict[str, Any]]]] = {}
+        self._changes: dict[str, tuple[object, Comparison]] = {}
         self._matching, self._listing = threading.Lock(), threading.Lock()
 
     def warm_up(self) -> None:
@@ -153,12 +154,11 @@ class Session:
         return found | {"match": proposal(table, a, b) if found["sides"] else None}
 
     def changes(self, job: str) -> list[dict[str, Any]]:
-        """Kept until something changes, as it looks up every lead of two runs."""
         context = self.workspace.context()
-        basis = (self._published.current(context).basis, context.verdicts())
+        basis = replace(self._published.current(context).basis, decided=())
         if (kept := self._changes.get(job)) is None or kept[0] != basis:
-            kept = self._changes[job] = basis, latest_changes(context, job)
-        return kept[1]
+            kept = self._changes[job] = basis, Comparison(context, None, None, job)
+        return describe_changes(context, kept[1])
 
     def person(self, key: str) -> dict[str, Any]:
         """With the first page of their leads that await a verdict."""

@@ -1,6 +1,7 @@
 """`runs list`, `show` and `diff`."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -69,33 +70,42 @@ def diff_runs(
 
     `attrs` names the runs, and for job `next` says how its `forecasts` up to the later one turned out.
     """
-    before, after = _compared(context, old, new, job)
-    aliases, present = context.aliases(), dict[str, Entity]()
-
-    def leads_of(run: RunRecord) -> pd.DataFrame:
-        found = leads_of_run(context.store.read, run.id)
-        keys = {aliases.get(key, key) for end in ("a_key", "b_key") for key in found[end].unique().tolist()}
-        present.update(entities_by_key(context.store, context.layout, keys - present.keys()))
-        return _by_pair(_of_present_people(found, aliases, present), aliases, present)
-
-    earlier, later = leads_of(before), leads_of(after)
-    leads = pd.concat([later, earlier[~earlier.index.isin(later.index)]])
-    for age, side in (("old", earlier), ("new", later)):
-        leads[f"{age}_score"] = side["score"].astype(float)
-        leads[f"{age}_rank"] = side["rank"].astype("Int64")
-    judged = now_judged(context, after, leads)
-    confirmed = now_recorded(context, after, leads, present) | (judged == "confirmed")
-    changes = _changes(leads.reset_index(drop=True), confirmed, judged == "rejected")
+    comparison = Comparison(context, old, new, job)
+    changes, before, after = comparison.changes(context), comparison.before, comparison.after
     stale = out_of_date(context).get(after.id)
     changes.attrs = {"old": before.id, "new": after.id, "job": after.job, "out_of_date": stale}
     if after.job == FORECAST_JOB:
         from tiefinder.jobs.runs.forecasts import outcomes
 
         runs = [run for run in runs_of(context, after.job) if run.outcome == "published"]
-        changes.attrs["forecasts"] = outcomes(
-            context, [r for r in runs if r.started <= after.started], leads_of
-        )
+        earlier = [run for run in runs if run.started <= after.started]
+        changes.attrs["forecasts"] = outcomes(context, earlier, partial(comparison.leads_of, context))
     return changes
+
+
+class Comparison:
+    """Two runs' leads, each looked up in the graph. That is slow, and holds while only verdicts change."""
+
+    def __init__(self, context: Context, old: str | None, new: str | None, job: str | None) -> None:
+        self.before, self.after = _compared(context, old, new, job)
+        self._aliases, self._present = context.aliases(), dict[str, Entity]()
+        earlier, later = self.leads_of(context, self.before), self.leads_of(context, self.after)
+        leads = pd.concat([later, earlier[~earlier.index.isin(later.index)]])
+        for age, side in (("old", earlier), ("new", later)):
+            leads[f"{age}_score"] = side["score"].astype(float)
+            leads[f"{age}_rank"] = side["rank"].astype("Int64")
+        self._leads = leads.reset_index(drop=True)
+        self._recorded = now_recorded(context, self.after, leads, self._present)
+
+    def changes(self, context: Context) -> pd.DataFrame:
+        judged = now_judged(context, self.after, self._leads)
+        return _changes(self._leads, self._recorded | (judged == "confirmed"), judged == "rejected")
+
+    def leads_of(self, context: Context, run: RunRecord) -> pd.DataFrame:
+        aliases, present, found = self._aliases, self._present, leads_of_run(context.store.read, run.id)
+        keys = {aliases.get(key, key) for end in ("a_key", "b_key") for key in found[end].unique().tolist()}
+        present.update(entities_by_key(context.store, context.layout, keys - present.keys()))
+        return _by_pair(_of_present_people(found, aliases, present), aliases, present)
 
 
 def _compared(

@@ -8,6 +8,7 @@ from support.graphs import settings, table
 from support.rounds import TIES, load_ties
 
 from tiefinder import InputError
+from tiefinder.jobs.desk.session import Session
 
 
 def changes_of(diff, change):
@@ -53,6 +54,17 @@ def test_diff_sorts_every_lead_by_what_became_of_it(workspace, tmp_path, cli):
     assert list(cli.json("runs", "show", oldest)["sources"]) == ["ties.csv"]
     assert all(word in cli("runs", "show").stdout for word in (newest, "calls.csv", "seed = 0", "train"))
     assert "runs list" in cli("runs", "show", "nothing", ok=False).stderr
+
+    desk = Session(workspace)
+
+    def totals():
+        return {group["name"]: group["total"] for group in desk.changes(first["job"][0])}
+
+    assert totals() == {name: len(each) for name, each in expected.items() if each}
+    workspace.review("reject", *best(first, 3))
+    assert totals()["rejected"] == 2
+    workspace.ingest(table(tmp_path, "more.csv", [best(first, 4)]), tie="CALLED", join=True)
+    assert totals()["confirmed"] == 3
 
 
 def test_a_kind_is_confirmed_only_by_its_own_kind_and_through_aliases(workspace, tmp_path):
