@@ -1,6 +1,8 @@
+import gc
 import os
 from contextlib import ExitStack
 
+import pytest
 from hypothesis import settings
 from support.data import ABSENT
 from support.quick_java import preparing, quicken
@@ -17,6 +19,18 @@ os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 pytest_plugins = ["support.neo4j"]
 
+ASKING_AS_THE_DESK = {
+    "web",
+    "browse",
+    "connect",
+    "drawing",
+    "existing",
+    "exports",
+    "identity",
+    "leads",
+    "match",
+}
+
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
@@ -24,12 +38,25 @@ def pytest_configure(config):
         stack.enter_context(preparing())
         config.add_cleanup(stack.close)
     quicken()
+    gc.set_threshold(100_000)  # each full collection walks every library that the tests have loaded
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The readers need no Java, which is being prepared. Then the slow files, lest one end alone."""
-    first = ("tests/loaders", "tests/web", "tests/jobs", "tests/faults", "tests/graph", "tests/test_docs")
-    items.sort(key=lambda item: [*map(item.nodeid.startswith, first), True].index(True))
+    """Planning queries is most of a server's work, so only two are shared, each by tests that ask alike.
+
+    Those two groups are the longest, and start first. The quickest of the rest come last.
+    """
+
+    def group(item):
+        if "workspace" not in item.fixturenames:
+            return item.nodeid.partition("::")[0]
+        return "desk" if item.path.parent.name in ASKING_AS_THE_DESK else "jobs"
+
+    first = ("desk", "jobs", "tests/faults", "tests/jobs", "tests/graph", "tests/web", "tests/model")
+    items.sort(key=lambda item: [*map(group(item).startswith, first), True].index(True))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
 
 
 def pytest_terminal_summary(terminalreporter):

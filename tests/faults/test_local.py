@@ -65,7 +65,7 @@ def test_a_run_too_large_for_the_heap_fails_whole(local, tmp_path):
     with pytest.raises(StoreError, match=r"too little memory.*--limit.*--output"):
         publish_made_up(local, 120_000, seed=0, why="A reason of usual length. " * 6)
     with pytest.raises(StoreError, match="too little memory for this step"):
-        local.query("UNWIND range(1, 100000000) AS number RETURN size(collect(toString(number)))")
+        local.query("RETURN size([number IN range(1, 1000) | $text + number])", {"text": "x" * 2**20})
     assert whole_run(local) == before
     assert local.score()["run"][0] == whole_run(local)
 

@@ -33,12 +33,13 @@ LONGEST_LINE = 4000
 def quicken():
     """Servers that a whole command starts keep the shipped options and jars."""
     # A test's server ends before the optimising compiler repays its work, which is a third of the total.
-    java.OPTIONS.append("-XX:TieredStopAtLevel=1")
+    java.OPTIONS.extend(["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"])
     java.SERVER_COLLECTOR[:] = ["-XX:+UseSerialGC"]
     # Until the archive is there, or if it is of other jars, Java does without it.
     java.OPTIONS.extend([f"-XX:SharedArchiveFile={ARCHIVE}", "-Xlog:cds=off"])
     # Planning a query costs more than running it on a test's few rows, and each test changes the statistics.
     SETTINGS["dbms.cypher.min_replan_interval"] = "1h"
+    SETTINGS["server.memory.query_cache.per_db_cache_num_entries"] = "10000"
     class_path_file = java.Java._class_path_file
 
     def with_unsigned_jars(launcher):

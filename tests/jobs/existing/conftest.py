@@ -4,14 +4,14 @@ from support.users_graph import build
 
 @pytest.fixture
 def theirs(workspace):
-    """A workspace on a database that has a user's graph and constraint, and nothing of tiefinder's."""
-
-    def drop_constraints():
-        for (name,) in workspace.store.read("SHOW CONSTRAINTS YIELD name"):
-            workspace.store.write(f"DROP CONSTRAINT `{name}`")
-
-    drop_constraints()
-    workspace.store.write("CREATE CONSTRAINT theirs FOR (n:Staff) REQUIRE n.personId IS UNIQUE")
+    """A workspace on a database that has a user's graph and constraint."""
+    workspace.store.write("CREATE CONSTRAINT theirs IF NOT EXISTS FOR (n:Staff) REQUIRE n.personId IS UNIQUE")
     build(workspace)
-    yield workspace
-    drop_constraints()
+    return workspace
+
+
+@pytest.fixture
+def untouched(theirs):
+    """The same, without the constraints that earlier tests left. Neo4j must then plan each query anew."""
+    for (name,) in theirs.store.read("SHOW CONSTRAINTS YIELD name WHERE name <> 'theirs' RETURN name"):
+        theirs.store.write(f"DROP CONSTRAINT `{name}`")

@@ -21,7 +21,7 @@ def pairs_of(leads):
     return [frozenset(map(int, pair)) for pair in zip(leads["a_id"], leads["b_id"], strict=True)]
 
 
-def test_the_users_graph_is_the_same_after_score_and_clean(theirs, cli, tmp_path):
+def test_the_users_graph_is_the_same_after_score_and_clean(theirs, untouched, cli, tmp_path):
     before = everything(theirs)
     settings(theirs, mapping("write = true"))
     scored = theirs.score(limit=30)
@@ -46,7 +46,7 @@ def test_the_users_graph_is_the_same_after_score_and_clean(theirs, cli, tmp_path
     assert not theirs.home.models.exists()
 
 
-def test_verdicts_steer_the_next_run_and_outlive_clean(theirs, cli):
+def test_verdicts_steer_the_next_run_and_outlive_clean(theirs, untouched, cli):
     before = everything(theirs)
     settings(theirs, mapping("write = true"))
     first, second = theirs.score(limit=2).itertuples()
