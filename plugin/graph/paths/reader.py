@@ -1,7 +1,7 @@
 """Who is joined to whom by stated and confirmed facts. Nodes are Neo4j's ids, good for one operation."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, cast
 
@@ -9,6 +9,7 @@ from tiefinder.cypher import quoted, statement
 from tiefinder.graph.browse.directory import Entity
 from tiefinder.graph.browse.facts import Fact, NodePair, Period, facts_between
 from tiefinder.graph.browse.lookup import entities_by_key, identity
+from tiefinder.graph.browse.survey import label_names
 from tiefinder.graph.client.store import Store
 from tiefinder.graph.publish.guess import unpacked
 from tiefinder.graph.results.muted import muted_nodes
@@ -117,6 +118,11 @@ class Reader:
     def entities(self, nodes: Iterable[int]) -> dict[int, Entity]:
         return {row["node"]: Entity(*row) for row in self._read("entities", nodes=list(nodes))}
 
+    def labelled(self, nodes: Iterable[int], fits: Callable[[str], bool]) -> set[int]:
+        """Those that are no people, and have a label that fits."""
+        labels = "|".join(quoted(each) for each in self._labels if fits(each))
+        return set(self._read("labelled", {"labels": labels}, nodes=list(nodes))[0][0]) if labels else set()
+
     def shortest(self, a: int, b: int, steps: int | None = None) -> list[int] | None:
         """The nodes of a shortest chain, through hubs too. None proves that there is none within `steps`."""
         while rows := self._read("shortest", {"steps": str(steps or "")}, a=a, b=b):
@@ -161,6 +167,10 @@ class Reader:
                 ):
                     cast(list[Any], column).append(value)
         return near
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return label_names(self.store)
 
     @cached_property
     def _confirmed(self) -> dict[NodePair, bool]:

@@ -8,7 +8,7 @@ import numpy as np
 from tiefinder.graph.browse.directory import Entity
 from tiefinder.graph.browse.fact import listed
 from tiefinder.jobs.connect.result import Party, Touch
-from tiefinder.jobs.connect.vicinity import STEP, Vicinity
+from tiefinder.jobs.connect.vicinity import CROWD, STEP, Vicinity
 from tiefinder.model.subjects.surroundings import Surroundings
 from tiefinder.model.subjects.touching import Touches
 
@@ -50,7 +50,9 @@ class AroundList:
         self.near = Surroundings(
             subjects=np.searchsorted(self.nodes, vicinity.subjects),
             is_person=np.isin(self.nodes, [*vicinity.people, *self._people]),
-            degrees=np.array([vicinity.degree(node) for node in self.nodes.tolist()]),
+            degrees=np.array(
+                [max(vicinity.degree(node), CROWD * (node in vicinity.areas)) for node in self.nodes.tolist()]
+            ),
             links=np.searchsorted(self.nodes, np.array(links, int).reshape(-1, 2)),
             relations=columns[:, 0],
             spans=columns[:, 1:],

@@ -35,7 +35,7 @@ def told(vicinity: Vicinity, routes: Sequence[Route]) -> list[Chain]:
         if all(node in parties for node in route.path)
         and all(_is_guessed(route, pair) or facts[pair] for pair in pairwise(route.path))
     )
-    return [_chain(reader, route, [parties[node] for node in route.path], facts) for route in whole]
+    return [_chain(vicinity, route, [parties[node] for node in route.path], facts) for route in whole]
 
 
 def are_adverse(reader: Reader, facts: Iterable[Fact]) -> bool:
@@ -47,9 +47,9 @@ def _is_guessed(route: Route, pair: tuple[int, int]) -> bool:
 
 
 def _chain(
-    reader: Reader, route: Route, parties: list[Party], facts: Mapping[tuple[int, int], list[Fact]]
+    vicinity: Vicinity, route: Route, parties: list[Party], facts: Mapping[tuple[int, int], list[Fact]]
 ) -> Chain:
-    steps, cautions = [], []
+    reader, steps, cautions = vicinity.reader, [], []
     for a, b in pairwise(parties):
         step = Step(from_id=a.id, to_id=b.id)
         if route.guess and _is_guessed(route, (a.node, b.node)):
@@ -64,10 +64,14 @@ def _chain(
                 "It is no sign of acquaintance."
             )
         steps.append(step)
+    areas = [each for each in parties[1:-1] if each.node in vicinity.areas]
+    if areas:
+        middle = areas[len(areas) // 2]
+        cautions.append(f"{middle.name} is an area. Being in the same one is no sign of acquaintance.")
     cautions += [
         f"{each.name} joins {each.joins:,} others, so passing through it says little."
         for each in parties[1:-1]
-        if (each.joins or 0) >= CROWD
+        if (each.joins or 0) >= CROWD and each not in areas
     ]
     overlap, timing = _timing(parties, steps)
     if any(reader.period) and any(step.facts and _spans(step) is None for step in steps):

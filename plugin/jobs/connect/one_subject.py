@@ -43,7 +43,13 @@ def ties_of(vicinity: Vicinity, subject: Party) -> list[Tie]:
 def closest_to(vicinity: Vicinity, subject: Party) -> list[Close]:
     """By all their ways to the subject, each counting for less the more its go-betweens join."""
     ways: dict[int, list[tuple[float, Path]]] = defaultdict(list)
-    for node, (cost, path) in vicinity.reach([subject.node], friendly=True).items():
+    reached = vicinity.reach([subject.node], friendly=True)
+    # The phones that the subject's own is in touch with, directly or by a call, stand for their holders.
+    near = {node for node, (_, path) in reached.items() if len(path) in (3, 4) and path[1] in vicinity.lines}
+    tolls = {node: vicinity.toll(node) for node in near}
+    called = vicinity.own_lines(near)
+    for node, (cost, path) in reached.items():
+        cost -= tolls[node] + STEP if node in called else 0
         for other, step in vicinity.steps[node].items():
             if other in vicinity.people and other not in path and step == STEP:
                 repeats = vicinity.repeats.get((node, other), 1)
@@ -55,12 +61,15 @@ def closest_to(vicinity: Vicinity, subject: Party) -> list[Close]:
     named = {each for paths in through.values() for path in paths for each in path}
     entities = vicinity.reader.entities({*best, *named})
     names = {node: each.name for node, each in entities.items()}
-    return [Close(**entities[node]._asdict(), why=_why(through[node], names)) for node in best]
+    return [Close(**entities[node]._asdict(), why=_why(through[node], names, called)) for node in best]
 
 
-def _why(paths: list[Path], names: dict[int, str]) -> str:
+def _why(paths: list[Path], names: dict[int, str], called: set[int]) -> str:
     """`paths` hold what lies between the two."""
     parts = ["recorded together"] if () in paths else []
     if shared := [names[path[0]] for path in paths if len(path) == 1]:
         parts.append(f"both are joined to {listed(shared[:MOST_NAMED], len(shared))}")
-    return "; ".join(parts) or f"through {', then '.join(names[node] for node in paths[0])}"
+    calls = [path for path in paths if path and path[-1] in called]
+    for path in calls[:1] if calls or parts else paths[:1]:
+        parts.append(f"through {', then '.join(names[node] for node in path)}")
+    return "; ".join(parts)

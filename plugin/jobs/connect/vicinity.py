@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tiefinder.graph.browse.survey import MOST_HOLDERS, is_area, is_line
 from tiefinder.graph.paths.reader import Neighbours, Reader
 
 Path = tuple[int, ...]
@@ -22,6 +23,8 @@ STEP = math.log(2)
 ADVERSE = math.log(100)
 # A go-between that joins this many says little about any two of them.
 CROWD = 100
+# A postcode or a town joins all who live there, however few the records name. Ten real ties cost about this.
+AREA = 30.0
 MOST_MEASURED = 40
 
 
@@ -39,8 +42,11 @@ class Vicinity:
         self.steps: dict[int, dict[int, float]] = {node: {} for node in subjects}
         self.expanded: set[int] = set()
         self.people: set[int] = set()
+        self.areas: set[int] = set()
         # For a subject and each of its neighbours, how many times they are recorded together.
         self.repeats: dict[tuple[int, int], int] = {}
+        # The subjects' own phones, mailboxes and accounts.
+        self.lines: set[int] = set()
         self._ends = set(subjects)
         self._sizes = reader.sizes(subjects)
         self._degrees: dict[int, int] = {}
@@ -48,6 +54,7 @@ class Vicinity:
     def explore(self) -> None:
         """Each subject has an equal share of a round, so one in a crowded part cannot starve another."""
         self._expand(self._affordable(self.subjects, 3 * LARGEST_SUBJECT, LARGEST_SUBJECT))
+        self.lines = self.own_lines({node for subject in self.subjects for node in self.steps[subject]})
         for _ in range(ROUNDS - 1):
             frontiers: dict[int, list[int]] = {}
             for node, reach in self.reach(self.subjects).items():
@@ -73,6 +80,13 @@ class Vicinity:
             self._expand(chosen)
         return bool(chosen)
 
+    def own_lines(self, nodes: set[int]) -> set[int]:
+        """Those that are phones or the like, and no switchboard. They are expanded to see that."""
+        lines = self.reader.labelled(nodes - self.people - self._ends, is_line)
+        self.widen(sorted(lines, key=lambda node: (self._sizes[node], node)), ROUND_BUDGET)
+        holders = self.people | self._ends
+        return {node for node in lines & self.expanded if len(holders & {*self.steps[node]}) <= MOST_HOLDERS}
+
     def pairs_in_all(self) -> float:
         """Roughly how many joined pairs the whole graph has, if the rest repeats itself as this part does."""
         sizes = sum(self._sizes[node] for node in self.expanded)
@@ -88,7 +102,12 @@ class Vicinity:
 
     def toll(self, node: int) -> float:
         """Of passing through a node: the surprise of going on to one particular other."""
-        return 0.0 if node in self._ends else math.log(max(self.degree(node) - 1, 1))
+        if node in self._ends:
+            return 0.0
+        # It stands for the subject, so the step to it is given back, and its other calls do not count.
+        if node in self.lines:
+            return -STEP
+        return math.log(max(self.degree(node) - 1, 1)) + AREA * (node in self.areas)
 
     def cost(self, path: Path) -> float:
         return sum(self.steps[a][b] + self.toll(b) for a, b in pairwise(path))
@@ -144,6 +163,7 @@ class Vicinity:
         for node, other in pairwise(path):
             self._join(node, other, self.steps.get(node, {}).get(other, STEP))
         self.measure(path)
+        self.areas |= self.reader.labelled(path, is_area)
         return tuple(path)
 
     def _levels(self, start: int) -> tuple[dict[int, Reach], float]:
@@ -184,6 +204,7 @@ class Vicinity:
                 self.repeats[start, end] = repeats
             if is_person:
                 self.people.add(end)
+        self.areas |= self.reader.labelled(set(near.ends) - self.people, is_area)
 
     def _join(self, a: int, b: int, cost: float) -> None:
         self.steps.setdefault(a, {})[b] = self.steps.setdefault(b, {})[a] = cost

@@ -11,16 +11,17 @@ import tomlkit
 
 from tiefinder.errors import InputError
 from tiefinder.files import check_writable, replacing
-from tiefinder.graph.browse.survey import Survey
+from tiefinder.graph.browse.survey import MOST_HOLDERS, Survey
 from tiefinder.graph.stored.sources import stored_sources
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose
 from tiefinder.jobs.home import Home
 from tiefinder.loaders.content import toml_string
+from tiefinder.loaders.records.mail import MOST_RECIPIENTS
 from tiefinder.owning.ledger import SETTINGS
 from tiefinder.progress import notice
-from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
+from tiefinder.settings import SETTINGS_FILE, KindSettings, Settings, read_settings
 
 
 def init(home: Home, connect: Callable[[], Context], label: str | None, overwrite: bool) -> dict[str, Any]:
@@ -50,7 +51,22 @@ def init(home: Home, connect: Callable[[], Context], label: str | None, overwrit
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
     home.record([path], SETTINGS)
-    return {"path": str(path), "graph": read_settings(home.folder).graph}
+    settings = read_settings(home.folder)
+    for name, lines in proposal.contacts.values() if proposal else ():
+        notice(_about_kind(name, lines, settings.kinds.get(name)))
+    return {"path": str(path), "graph": settings.graph}
+
+
+def _about_kind(name: str, lines: list[str], written: KindSettings | None) -> str:
+    if written is None:
+        return f"People's phones or accounts may be in touch. If they are, switch on [kinds.{name}]."
+    if (written.query or "").split() != " ".join(lines).split():
+        return (
+            f"Your [kinds.{name}] is kept. For the one that fits this mapping, delete it and run this again."
+        )
+    if written.direct:
+        return f"Calls, messages or payments between two people count as a tie: see [kinds.{name}]."
+    return f"Calls, messages or payments between two people are only evidence: see [kinds.{name}]."
 
 
 def _survey(context: Context, label: str | None) -> Survey | None:
@@ -63,6 +79,7 @@ def _render(proposal: Proposal | None, labels: dict[str, int]) -> str:
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"toml": toml_string, "number": "{:,}".format}
+    environment.globals |= {"most_holders": MOST_HOLDERS, "most_recipients": MOST_RECIPIENTS}
     template = (files("tiefinder.jobs") / "templates" / "settings.toml.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(graph=proposal, labels=labels, defaults=Settings())
 
