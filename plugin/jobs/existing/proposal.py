@@ -134,7 +134,9 @@ def named_like_people(labels: list[str]) -> list[str]:
         if named := [label for label in labels if fits(label, PEOPLE["plain"])]:
             return named[:1]
     roles = PEOPLE["key_roles"] + PEOPLE["roles"] + PEOPLE["stand_ins"]
-    return [label for label in labels if mentions(label, roles)]
+    named = [label for label in labels if mentions(label, roles)]
+    # An account stands for its holder only where the holders are not there.
+    return [label for label in named if not is_line(label)] or named
 
 
 def _keys(survey: Survey, label: str, found: Sequence[Property]) -> list[Property]:
