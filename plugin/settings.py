@@ -33,6 +33,8 @@ class KindSettings(Section, frozen=True):
     label: Name | None = None
     query: Name | None = None
     direct: bool = False
+    # The relationship types that a direct kind is made of. As evidence they would give its own ties away.
+    restates: tuple[Name, ...] = ()
 
     def __post_init__(self) -> None:
         if bool(self.query) == bool(self.through or self.label) or bool(self.through) != bool(self.label):

@@ -81,6 +81,7 @@ def test_a_person(tmp_path, word):
     book = write_workbook(tmp_path / "a.xlsx", {"Ties": [["source", "target"], ["Ann", "X"]], "Cast": cast})
     assert ids(read_source(book, ReadOptions())) == ids(typed_graph(tmp_path, word)) == ["Ann", "X"]
     assert named_like_people(["Thing", word.title()]) == [word.title()]
+    assert named_like_people(["BankAccount", word.title()]) == [word.title()]
 
 
 @pytest.mark.parametrize(("word", "meaning"), listed(RELATIONS))

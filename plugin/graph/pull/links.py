@@ -49,7 +49,8 @@ def pull_links(
     """`seats` join people to things. `seen` counts the relationships that are known to touch a person."""
     types = [type_ for type_ in catalogue.types if layout.is_link(type_)]
     count = count_relationships(store, types) - seen * layout.own
-    if count <= 0 or not len(seats["ends"]):
+    types = [type_ for type_ in types if type_ not in layout.restated]
+    if count <= 0 or not types or not len(seats["ends"]):
         return PulledLinks()
     things = f"({layout.entity})&!({layout.person})"
     query = statement(

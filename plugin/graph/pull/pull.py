@@ -128,8 +128,11 @@ def pull(
         }
         derived = {kind: apart_from(pairs, muted) for kind, pairs in derived.items()}
     properties = pull_attributes(store, layout, catalogue, people.nodes)
+    facts = dict(stated.facts)
+    if restated := {name: facts.pop(name) for name in sorted(layout.restated & facts.keys())}:
+        facts |= all_apart_from(restated, stated.others.nodes.tolist())
     pulled = Pulled(
-        people, stated.others, stated.labelled, stated.facts, derived, large, properties, links=stated.links
+        people, stated.others, stated.labelled, facts, derived, large, properties, links=stated.links
     )
     return pulled if layout.own else _unchanged(pulled, groups, _keys(store, layout, layout.entity))
 

@@ -45,6 +45,8 @@ class Layout(ABC):
         custom = [custom_kind(kind_name(name), kind) for name, kind in settings.kinds.items()]
         kept = [kind for kind in kinds if kind.name not in {each.name for each in custom}]
         self._basis = {type_ for kind in kept if isinstance(kind, QueryKind) for type_ in kind.basis}
+        # Types that the model does not see where they end at a thing. They are still facts to show.
+        self.restated = {type_ for kind in settings.kinds.values() if kind.direct for type_ in kind.restates}
         self.kinds = [kind for kind in (*kept, *custom) if not self.excludes(kind.name)]
         self.group_kinds = [kind for kind in self.kinds if isinstance(kind, GroupKind)]
         self.query_kinds = [kind for kind in self.kinds if isinstance(kind, QueryKind)]

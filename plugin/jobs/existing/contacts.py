@@ -1,6 +1,6 @@
 """Ties that a graph states only by way of things: calls between people's phones, mail, and payments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +42,17 @@ class Route:
     parts: Sequence[Link] = ()
 
 
+class Contact(NamedTuple):
+    """A kind to propose."""
+
+    # CONTACT, PAYMENT or UNCLEAR.
+    sort: str
+    name: str
+    direct: bool
+    query: list[str]  # its lines
+    restates: list[str]
+
+
 class Contacts:
     def __init__(self, survey: Survey, person: str) -> None:
         self._survey, self._person = survey, person
@@ -55,13 +66,33 @@ class Contacts:
         self.held = {label: types for label, types in self.held.items() if not self._is_sent(label)}
         self.routes = [*self._direct(), *self._by_events()]
 
-    def queries(self) -> dict[str, list[str]]:
-        """For each kind, the lines of its query."""
-        found: dict[str, list[str]] = {}
-        for route in self.routes:
-            lines = found.setdefault(route.kind, [])
-            lines += [*["UNION"] * bool(lines), *self._query(route)]
-        return found
+    def kinds(self, taken: Collection[str | None], is_sparse: bool) -> Iterator[Contact]:
+        """One of a name that is `taken` would replace that kind, such as the one that meetings give.
+
+        Payments are only evidence, as in a loaded graph, unless there is hardly another tie to learn from.
+        """
+        is_sparse = is_sparse and not any(route.kind == CONTACT for route in self.routes)
+        for sort in (CONTACT, PAYMENT, UNCLEAR):
+            if routes := [route for route in self.routes if route.kind == sort]:
+                query = [line for route in routes for line in ("UNION", *self._query(route))][1:]
+                name = "COMMUNICATION" if sort in taken else sort
+                yield Contact(sort, name, sort != PAYMENT or is_sparse, query, self._restated(routes))
+
+    def _restated(self, routes: Sequence[Route]) -> list[str]:
+        """Not a type by which people also belong to something else."""
+        used = {
+            (link.type, route.event or label)
+            for route in routes
+            for link in (*route.leaving, *route.arriving)
+            for label in (route.start, route.end)
+        }
+        others = {
+            link.type
+            for link in self._survey.links(self._person)
+            if not any((link.type, label) in used for label in link.labels)
+            and self._person not in link.labels
+        }
+        return sorted({type_ for type_, _ in used} - others)
 
     def _holds(self, type_: str, label: str) -> bool:
         last = [word for word in words(type_) if word not in PREPOSITIONS][-1:]
@@ -135,7 +166,7 @@ class Contacts:
             others = _COPIES + HINTS["not_held"]
             if not any(mentions(each.link.type, others) for each in lines):
                 return lines[:1], lines[1:]
-        equals = [each for each in lines if mentions(each.link.type, HINTS["party"])]
+        equals = [each for each in roles if mentions(each.link.type, HINTS["party"])]
         return (equals, equals) if _kind(event) else ([], [])
 
     def _query(self, route: Route) -> list[str]:
@@ -156,7 +187,8 @@ class Contacts:
             step, who = f"({node})-[:{'|'.join(map(quoted, self.held[label]))}]-", quoted(self._person)
             query += [
                 f"MATCH {step}({person}:{who})",
-                f"WHERE COUNT {{ MATCH {step}(p:{who}) RETURN DISTINCT p }} <= {MOST_HOLDERS}",
+                # Unlike a count, this stops early at a switchboard.
+                f"WHERE NOT EXISTS {{ MATCH {step}(holder:{who}) RETURN DISTINCT holder SKIP {MOST_HOLDERS} }}",
             ]
         return [*query, "RETURN DISTINCT a, b"]
 

@@ -14,6 +14,7 @@ from tiefinder.files import check_writable, replacing
 from tiefinder.graph.browse.survey import MOST_HOLDERS, Survey
 from tiefinder.graph.stored.sources import stored_sources
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.existing.contacts import PAYMENT, Contact
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose
 from tiefinder.jobs.home import Home
@@ -52,21 +53,23 @@ def init(home: Home, connect: Callable[[], Context], label: str | None, overwrit
         draft.write_text(text, encoding="utf-8")
     home.record([path], SETTINGS)
     settings = read_settings(home.folder)
-    for name, lines in proposal.contacts.values() if proposal else ():
-        notice(_about_kind(name, lines, settings.kinds.get(name)))
+    for kind in proposal.contacts if proposal else ():
+        notice(_about(kind, settings.kinds.get(kind.name)))
     return {"path": str(path), "graph": settings.graph}
 
 
-def _about_kind(name: str, lines: list[str], written: KindSettings | None) -> str:
+def _about(kind: Contact, written: KindSettings | None) -> str:
+    section = f"[kinds.{kind.name}]"
     if written is None:
-        return f"People's phones or accounts may be in touch. If they are, switch on [kinds.{name}]."
-    if (written.query or "").split() != " ".join(lines).split():
         return (
-            f"Your [kinds.{name}] is kept. For the one that fits this mapping, delete it and run this again."
+            f"People's phones or accounts are linked. If that is by calls or messages, switch on {section}."
         )
-    if written.direct:
-        return f"Calls, messages or payments between two people count as a tie: see [kinds.{name}]."
-    return f"Calls, messages or payments between two people are only evidence: see [kinds.{name}]."
+    if (written.query or "").split() != " ".join(kind.query).split():
+        return f"Your {section} is kept. For the one that fits this mapping, delete it and run this again."
+    what = "Payments" if kind.sort == PAYMENT else "Calls and messages"
+    return (
+        f"{what} between people {'count as ties' if written.direct else 'are only evidence'}: see {section}."
+    )
 
 
 def _survey(context: Context, label: str | None) -> Survey | None:

@@ -9,7 +9,7 @@ import numpy as np
 from tiefinder.errors import InputError
 from tiefinder.graph.browse.survey import Link, Property, Survey, is_line
 from tiefinder.jobs.existing import properties
-from tiefinder.jobs.existing.contacts import Contacts
+from tiefinder.jobs.existing.contacts import UNCLEAR, Contact, Contacts
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.lexicon import HINTS, PEOPLE, mentions
 from tiefinder.loaders.vocabulary import (
@@ -55,8 +55,7 @@ class Proposal:
     memberships: list[Relation]
     # Between those groups, and from them to other things.
     links: list[Relation]
-    # By what passes between people's phones or the like: the name of its kind, and the lines of its query.
-    contacts: dict[str, tuple[str, list[str]]]
+    contacts: list[Contact]
     prediction_type: str
 
 
@@ -80,12 +79,10 @@ def propose(survey: Survey, label: str | None) -> Proposal:
         # Those who got one message were not in contact, and a phone is no place.
         if is_line(each.label) or any(each.label == route.event for route in contacts.routes):
             each.kind = None
-    queries = contacts.queries()
     is_sparse = sum(tie.about for tie in mapped if not is_hostile(tie.type)) < FEW_TIES
-    if is_sparse and CONTACT not in queries:
+    kinds = list(contacts.kinds({each.kind for each in memberships}, is_sparse))
+    if is_sparse and all(each.sort == UNCLEAR for each in kinds):
         _ensure_ties(memberships)
-    # A kind of the same name would replace the one that meetings give.
-    renamed = {CONTACT: "COMMUNICATION"} if any(each.kind == CONTACT for each in memberships) else {}
     # A surname of its own is still an attribute, which relatives share.
     taken = {keys[0].name, *(name[0] for name in names[:1])}
     others = [each for each in found if each.name not in taken]
@@ -99,7 +96,7 @@ def propose(survey: Survey, label: str | None) -> Proposal:
         ties=ties,
         memberships=memberships,
         links=_links(survey, label, memberships),
-        contacts={kind: (renamed.get(kind, kind), lines) for kind, lines in queries.items()},
+        contacts=kinds,
         prediction_type="TIEFINDER_PREDICTED" if survey.has_users_own("PREDICTED") else "PREDICTED",
     )
 
