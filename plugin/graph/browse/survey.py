@@ -44,7 +44,7 @@ def label_names(store: Store) -> list[str]:
 
 
 def is_line(label: str) -> bool:
-    """Whether it is what someone is reached or paid at: a `Phone` or an `EmailAddress`, but no `PhoneCall`."""
+    """What someone is reached or paid at: a `Phone` or an `EmailAddress`, but no `PhoneCall`."""
     return _is_named(label, HINTS["phone"] + HINTS["line"])
 
 

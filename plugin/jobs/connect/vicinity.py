@@ -54,7 +54,9 @@ class Vicinity:
     def explore(self) -> None:
         """Each subject has an equal share of a round, so one in a crowded part cannot starve another."""
         self._expand(self._affordable(self.subjects, 3 * LARGEST_SUBJECT, LARGEST_SUBJECT))
-        self.lines = self.own_lines({node for subject in self.subjects for node in self.steps[subject]})
+        # The phones next to a phone are those that it called.
+        holders = self._ends - self.reader.labelled(self.subjects, is_line)
+        self.lines = self.own_lines({node for subject in holders for node in self.steps[subject]})
         for _ in range(ROUNDS - 1):
             frontiers: dict[int, list[int]] = {}
             for node, reach in self.reach(self.subjects).items():

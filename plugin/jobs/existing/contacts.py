@@ -188,7 +188,7 @@ class Contacts:
             query += [
                 f"MATCH {step}({person}:{who})",
                 # Unlike a count, this stops early at a switchboard.
-                f"WHERE NOT EXISTS {{ MATCH {step}(holder:{who}) RETURN DISTINCT holder SKIP {MOST_HOLDERS} }}",
+                f"WHERE NOT EXISTS {{ MATCH {step}(p:{who}) RETURN DISTINCT p SKIP {MOST_HOLDERS} }}",
             ]
         return [*query, "RETURN DISTINCT a, b"]
 

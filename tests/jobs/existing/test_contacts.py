@@ -76,7 +76,8 @@ def test_mail_ties_the_sender_to_each_of_a_few_recipients(workspace, monkeypatch
     # Beyond the sample of both its types, and with no mailbox at one end.
     workspace.store.write(
         "MATCH (x:EmailAddress {id: 0}) FOREACH (_ IN range(1, 30) | CREATE (x)-[:SENT]->(:Email)-[:TO]->(x))"
-        " WITH x MATCH (y:EmailAddress {id: 29}), (a:Person {id: 10}), (b:Person {id: 11}), (c:Person {id: 12})"
+        " WITH x MATCH (y:EmailAddress {id: 29}), (a:Person {id: 10}),"
+        " (b:Person {id: 11}), (c:Person {id: 12})"
         " CREATE (x)-[:SENT]->(:Sms)-[:TO]->(y), (a)-[:MADE]->(call:Call)-[:REACHED_TO]->(:Mast),"
         " (b)<-[:CALLEE]-(call)-[:CALLEE]->(c), (b)-[:AT]->(:Meeting)<-[:AT]-(a)"
     )
@@ -107,9 +108,10 @@ def test_those_who_phoned_are_no_leads_and_a_postcode_tells_least(workspace, cli
 
     a, b = next(tie for tie in ties if sum(tie) % 2)
     assert workspace.connect(a, b).chains[0].ids == [str(a), f"T{a}", f"T{b}", str(b)]
-    assert f"through T{a}, then T{b}" in cli("connect", str(a)).stdout
+    assert f"through T{a}, then T{b}" in str([each.why for each in workspace.connect(a).closest])
     workspace.store.write(
-        "MATCH (:Address {name: 'A0'})-->(code), (p:Person) WHERE p.id IN [0, 30] CREATE (p)-[:LIVES_AT]->(code)"
+        "MATCH (:Address {name: 'A0'})-->(code), (p:Person) WHERE p.id IN [0, 30]"
+        " CREATE (p)-[:LIVES_AT]->(code)"
     )
     workspace.init(overwrite=True)
     *real, area = workspace.connect(0, 30).chains
