@@ -11,16 +11,18 @@ import tomlkit
 
 from tiefinder.errors import InputError
 from tiefinder.files import check_writable, replacing
-from tiefinder.graph.browse.survey import Survey
+from tiefinder.graph.browse.survey import MOST_HOLDERS, Survey
 from tiefinder.graph.stored.sources import stored_sources
 from tiefinder.jobs.context import Context
+from tiefinder.jobs.existing.contacts import PAYMENT, Contact
 from tiefinder.jobs.existing.properties import is_unique
 from tiefinder.jobs.existing.proposal import Proposal, propose
 from tiefinder.jobs.home import Home
 from tiefinder.loaders.content import toml_string
+from tiefinder.loaders.records.mail import MOST_RECIPIENTS
 from tiefinder.owning.ledger import SETTINGS
 from tiefinder.progress import notice
-from tiefinder.settings import SETTINGS_FILE, Settings, read_settings
+from tiefinder.settings import SETTINGS_FILE, KindSettings, Settings, read_settings
 
 
 def init(home: Home, connect: Callable[[], Context], label: str | None, overwrite: bool) -> dict[str, Any]:
@@ -50,7 +52,24 @@ def init(home: Home, connect: Callable[[], Context], label: str | None, overwrit
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
     home.record([path], SETTINGS)
-    return {"path": str(path), "graph": read_settings(home.folder).graph}
+    settings = read_settings(home.folder)
+    for kind in proposal.contacts if proposal else ():
+        notice(_about(kind, settings.kinds.get(kind.name)))
+    return {"path": str(path), "graph": settings.graph}
+
+
+def _about(kind: Contact, written: KindSettings | None) -> str:
+    section = f"[kinds.{kind.name}]"
+    if written is None:
+        return (
+            f"People's phones or accounts are linked. If that is by calls or messages, switch on {section}."
+        )
+    if (written.query or "").split() != " ".join(kind.query).split():
+        return f"Your {section} is kept. For the one that fits this mapping, delete it and run this again."
+    what = "Payments" if kind.sort == PAYMENT else "Calls and messages"
+    return (
+        f"{what} between people {'count as ties' if written.direct else 'are only evidence'}: see {section}."
+    )
 
 
 def _survey(context: Context, label: str | None) -> Survey | None:
@@ -63,6 +82,7 @@ def _render(proposal: Proposal | None, labels: dict[str, int]) -> str:
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"toml": toml_string, "number": "{:,}".format}
+    environment.globals |= {"most_holders": MOST_HOLDERS, "most_recipients": MOST_RECIPIENTS}
     template = (files("tiefinder.jobs") / "templates" / "settings.toml.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(graph=proposal, labels=labels, defaults=Settings())
 

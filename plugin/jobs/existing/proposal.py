@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tiefinder.errors import InputError
-from tiefinder.graph.browse.survey import Link, Property, Survey
+from tiefinder.graph.browse.survey import Link, Property, Survey, is_line
 from tiefinder.jobs.existing import properties
+from tiefinder.jobs.existing.contacts import UNCLEAR, Contact, Contacts
 from tiefinder.loaders import lexicon
 from tiefinder.loaders.lexicon import HINTS, PEOPLE, mentions
 from tiefinder.loaders.vocabulary import (
@@ -54,6 +55,7 @@ class Proposal:
     memberships: list[Relation]
     # Between those groups, and from them to other things.
     links: list[Relation]
+    contacts: list[Contact]
     prediction_type: str
 
 
@@ -72,7 +74,14 @@ def propose(survey: Survey, label: str | None) -> Proposal:
     mapped = [tie for tie in ties if not tie.objection]
     details = [each for tie in mapped for each in survey.tie_properties(label, tie.type)]
     memberships = _memberships(survey, [link for link in links if label not in link.labels])
-    if sum(tie.about for tie in mapped if not is_hostile(tie.type)) < FEW_TIES:
+    contacts = Contacts(survey, label)
+    for each in memberships:
+        # Those who got one message were not in contact, and a phone is no place.
+        if is_line(each.label) or any(each.label == route.event for route in contacts.routes):
+            each.kind = None
+    is_sparse = sum(tie.about for tie in mapped if not is_hostile(tie.type)) < FEW_TIES
+    kinds = list(contacts.kinds({each.kind for each in memberships}, is_sparse))
+    if is_sparse and all(each.sort == UNCLEAR for each in kinds):
         _ensure_ties(memberships)
     # A surname of its own is still an attribute, which relatives share.
     taken = {keys[0].name, *(name[0] for name in names[:1])}
@@ -87,6 +96,7 @@ def propose(survey: Survey, label: str | None) -> Proposal:
         ties=ties,
         memberships=memberships,
         links=_links(survey, label, memberships),
+        contacts=kinds,
         prediction_type="TIEFINDER_PREDICTED" if survey.has_users_own("PREDICTED") else "PREDICTED",
     )
 
@@ -121,7 +131,9 @@ def named_like_people(labels: list[str]) -> list[str]:
         if named := [label for label in labels if fits(label, PEOPLE["plain"])]:
             return named[:1]
     roles = PEOPLE["key_roles"] + PEOPLE["roles"] + PEOPLE["stand_ins"]
-    return [label for label in labels if mentions(label, roles)]
+    named = [label for label in labels if mentions(label, roles)]
+    # An account stands for its holder only where the holders are not there.
+    return [label for label in named if not is_line(label)] or named
 
 
 def _keys(survey: Survey, label: str, found: Sequence[Property]) -> list[Property]:
