@@ -52,9 +52,10 @@ def name_parts(sheet: Sheet) -> list[str]:
     return []
 
 
-def group_column(sheet: Sheet) -> str | None:
+def group_column(sheet: Sheet, type_: str | None = None) -> str | None:
     """The column that names a group in each row: `company_id` before `company_name`."""
     found = [n for n in sheet.names if words.group_type(n) and not holds_marks(sheet.column(n))]
+    found = [name for name in found if type_ in (None, words.group_type(name))]
     if not found:
         return None
     alike = [name for name in found if words.group_type(name) == words.group_type(found[0])]

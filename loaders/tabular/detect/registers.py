@@ -14,12 +14,8 @@ OFFICES = lexicon.COLUMNS["offices"]
 
 def register_ends(sheet: Sheet) -> tuple[str, str] | None:
     """The columns of the officer and the company. A table with ids of its own may be a list of people."""
-    company = group_column(sheet) if sheet.header else None
-    if (
-        company is None
-        or words.group_type(company) != ORGANIZATION
-        or any(map(words.is_id_name, sheet.names))
-    ):
+    company = group_column(sheet, ORGANIZATION) if sheet.header else None
+    if company is None or any(map(words.is_id_name, sheet.names)):
         return None
     if (person := key_column(sheet)) and _holds_offices(sheet):
         return person, company

@@ -34,6 +34,7 @@ _TYPES = {
     "USED_HANDSET": ("used", "used the handset"),
     "LOCATED_AT": ("located", "is recorded at"),
     "REGISTERED_ADDRESS": ("registered address", "has the registered address"),
+    "REGISTERED_OFFICE": ("registered office", "has the registered office"),
     "PARTICIPATED_IN": ("took part", "took part in"),
     "IN_FAMILY": ("family member", "belongs to the family"),
     "HAS_RESOURCE": ("has", "has"),

@@ -11,7 +11,9 @@ _PREDICATES = {
     **dict.fromkeys(("owns", "ownership"), "owns"),
     **dict.fromkeys(("paid", "payment"), "paid"),
     **dict.fromkeys(("controls", "control"), "controls"),
-    **dict.fromkeys(("registered address", "address", "registered at"), "has the address"),
+    **dict.fromkeys(
+        ("registered address", "registered office", "address", "registered at"), "has the address"
+    ),
     **dict.fromkeys(("registered agent", "agent"), "has the agent"),
     "located at": "is recorded at",
     "participated in": "took part in",

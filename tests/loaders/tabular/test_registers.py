@@ -56,3 +56,12 @@ def test_a_numbered_sheet_of_companies_describes_those_that_the_officers_name(tm
     tables = read_source(path, ReadOptions())
     assert sorted(ids(tables, "Organization")) == ["Kestrel Ltd", "Vela Ltd"]
     assert {"live", "gone"} <= set(tables.values["value"])
+
+
+def test_a_registered_office_is_a_place_and_does_not_displace_the_company(tmp_path):
+    rows = [
+        ["Name", "Registered Office", "Company", "Role"],
+        *([row[1], "1 Quay St", row[0], row[2]] for row in ROWS),
+    ]
+    assert {each[1] for each in facts(read(tmp_path, rows), "role")} == {"Kestrel Ltd", "Vela Ltd"}
+    assert set(read(tmp_path, [row[:2] for row in rows]).relationships["type"]) == {"LOCATED_AT"}
