@@ -17,6 +17,8 @@ from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.jobs.audit.findings import HUB, Finding
 from tiefinder.jobs.context import Context
 from tiefinder.loaders.dialling import is_business_line
+from tiefinder.loaders.lexicon import group_type_of
+from tiefinder.loaders.vocabulary import ORGANIZATION
 from tiefinder.model.sparse.matrices import row_of, symmetric
 from tiefinder.shell import command_line
 
@@ -55,7 +57,15 @@ def hubs_to_mute(context: Context, catalogue: Catalogue) -> Iterator[Finding]:
     sorts = np.unique(labels, return_inverse=True)[1][entities.origin]
     people = np.array([each == layout.person_label for each in labels])[entities.origin]
     ties = symmetric(pairs, len(nodes.keys))
-    hubs = list(strangers_hubs(ties, sorts, people))
+    firms = np.array([ORGANIZATION in map(group_type_of, each.split(":")) for each in labels])[
+        entities.origin
+    ]
+    # Most who sit on a board have no other seat. An agent differs in that its contacts are companies.
+    hubs = [
+        hub
+        for hub in strangers_hubs(ties, sorts, people)
+        if not (firms[hub.entity] and people[row_of(ties, hub.entity)].mean() > 0.5)
+    ]
     if hubs and layout.own:
         # A watched phone's contacts look like strangers, as no call between two of them is on record.
         for watched in watched_nodes(store).values():

@@ -117,6 +117,7 @@ def test_a_mapped_graph_is_muted_only_where_writing_is_on(workspace):
 
 def test_audit_proposes_a_nominee_until_it_is_muted(workspace, tmp_path):
     seats = [(who, f"Firm {at}") for at in range(30) for who in (NOMINEE, f"p{at:03}")]
+    seats += [(f"q{at:03}", "Large Board Plc") for at in range(30)]
     workspace.ingest(table(tmp_path, "seats.csv", seats, "person,organization"))
     (found,) = workspace.audit().query("check == 'hub'").itertuples()
     assert found.subject == NOMINEE and "30 contacts" in found.detail and "review mute" in found.detail
