@@ -13,7 +13,7 @@ Basis = Literal["stated", "derived", "confirmed"]
 
 
 class Fact(msgspec.Struct, frozen=True, kw_only=True):
-    """From `a` to `b`, as its source has it. Repeats in one source are one fact."""
+    """From `a` to `b`, as its source has it. Repeats are one fact, as is one call on two bills."""
 
     a_key: str
     a_id: str
@@ -41,6 +41,8 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
     sheet: str | None = None
     row: int | None = None
     occurrences: int = 1
+    # The source and place of each further record of the same occurrences.
+    also: tuple[tuple[str, str], ...] = ()
     # A negative weight: it is no tie.
     hostile: bool = False
     # Of a derived tie: the names of what it came through, and the stated facts behind the smallest few.
@@ -74,18 +76,23 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
         return ", ".join(filter(None, (text, self.dates, "marked as hostile" * self.hostile)))
 
     @property
+    def cited(self) -> list[tuple[str, str]]:
+        """Each source that states it, or the facts behind it, and where."""
+        if self.basis == "stated":
+            return [(self.source or "the graph", self.place), *self.also]
+        return [each for fact in self.behind for each in fact.cited]
+
+    @property
     def citation(self) -> str:
         """Such as `officers.xlsx, sheet Boards, row 14`."""
         if self.basis == "confirmed":
             when = self.confirmed_at and f" on {self.confirmed_at.day} {self.confirmed_at:%B %Y}"
             return f"confirmed by {self.source or 'an analyst'}{when or ''}"
-        if self.basis == "derived":
-            places: dict[str, dict[str, None]] = {}
-            for each in self.behind:
-                places.setdefault(each.source or "the graph", {})[each.place] = None
-            cited = "; ".join(_cited(source, "; ".join(filter(None, at))) for source, at in places.items())
-            return f"derived from {cited or 'other facts'}"
-        return _cited(self.source or "the graph", self.place)
+        places: dict[str, dict[str, None]] = {}
+        for source, place in self.cited:
+            places.setdefault(source, {})[place] = None
+        cited = "; ".join(_cited(source, "; ".join(filter(None, at))) for source, at in places.items())
+        return f"derived from {cited or 'other facts'}" if self.basis == "derived" else cited
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values for JSON, with its words."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tiefinder.cypher import quoted, statement
 from tiefinder.deferred import pd
+from tiefinder.graph.browse.copies import once_each
 from tiefinder.graph.browse.fact import Basis, Fact
 from tiefinder.graph.browse.fact_words import place_words, plain, role_and_phrase, statement_words
 from tiefinder.graph.client.store import Store
@@ -122,9 +123,8 @@ class _Reader:
 
     def stated(self, pairs: Sequence[NodePair], rows: list[Row]) -> dict[NodePair, list[Fact]]:
         found: dict[NodePair, list[Fact]] = {pair: [] for pair in pairs}
-        for row in rows:
-            if not row["made"]:
-                found[pairs[row["pair"]]].append(self.fact(pairs[row["pair"]], row))
+        for row in once_each(row for row in rows if not row["made"]):
+            found[pairs[row["pair"]]].append(self.fact(pairs[row["pair"]], row))
         return found
 
     def fact(self, pair: NodePair, row: Row) -> Fact:
@@ -144,10 +144,11 @@ class _Reader:
             start=_moment(start),
             end=_moment(end),
             source=row["source"],
-            place=self._place(a, b, row) if first.get("_tiefinder") else "",
+            place=self._place(a, b, row),
             sheet=first.get("sheet"),
             row=first.get("row") if row_word else None,
-            occurrences=row["occurrences"],
+            occurrences=row.get("in_all", row["occurrences"]),
+            also=tuple((each["source"] or "the graph", self._place(a, b, each)) for each in row["copies"]),
             hostile=row["hostile"],
         )
 
@@ -230,6 +231,8 @@ class _Reader:
 
     def _place(self, a: int, b: int, row: Row) -> str:
         first, row_word = row["places"][0], self._row_words.get(row["source"], "")
+        if not first.get("_tiefinder"):
+            return ""
         moved = {node: key for node, key in ((a, first["_from"]), (b, first["_to"])) if key}
         ids = [key_parts(moved[node])[1] if node in moved else self._ends[node]["id"] for node in (a, b)]
         parts = [place_words(row_word, row["places"], row["occurrences"])]

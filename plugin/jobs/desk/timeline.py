@@ -17,7 +17,7 @@ def timeline(context: Context, pairs: Iterable[NodePair]) -> dict[str, Any]:
     rows: dict[object, list[Fact]] = defaultdict(list)
     for at, fact in enumerate(found.facts):
         is_term = fact.start or fact.end
-        rows[at if is_term else (fact.a_key, fact.b_key, fact.phrase, fact.source)].append(fact)
+        rows[at if is_term else (fact.a_key, fact.b_key, fact.phrase)].append(fact)
     is_whole = len(found.facts) == found.total
     return {
         "rows": [_row(facts, is_whole) for facts in rows.values()],

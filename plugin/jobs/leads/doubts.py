@@ -69,7 +69,9 @@ def of_hubs(between: Sequence[Entity], reach: Mapping[int, Reach], most: float) 
 def checks(a: Entity, b: Entity, between: Sequence[Entity], facts: Sequence[Fact]) -> Iterator[str]:
     """Those that any lead calls for. `between` and `facts` are what it chiefly rests on."""
     stated = [each for fact in facts for each in fact.behind or (fact,) if each.basis == "stated"]
-    if sources := [*dict.fromkeys(isolated(each.source) for each in stated if each.source)]:
+    if sources := [
+        *dict.fromkeys(isolated(name) for each in stated if each.source for name, _ in each.cited)
+    ]:
         yield f"Read what is cited in {listed(sources[:3], len(sources))}: does it mean these very two?"
     if group := next((each for each in between if not each.is_person), None):
         yield f"Look in the records of {isolated(group.name)} for anything that names both."

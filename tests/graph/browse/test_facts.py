@@ -77,6 +77,15 @@ def test_facts_have_roles_dates_and_places(workspace, tmp_path):
         [(2, 2), (8, 8), (15, 15)],
     )
 
+    # The other phone's bill has the last two calls too, the very last twice, and one more.
+    bill = [*calls[-2:], calls[-1], (*calls[0][:3], "2024-03-20 10:00")]
+    workspace.ingest(table(tmp_path, "other.csv", bill, "caller,callee,call type,time"))
+    (call,) = ask("Ives Marr", "Orla Venmoor")
+    assert call.wording == "Orla Venmoor called Ives Marr 16 times, 2 to 20 March 2024"
+    assert call.citation == "calls.csv, rows 2, 3, 4 and 11 more; other.csv, rows 2, 3, 4 and 1 more"
+    timeline = asking(workspace, dated_facts)("Ives Marr", "Orla Venmoor")
+    assert (timeline.total, timeline.facts[12].citation) == (16, "calls.csv, row 14; other.csv, row 2")
+
 
 def test_facts_of_a_mapped_graph(workspace):
     settings(workspace, users_graph.mapping())
