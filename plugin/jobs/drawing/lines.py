@@ -17,6 +17,7 @@ from tiefinder.graph.results.verdicts import Pair, Verdict
 from tiefinder.graph.schema.layout import LIKELY_SAME, POSSIBLY_SAME
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.drawing.chart import Basis, Line, Period, joined
+from tiefinder.jobs.leads.track_record import is_forecast
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.loaders.vocabulary import OFFENDED_AGAINST, PAID, PARENT_OF, PERSON
 from tiefinder.phrases import listing
@@ -146,5 +147,5 @@ def _proposed(
     for lead in open_leads(context, pd.DataFrame(leads, dtype=object), verdicts).to_dict("records"):
         if (pair := frozenset((lead["a_key"], lead["b_key"]))) not in taken:
             taken.add(pair)
-            label = f"possible tie: {kind_words(lead['kind'])}"
+            label = f"{'forecast' if is_forecast(lead) else 'possible tie'}: {kind_words(lead['kind'])}"
             yield Line(lead["a_key"], lead["b_key"], "predicted", label, lead["score"], lead["job"])

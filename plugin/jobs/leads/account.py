@@ -22,6 +22,7 @@ from tiefinder.jobs.leads import doubts
 from tiefinder.jobs.leads.doubts import isolated
 from tiefinder.jobs.leads.guesses import shared_verdict, typical_of
 from tiefinder.jobs.leads.named import Route, Stated, named_attributes, named_routes
+from tiefinder.jobs.leads.track_record import is_forecast
 from tiefinder.model.attributes.by_name import is_sensitive_group
 from tiefinder.model.explain.explanation import Term
 from tiefinder.model.hubs import HUB_BOUNDS, HUB_SHARE
@@ -210,6 +211,12 @@ def _claim(a: Entity, b: Entity, lead: Mapping[Any, Any], verdict: Verdict | Non
         said = f"{one} has ties with {len(ties):,} of the people of {other}"
     if confirmed:
         return f"{isolated(confirmed.by)} has confirmed that {said}."
+    if is_forecast(lead):
+        whom = f"the people of {other}" if ties else other
+        return (
+            f"{one} and {whom} may first be in touch after the records end. "
+            "This is a forecast, and does not say that they have been."
+        )
     return f"It is possible that {said}. This is a lead, not a finding."
 
 

@@ -71,7 +71,7 @@ def explain(context: Context, a: str, b: str, job: str | None = None) -> Explain
 
     record, found, lead, support = rescore(state, runs, first, second)
     if account is None or any(published[name] != lead[name] for name in _ACCOUNTED):
-        account = account_of(context, first, second, lead)
+        account = account_of(context, first, second, lead | {"job": record.job})
     account = account.with_terms(found.terms)
     return Explained(
         first,

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tiefinder.graph.publish.lead_table import Leads, where
 from tiefinder.graph.results.runs import RunRecord
 from tiefinder.jobs.score.expected import error_of, expected_among
 from tiefinder.jobs.score.expected_right import chance_range
+from tiefinder.jobs.score.options import FORECAST_JOB
 
 # What a run means that does not say, as none did in schema 1.
 _RANDOM_GAPS = {
@@ -21,10 +22,32 @@ ENOUGH_FOR_A_SHARE = 100
 _NO_CHANCES = "The scores of the papers' method only rank pairs, and do not say how many are right."
 
 
+def is_forecast(lead: Mapping[Any, Any]) -> bool:
+    return bool(lead.get("job") == FORECAST_JOB)
+
+
 def expectation(leads: Leads, runs: Iterable[RunRecord]) -> dict[str, Any] | None:
-    """How many of these very leads to expect right, leaving out those that are confirmed or rejected."""
+    """How many of these very leads to expect right, leaving out those that are confirmed or rejected.
+
+    Forecasts answer another question. Beside other leads they are counted apart, under `forecasts`.
+    """
+    if not len(leads):
+        return None
+    runs, ahead = list(runs), [job == FORECAST_JOB for job in leads["job"].tolist()]
+    is_mixed = any(ahead) and not all(ahead)
+    missing = _expected(where(leads, [not each for each in ahead]), runs, "lead", is_mixed)
+    forecasts = _expected(where(leads, ahead), runs, "forecast", is_mixed)
+    if missing and forecasts:
+        return missing | {
+            "sentence": f"{missing['sentence']} {forecasts['sentence']}",
+            "forecasts": forecasts,
+        }
+    return missing or forecasts
+
+
+def _expected(leads: Leads, runs: list[RunRecord], noun: str, is_mixed: bool) -> dict[str, Any] | None:
     unsettled = leads
-    if "verdict" in leads:
+    if "verdict" in leads and len(leads):
         unsettled = where(
             leads, [each not in ("confirmed", "rejected") for each in leads["verdict"].tolist()]
         )
@@ -45,11 +68,12 @@ def expectation(leads: Leads, runs: Iterable[RunRecord]) -> dict[str, Any] | Non
         return found | {"sentence": _NO_CHANCES}
     error = max((error_of(run.quality) for run in runs), default=error_of({}))
     found |= expected_among(unsettled, error)
-    which = "" if count == len(leads) else " still open"
+    which = " for a missing tie" * (is_mixed and noun == "lead") + " still open" * (count < len(leads))
     if count == 1:
-        said = f"The one lead{which} has {_chance(unsettled['score'].tolist()[0], error)} of being right"
+        said = f"The one {noun}{which} has {_chance(unsettled['score'].tolist()[0], error)} of being right"
     else:
-        said = f"Expect {_number(found)} of {'the' if which else 'these'} {count:,} leads{which} to be right"
+        these = "the" if which or is_mixed else "these"
+        said = f"Expect {_number(found)} of {these} {count:,} {noun}s{which} to be right"
     return found | {"sentence": f"{said}, if {assumption}."}
 
 

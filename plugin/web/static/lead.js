@@ -6,7 +6,7 @@ import { byId, card, fill, h, later, meter } from "./dom.js";
 import { pairPicture, sentence, termChart } from "./pictures.js";
 import { chartLink, entityLink, link, openLeadsOf, openMatch } from "./places.js";
 import { timeline } from "./timeline.js";
-import { VERDICTS, kindWords, number, scoreText, when } from "./words.js";
+import { VERDICTS, isForecast, kindWords, number, scoreText, when } from "./words.js";
 
 export const leadPage = (row, found) => [
   heading(row, found),
@@ -27,7 +27,8 @@ function heading(row, { ends, lead, account, verdict, other_leads: others }) {
   const onlyTies = lead?.ties && !lead.is_proposed;
   const what = onlyTies ? "ties" : ends && !ends[1].is_person ? "link to a group" : "tie";
   const confirmed = verdict?.verdict === "confirmed";
-  const standing = confirmed ? `Confirmed ${what}` : lead ? `Possible ${what}` : "Former lead";
+  const open = lead && (isForecast(lead) ? "Forecast of a first contact" : `Possible ${what}`);
+  const standing = confirmed ? `Confirmed ${what}` : open || "Former lead";
   const kind = confirmed ? verdict.kind : lead?.kind;
   const gone = ends
     ? "The current run does not list this as a lead."
@@ -57,7 +58,8 @@ const SAME_PERSON = "These may be two records of one person. Confirming would re
 
 function otherLead(lead, at) {
   const onclick = () => dispatchEvent(new CustomEvent("choose", { detail: lead }));
-  return [at > 0 && ", ", link(onclick, `${kindWords(lead.kind)} (${scoreText(lead.score)})`)];
+  const what = isForecast(lead) ? "a forecast" : kindWords(lead.kind);
+  return [at > 0 && ", ", link(onclick, `${what} (${scoreText(lead.score)})`)];
 }
 
 function trackRecord({ score, chance, band_sentence: trial, rank, job, first_seen: seen }) {

@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 import { empty, notScored } from "./empty.js";
 import { leadPage } from "./lead.js";
 import { overview, refreshOverview, whyReadOnly } from "./overview.js";
-import { capital, kindWords, number } from "./words.js";
+import { capital, isForecast, kindWords, number } from "./words.js";
 
 export const LEADS = {
   one: "lead",
@@ -25,6 +25,7 @@ export const LEADS = {
     basis: lead.verdict?.verdict === "confirmed" ? "confirmed" : "predicted",
     kind: capital(kindWords((lead.verdict ?? lead).kind)),
     tags: [
+      isForecast(lead) && "Forecast",
       lead.ties > 0 && `${number(lead.ties)} ties`,
       lead.same_person && "One person?",
       lead.new && !overview.all_new && "New",

@@ -2,6 +2,8 @@
 
 import { h } from "./dom.js";
 
+export const isForecast = (lead) => lead.job === "next";
+
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, thing) => `${number(count)} ${thing}${count === 1 ? "" : "s"}`;
 export const signed = (value) => `${value <= -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;

@@ -23,7 +23,8 @@ def test_a_forecast_is_published_explained_and_held_against_what_came(workspace,
     leads = workspace.score(next="10d")
     best = leads.iloc[0]
     assert set(workspace.leads(job="next")["job"]) == {"next"}
-    assert workspace.explain(best["a_id"], best["b_id"]).score == pytest.approx(best["score"])
+    explained = workspace.explain(best["a_id"], best["b_id"])
+    assert explained.score == pytest.approx(best["score"]) and "This is a forecast" in explained.account.claim
     assert workspace.schedule(once=True, next="10d").outcome == "skipped"
     (waiting,) = workspace.runs_diff().attrs["forecasts"]
     assert (waiting.open, waiting.all.came_true, waiting.after) == (True, 0, "2024-02-14")
@@ -37,6 +38,12 @@ def test_a_forecast_is_published_explained_and_held_against_what_came(workspace,
     assert (newest.open, first.open) == (True, False)
     assert (first.best.came_true, first.all.came_true) == (sum(true[:100]), sum(true))
     assert first.all.expected == pytest.approx(leads["score"].sum())
+
+    workspace.score()
+    both = workspace.leads().attrs["expected"]
+    missing, ahead = (workspace.leads(job=job).attrs["expected"] for job in ("any", "next"))
+    assert (both["mean"], both["forecasts"]["mean"]) == pytest.approx((missing["mean"], ahead["mean"]))
+    assert f"the {ahead['leads']:,} forecasts to be right, if new ties" in both["sentence"]
 
     tested = workspace.evaluate(after="2024-02-14", next="10d").tables["Forecast"]
     assert tested.set_index(["method", "leads"])["right"]["score --next", 10] >= 2
