@@ -187,7 +187,7 @@ def _fact_lines(found: Connections, facts: Sequence[Fact]) -> list[str]:
     lines = [
         f"{fact.wording}{'' if fact.dates else undated}"
         + ", and the reverse" * any(each.a_key != fact.a_key for each in others)
-        + f"  ({'; '.join([fact.citation, *(each.place for each in others if each.place)])})"
+        + f"  ({fact.citation_with(others)})"
         for fact, *others in alike.values()
     ]
     if len(lines) > MOST_FACTS + 1:

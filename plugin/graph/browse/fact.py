@@ -1,5 +1,6 @@
 """One fact, as it is told and cited."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
@@ -70,7 +71,8 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
         text = self.phrase.format(a=self.a_name, b=self.b_name)
         if self.occurrences > 1:
             is_state = self.phrase.startswith(("{a} is ", "{a} has ", "{a} knows ", "{a} owns "))
-            text += f", recorded {self.occurrences:,} times" if is_state else f" {self.occurrences:,} times"
+            # A count must not run on from a phone number.
+            text += f"{', recorded' if is_state else ',' * text[-1].isdigit()} {self.occurrences:,} times"
         if self.through:
             text += f", through {listed(self.through[:3], len(self.through))}"
         return ", ".join(filter(None, (text, self.dates, "marked as hostile" * self.hostile)))
@@ -85,11 +87,15 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def citation(self) -> str:
         """Such as `officers.xlsx, sheet Boards, row 14`."""
+        return self.citation_with(())
+
+    def citation_with(self, others: Iterable["Fact"]) -> str:
+        """One for this and for facts that are told with it."""
         if self.basis == "confirmed":
             when = self.confirmed_at and f" on {self.confirmed_at.day} {self.confirmed_at:%B %Y}"
             return f"confirmed by {self.source or 'an analyst'}{when or ''}"
         places: dict[str, dict[str, None]] = {}
-        for source, place in self.cited:
+        for source, place in (each for fact in (self, *others) for each in fact.cited):
             places.setdefault(source, {})[place] = None
         cited = "; ".join(_cited(source, "; ".join(filter(None, at))) for source, at in places.items())
         return f"derived from {cited or 'other facts'}" if self.basis == "derived" else cited

@@ -13,9 +13,11 @@ from tiefinder.graph.browse.fact_words import role_and_phrase
 from tiefinder.graph.browse.facts import NodePair, facts_between
 from tiefinder.graph.browse.lookup import Entity, entities_by_key
 from tiefinder.graph.browse.neighbours import Joins
+from tiefinder.graph.publish.matches import read_match_scores
 from tiefinder.graph.results.runs import RunRecord, current_runs, stored_runs
 from tiefinder.graph.results.verdicts import Verdict
 from tiefinder.graph.schema.catalogue import read_catalogue
+from tiefinder.graph.schema.layout import LIKELY_SAME
 from tiefinder.graph.stored.erasures import stored_erasures
 from tiefinder.jobs.context import Context
 from tiefinder.jobs.leads import doubts
@@ -32,6 +34,8 @@ MOST_OTHERS = 3
 # A term must take this much from the log-odds to be told as speaking against a lead.
 WORTH_TELLING = 0.25
 _COUNT_IN_REASON = re.compile(r"(?i)they have (\d+) (?:ties|people) in common|tied to (\d+) of its members")
+# A lead has no direction, so it must not say who called or paid whom.
+_ONE_WAY = re.compile(r"\{a\} (\w+ed|paid|owes|sent .* to|is a parent of) \{b\}")
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -168,6 +172,7 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
     groups = [point for point in points if len(point.between) == 1 and not point.between[0].is_person]
     found = [
         *doubts.of_ends(a, b, direct, reach, bool(lead.get("same_person"))),
+        *(_doubles(context, a, b) if lead else ()),
         *(each for point in groups for each in doubts.of_group(point.between[0], *point.steps)),
         *doubts.of_hubs(between, reach, hub),
     ]
@@ -193,6 +198,21 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
     )
 
 
+def _doubles(context: Context, a: Entity, b: Entity) -> Iterator[doubts.Doubt]:
+    """A split record makes leads of the ties that its other half has."""
+    store, layout = context.store, context.layout
+    for end, other in ((a, b), (b, a)):
+        scores = read_match_scores(store, layout, end.node)
+        likely = sorted(
+            (pair for pair in scores if scores[pair] >= LIKELY_SAME), key=lambda pair: -scores[pair]
+        )
+        if keys := [key for pair in likely for key in pair - {a.key, b.key}][:MOST_OTHERS]:
+            doubles = entities_by_key(store, layout, keys).values()
+            facts = facts_between(store, layout, [(each.node, other.node) for each in doubles])
+            for each in doubles:
+                yield from doubts.of_double(end, each, other, facts[each.node, other.node])
+
+
 def _isolating(text: str, entities: list[Entity]) -> str:
     names = sorted(
         (each.name for each in entities if isolated(each.name) != each.name), key=len, reverse=True
@@ -206,7 +226,8 @@ def _claim(a: Entity, b: Entity, lead: Mapping[Any, Any], verdict: Verdict | Non
     kind, ties = (confirmed and confirmed.kind) or lead.get("kind"), lead.get("ties")
     if not kind:
         return f"No lead joins {one} and {other}."
-    said = role_and_phrase(kind)[1].format(a=one, b=other)
+    phrase = role_and_phrase(kind)[1]
+    said = phrase.format(a=one, b=other) + ", or the reverse" * bool(b.is_person and _ONE_WAY.match(phrase))
     if ties and lead["kind"] == typical_of(ties)["kind"]:
         said = f"{one} has ties with {len(ties):,} of the people of {other}"
     if confirmed:

@@ -47,6 +47,17 @@ def of_ends(
             )
 
 
+def of_double(end: Entity, double: Entity, other: Entity, facts: Sequence[Fact]) -> Iterator[Doubt]:
+    """`match` takes `double` for `end`, and `facts` join it to the lead's other end."""
+    if facts:
+        one, two = isolated(end.name), isolated(double.name)
+        yield Doubt(
+            f"This may be on record already: {one} is likely the same as another record, {two}, which is "
+            f"linked to {isolated(other.name)} ({isolated(facts[0].citation)}).",
+            f"Decide first whether the records {one} and {two} are one.",
+        )
+
+
 def of_group(group: Entity, first: Sequence[Fact], second: Sequence[Fact]) -> Iterator[Doubt]:
     """`first` and `second` are each person's facts with a group that they share."""
     if first and second and not any(overlap(one, other) for one in first for other in second):

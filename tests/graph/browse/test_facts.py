@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from msgspec.structs import replace
 from support import users_graph
 from support.graphs import settings, table, write
 
@@ -82,6 +83,7 @@ def test_facts_have_roles_dates_and_places(workspace, tmp_path):
     workspace.ingest(table(tmp_path, "other.csv", bill, "caller,callee,call type,time"))
     (call,) = ask("Ives Marr", "Orla Venmoor")
     assert call.wording == "Orla Venmoor called Ives Marr 16 times, 2 to 20 March 2024"
+    assert "called +447700900015, 16 times" in replace(call, b_name="+447700900015").wording
     assert call.citation == "calls.csv, rows 2, 3, 4 and 11 more; other.csv, rows 2, 3, 4 and 1 more"
     timeline = asking(workspace, dated_facts)("Ives Marr", "Orla Venmoor")
     assert (timeline.total, timeline.facts[12].citation) == (16, "calls.csv, row 14; other.csv, row 2")

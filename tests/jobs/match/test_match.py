@@ -150,6 +150,17 @@ def test_one_person_is_no_lead_and_a_proposal_is_no_tie(workspace, cli, tmp_path
     asked = workspace.score(pairs=pd.DataFrame(by_name[4:7], columns=["a", "b"]))
     assert asked["same_person"].tolist() == [True, True, False]
     assert workspace.explain(*by_name[0]).why.startswith("These may be two records of one person")
+    mine, double = by_name[0]
+    (other,) = workspace.store.read(
+        "MATCH (:Person {id: $double})-[:KNOWS]-(n), (m:Person {id: $mine})"
+        " WHERE NOT (m)-[:KNOWS]-(n) RETURN min(n.id)",
+        mine=mine,
+        double=double,
+    )[0]
+    doubt = (
+        f"{mine} is likely the same as another record, {double}, which is linked to {other} (ties.csv, row"
+    )
+    assert doubt in " ".join(workspace.explain(mine, other).account.against)
     # Others take the place of those left out. Once `match` has seen the data, a name alone bars nobody.
     assert len(workspace.score(limit=2)) == 2
     leads = workspace.score()
