@@ -28,7 +28,7 @@ from tiefinder.jobs.exports.subjects import connections_and_leads, subjects_part
 from tiefinder.jobs.leads.account import Account, account_of
 from tiefinder.jobs.leads.explain import with_terms
 from tiefinder.jobs.leads.leads import runs_of_job, why_none
-from tiefinder.jobs.leads.track_record import chance_sentence, is_forecast, trial_rows, trial_sentence
+from tiefinder.jobs.leads.track_record import chance_sentence, trial_rows, trial_sentence
 from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.owning.ledger import EXPORT
 from tiefinder.progress import track
@@ -105,7 +105,6 @@ def write_report(
         why_none=why_none(context, is_filtered, person) if runs and leads.empty else "",
         runs=runs,
         chance_sentence=chance_sentence,
-        is_forecast=is_forecast,
         trial_sentence=trial_sentence,
         trial_rows=trial_rows,
         sources=list(context.sources().values()),

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from tiefinder.graph.browse.fact_words import listed, plain
 from tiefinder.jobs.drawing.lettering import undirected
 from tiefinder.jobs.drawing.lines import kind_words
+from tiefinder.jobs.leads.track_record import is_forecast
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RUN = re.compile(f"[{_RIGHT_TO_LEFT}]+(?:[ \u200c\u200d-]+[{_RIGHT_TO_LEFT}]+)*")
@@ -31,6 +32,7 @@ def render_report(**values: Any) -> str:
         "day": _day,
         "score": _score,
     }
+    templates.tests["forecast"] = lambda page: is_forecast(page.lead)
     return undirected(templates.get_template("report.html").render(**values))
 
 

@@ -3,7 +3,7 @@
 import { BASES, lineSample } from "./chart/marks.js";
 import { h } from "./dom.js";
 import { endOf, entityLink, link, named } from "./places.js";
-import { capital, counted, kindWords, number, scoreText, signed } from "./words.js";
+import { capital, counted, isForecast, kindWords, number, scoreText, signed } from "./words.js";
 
 const MOST_TERMS = 6;
 const MOST_SPOKES = 12;
@@ -98,7 +98,7 @@ export function neighbourhoodPicture(person, openLead) {
       stroke("predicted"),
       h("span.dot.open"),
       link(() => openLead(lead), named(endOf(lead, lead.a_key === person.key ? "b" : "a"))),
-      h("small", `${kindWords(lead.kind)}? `, h("span.unbroken", scoreText(lead.score))),
+      h("small", isForecast(lead) ? "forecast " : `${kindWords(lead.kind)}? `, h("span.unbroken", scoreText(lead.score))),
     );
   return h(
     "figure.fan",
