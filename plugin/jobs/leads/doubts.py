@@ -47,6 +47,17 @@ def of_ends(
             )
 
 
+def of_double(end: Entity, double: Entity, other: Entity, facts: Sequence[Fact]) -> Iterator[Doubt]:
+    """`match` takes `double` for `end`, and `facts` join it to the lead's other end."""
+    if facts:
+        one, two = isolated(end.name), isolated(double.name)
+        yield Doubt(
+            f"This may be on record already: {one} is likely the same as another record, {two}, which is "
+            f"linked to {isolated(other.name)} ({isolated(facts[0].citation)}).",
+            f"Decide first whether the records {one} and {two} are one.",
+        )
+
+
 def of_group(group: Entity, first: Sequence[Fact], second: Sequence[Fact]) -> Iterator[Doubt]:
     """`first` and `second` are each person's facts with a group that they share."""
     if first and second and not any(overlap(one, other) for one in first for other in second):
@@ -69,7 +80,9 @@ def of_hubs(between: Sequence[Entity], reach: Mapping[int, Reach], most: float) 
 def checks(a: Entity, b: Entity, between: Sequence[Entity], facts: Sequence[Fact]) -> Iterator[str]:
     """Those that any lead calls for. `between` and `facts` are what it chiefly rests on."""
     stated = [each for fact in facts for each in fact.behind or (fact,) if each.basis == "stated"]
-    if sources := [*dict.fromkeys(isolated(each.source) for each in stated if each.source)]:
+    if sources := [
+        *dict.fromkeys(isolated(name) for each in stated if each.source for name, _ in each.cited)
+    ]:
         yield f"Read what is cited in {listed(sources[:3], len(sources))}: does it mean these very two?"
     if group := next((each for each in between if not each.is_person), None):
         yield f"Look in the records of {isolated(group.name)} for anything that names both."
