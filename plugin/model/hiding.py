@@ -22,9 +22,19 @@ def target_adjacency(network: Network, target: Target) -> csr_array:
     _check(network, target)
     if target.membership is not None:
         return matrices.pattern(network.groups[target.membership].members)
-    stated = [network.ties[kind] for kind in target.kinds]
+    return matrices.pattern(matrices.total(_kinds_of(network, target), network.size))
+
+
+def is_recorded(network: Network, target: Target, a: int, b: int) -> bool:
+    """One entry of `target_adjacency`, without the cost of the rest."""
+    if target.membership is not None:
+        return bool(network.groups[target.membership].members[a, b])
+    return any(ties[a, b] for ties in _kinds_of(network, target))
+
+
+def _kinds_of(network: Network, target: Target) -> list[csr_array]:
     derived = [derived_ties(network.groups[relation]) for relation in target.derived]
-    return matrices.pattern(matrices.total(stated + derived, network.size))
+    return [network.ties[kind] for kind in target.kinds] + derived
 
 
 def derived_ties(groups: Groups) -> csr_array:

@@ -178,7 +178,8 @@ def account_of(context: Context, a: Entity, b: Entity, lead: Mapping[Any, Any] |
     ]
     checks = doubts.checks(a, b, between, [fact for point in chief for fact in point.facts])
     lines = _lines(a, b, points)
-    if evidence.get("score") is not None and not (verdict and verdict.verdict == "confirmed"):
+    is_settled = lead.get("recorded") or (verdict and verdict.verdict == "confirmed")
+    if evidence.get("score") is not None and not is_settled:
         lines.insert(
             0, Line(a.key, b.key, "predicted", role_and_phrase(evidence["kind"])[0], evidence["score"])
         )
@@ -232,6 +233,11 @@ def _claim(a: Entity, b: Entity, lead: Mapping[Any, Any], verdict: Verdict | Non
         said = f"{one} has ties with {len(ties):,} of the people of {other}"
     if confirmed:
         return f"{isolated(confirmed.by)} has confirmed that {said}."
+    if lead.get("recorded"):
+        return (
+            f"The records already tie {one} to {other}, so this is no lead. "
+            "The score is what they would get without that tie."
+        )
     if is_forecast(lead):
         whom = f"the people of {other}" if ties else other
         return (

@@ -15,6 +15,7 @@ from tiefinder.jobs.score.freshness import GraphState
 from tiefinder.jobs.score.recall import Support, load_model, still_recorded
 from tiefinder.jobs.score.same_person import Sameness
 from tiefinder.model.explain.explanation import Explanation, Term
+from tiefinder.model.hiding import is_recorded
 
 
 class Rescored(NamedTuple):
@@ -34,7 +35,8 @@ def rescore(state: GraphState, runs: Sequence[RunRecord], first: Entity, second:
     support = still_recorded(
         context, record, state.unseen_losses(record), Support.of(fitted, found), (first, second), lead["why"]
     )
-    return Rescored(record, found, lead.to_dict(), support)
+    recorded = is_recorded(fitted.ties.network, fitted.ties.target, *pair)
+    return Rescored(record, found, lead.to_dict() | {"recorded": recorded}, support)
 
 
 def terms_of(context: Context, runs: Sequence[RunRecord], first: Entity, second: Entity) -> list[Term]:

@@ -63,6 +63,8 @@ def test_a_withheld_tie_ranks_first_and_explains_itself(workspace, cli, tmp_path
     ).items()
     assert "ties.csv" in cli("explain", "c", "g").stdout
     assert cli.json("explain", "a", "p000")["score"] < 0.1
+    assert "This is a lead" in found["account"]["claim"]
+    assert workspace.explain("a", "c").account.claim.startswith("The records already tie a to c, so")
 
 
 def test_leads_do_not_depend_on_the_order_of_loading_or_on_earlier_leads(workspace, tmp_path):
