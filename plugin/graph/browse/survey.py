@@ -68,7 +68,9 @@ class Survey:
     def labels(self) -> dict[str, int]:
         """How many nodes have each label, the commonest first."""
         names = label_names(self._store)
-        return dict(Counter({name: self._count(f"(:{quoted(name)})") for name in names}).most_common())
+        counts = Counter({name: self._count(f"(:{quoted(name)})") for name in names})
+        # Neo4j also lists a label that no node has, if an index or a constraint names it.
+        return {name: count for name, count in counts.most_common() if count}
 
     @cached_property
     def unique(self) -> set[tuple[str, str]]:

@@ -71,6 +71,13 @@ def test_names_of_any_spelling(workspace):
     assert len(workspace.score(limit=5)) == 5
 
 
+def test_a_label_that_only_a_constraint_names_is_not_the_people(theirs):
+    theirs.store.write("MATCH (n) DETACH DELETE n")
+    assert theirs.init()["graph"] is None
+    theirs.store.write("CREATE (:Autor {orcid: 'a'})-[:KENNT]->(:Autor {orcid: 'b'})")
+    assert theirs.init(overwrite=True)["graph"].label == "Autor"
+
+
 def test_a_graph_of_memberships_alone_reaches_leads(workspace):
     workspace.store.write(
         "UNWIND range(0, 199) AS n MERGE (a:Autor {orcid: 'o' + n % 70})"
