@@ -129,9 +129,18 @@ def test_stated_derived_and_undated_ties_mix(seed):
         (record(2 * DAY), 1, "at least three times"),
         (record(), 500, "covers 99 days, too little to look 500 days ahead"),
         (record(), 0.25, "1 day at a time"),
-        (record(times=np.where(TIMES < 98 * DAY, DAY, TIMES)), 30, "too little history"),
+        (record(times=np.where(TIMES < 98 * DAY, DAY, TIMES)), 30, "too little history.*record, or score"),
     ],
 )
 def test_too_little_history_is_refused(network, days, message):
     with pytest.raises(TooLittleDataError, match=message):
         fit_forecast(network, KNOWS, days * DAY)
+
+
+def test_the_horizon_that_a_refusal_advises_works():
+    # After the fiftieth day, people only repeat their contacts.
+    pairs = np.where((TIMES > 50 * DAY)[:, None], PAIRS[0], PAIRS)
+    network = network_of(pairs, PAIRS.max() + 1, history=History({"KNOWS": occurrences(pairs, TIMES)}))
+    with pytest.raises(TooLittleDataError, match='give --next "24 days"'):
+        fit_forecast(network, KNOWS, DAY)
+    assert isinstance(fit_forecast(network, KNOWS, 24 * DAY), TieModel)

@@ -96,10 +96,25 @@ class Record:
                 f"the record covers {self.in_words(span)}, too little to look {self.in_words(horizon)} "
                 "ahead; give a shorter --next, or load a longer record"
             )
-        return float(min(horizon, self.step * max(1, LONGEST_WINDOW * span // self.step)))
+        return min(float(horizon), self._longest_window())
 
     def windows(self, length: float) -> list[Window]:
         """The latest first. Some after it end before it starts, so that it can be held back as a test."""
+        windows = self._cut(length)
+        earlier = _before_the_latest(windows)
+        if (count := self.distinct_ties(earlier)) < LEAST_TIES:
+            longest = self._longest_window()
+            would_do = self.distinct_ties(_before_the_latest(self._cut(longest))) >= LEAST_TIES
+            other = f'give --next "{self.in_words(longest)}", ' if would_do else ""
+            raise TooLittleDataError(
+                f"there is too little history to learn from: in {len(earlier)} earlier periods of "
+                f"{self.in_words(length)} before {self.moment_in_words(windows[0].start)}, the new ties "
+                f"between people already on record number {count}, where at least {LEAST_TIES} are needed; "
+                f"load a longer record, {other}or score without --next"
+            )
+        return windows
+
+    def _cut(self, length: float) -> list[Window]:
         latest = self._window(self.now - length, length)
         # A window with nothing at all on record is a pause in the recording, and tests nothing.
         while latest.last == latest.start > self.moments[0]:
@@ -116,16 +131,7 @@ class Record:
                 break
             window = self._window(cut, length)
             found[window.start] = window
-        windows = list(found.values())
-        earlier = [each for each in windows if each.is_before(latest)]
-        if (count := self.distinct_ties(earlier)) < LEAST_TIES:
-            raise TooLittleDataError(
-                f"there is too little history to learn from: in {len(earlier)} earlier periods of "
-                f"{self.in_words(length)} before {self.moment_in_words(latest.start)}, the new ties "
-                f"between people already on record number {count}, where at least {LEAST_TIES} are needed; "
-                "load a longer record, give a longer --next, or score without it"
-            )
-        return windows
+        return list(found.values())
 
     @staticmethod
     def distinct_ties(windows: list[Window]) -> int:
@@ -144,6 +150,9 @@ class Record:
             return f"day {moment // DAY + 1:,.0f} of the record"
         return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=moment)).date().isoformat()
 
+    def _longest_window(self) -> float:
+        return float(self.step * max(1, LONGEST_WINDOW * (self.now - self.moments[0]) // self.step))
+
     def _window(self, cut: float, length: float) -> Window:
         """It starts at a recorded moment, as the forecast itself does."""
         place = np.searchsorted(self.moments, cut + SLACK * min(self.step, length), side="right")
@@ -154,6 +163,10 @@ class Record:
         _, occasion, sizes = np.unique(occasions, axis=0, return_inverse=True, return_counts=True)
         last = float(self.moments[self.moments <= end][-1])
         return Window(start, last, np.sort(self.pairs[kept], axis=1).astype(np.int64), 1 / sizes[occasion])
+
+
+def _before_the_latest(windows: list[Window]) -> list[Window]:
+    return [each for each in windows if each.is_before(windows[0])]
 
 
 def _arrivals(network: Network) -> np.ndarray:
