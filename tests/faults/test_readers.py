@@ -2,10 +2,13 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from threading import Event
 
 from support.faults import publish_made_up, whole_run
 from support.graphs import table
+
+from tiefinder.graph.publish.publish import read_between_commits
 
 COUNTS = (
     "MATCH ()-[p:PREDICTED]->() RETURN count(*), count(p.why), count(DISTINCT p.run), count(DISTINCT p.score)"
@@ -41,6 +44,22 @@ def test_reads_that_overlap_commits_see_one_whole_run(workspace, tmp_path):
         finally:
             done.set()
     assert [reader.result() for reader in readers] == [{(LEADS, LEADS, 1, 1)}] * 2
+
+
+def test_a_reader_finds_one_state_while_the_flag_of_a_commit_changes(workspace):
+    context = workspace.context()
+    context.store.write(
+        "UNWIND range(1, 2000) AS at CREATE (:TiefinderRun {outcome: 'published', started: at})"
+    )
+
+    def read():
+        return [read_between_commits(context.store, "RETURN 1 AS one")[0]["one"] for _ in range(5)]
+
+    with context.locked("a test") as lock, ThreadPoolExecutor() as pool:
+        reader = pool.submit(read)
+        for committing in islice(cycle([True, False]), 100):
+            lock.flag(committing)
+    assert reader.result() == [1] * 5
 
 
 def test_until_its_commit_a_run_is_unseen_and_locks_nobody(scored, start):
