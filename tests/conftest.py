@@ -30,6 +30,12 @@ ASKING_AS_THE_DESK = {
     "leads",
     "match",
 }
+CHANGING_THE_SCHEMA = (
+    "existing/test_init.py",
+    "existing/test_mapped.py",
+    "test_name_index.py",
+    "test_lock.py",
+)
 
 
 def pytest_configure(config):
@@ -45,7 +51,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Planning queries is most of a server's work, so only two are shared, each by tests that ask alike.
 
-    Those two groups are the longest, and start first. The quickest of the rest come last.
+    Those two groups are the longest, and start first. The quickest of the rest come last. A server forgets
+    its plans when a constraint or index comes or goes, so within a group the tests that cause that go first.
     """
 
     def group(item):
@@ -54,6 +61,7 @@ def pytest_collection_modifyitems(items):
         return "desk" if item.path.parent.name in ASKING_AS_THE_DESK else "jobs"
 
     first = ("desk", "jobs", "tests/faults", "tests/jobs", "tests/graph", "tests/web", "tests/model")
+    items.sort(key=lambda item: not any(name in item.nodeid for name in CHANGING_THE_SCHEMA))
     items.sort(key=lambda item: [*map(group(item).startswith, first), True].index(True))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))

@@ -1,7 +1,7 @@
 """Every later version must open what schema 1 left on disk."""
 
 import json
-import tarfile
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,8 +17,7 @@ VERSION = "MATCH (schema:TiefinderSchema) RETURN schema.version"
 @pytest.fixture(params=["workspace", "backup"])
 def old(request, tmp_path):
     if request.param == "workspace":
-        with tarfile.open(FIXTURES / "c8cf29c-workspace.tar.xz") as archive:
-            archive.extractall(tmp_path, filter="data")
+        shutil.unpack_archive(FIXTURES / "c8cf29c-workspace.tar.xz", tmp_path)
     with Workspace(tmp_path / "workspace", local=True) as workspace:
         if request.param == "backup":
             workspace.db_restore(FIXTURES / "c8cf29c.backup")

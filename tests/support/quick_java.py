@@ -40,6 +40,8 @@ def quicken():
     # Planning a query costs more than running it on a test's few rows, and each test changes the statistics.
     SETTINGS["dbms.cypher.min_replan_interval"] = "1h"
     SETTINGS["server.memory.query_cache.per_db_cache_num_entries"] = "10000"
+    # Otherwise a query is planned again for each length of list or text that it is given.
+    SETTINGS["internal.cypher.use_parameter_size"] = "false"
     class_path_file = java.Java._class_path_file
 
     def with_unsigned_jars(launcher):
