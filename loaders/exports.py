@@ -42,7 +42,7 @@ MOVES = {"oldscore", "newscore", "oldrank", "newrank"}
 CHANGES = {"confirmed", "new", "gone", "risen", "fallen"}
 # A graph file that declares none of these need not be parsed to find that it is no export.
 GRAPH_HINT = re.compile(rb"(?i)\b(score|why|status)\b")
-JSON_MEMBER = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.)*+"|[\w.+-]+)')
+JSON_MEMBER = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.|(?!))*+"|[\w.+-]+)')
 
 # The filled cells of each column, by its squeezed name.
 Columns = Mapping[str, Sequence[str]]

@@ -28,7 +28,7 @@ OWN_ENCODING = re.compile(
 NO_TAGS = re.compile(rb"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:]]>|\Z)|\?.*?(?:\?>|\Z))", re.DOTALL)
 ENTITY_WITH_TAG = re.compile(rb"""<!ENTITY[^"'<]*+(?:"[^"]*?|'[^']*?)(?:<|&#)""")
 FIRST_ELEMENT = re.compile(
-    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)(?=[\s>]|/>)",
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>|(?!))*+<(?:[\w.-]+:)?([\w.-]+)(?=[\s>]|/>)",
     re.DOTALL,
 )
 

@@ -21,7 +21,7 @@ DIGITS_OF_A_FLOAT = 17
 INTEGER_TYPES = {"int", "integer", "long", "short", "byte", "biginteger"}
 REAL_TYPES = {"float", "double", "bigdecimal"}
 NO_NUMBER = {"nan", "na", "null", "none"}
-LIST_ITEM = re.compile(r"""(?:^|,)\s*+(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|([^,]++))""")
+LIST_ITEM = re.compile(r"""(?:^|,)\s*+(?:"((?:[^"\\]|\\.|(?!))*+)"|'([^']*+)'|([^,]++))""")
 REFERENCE = re.compile(r"&#?\w{1,32};")
 
 

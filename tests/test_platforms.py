@@ -46,6 +46,14 @@ def test_every_import_is_declared():
     }
 
 
+def test_possessive_groups_end_in_the_branch_that_older_pythons_need():
+    """Before 3.11.5, `(?:ab?c)*+` swallows "a" (CPython issue 106052). A last branch that fails goes back."""
+    assert re.match(r"(?:ab?c|(?!))*+", "aca")[0] == "ac"
+    unguarded = re.compile(r"(?<!\|\(\?!\))(?<!\\)\)[*+?]\+")
+    files = [*CHECKOUT.glob("plugin/**/*.py"), *CHECKOUT.glob("loaders/**/*.py")]
+    assert not [file for file in files if unguarded.search(file.read_text(encoding="utf-8"))]
+
+
 @given(st.lists(st.text(), min_size=1))
 def test_a_posix_shell_reads_advice_back(words):
     assert shlex.split(command_line(*words)) == words

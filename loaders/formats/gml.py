@@ -15,13 +15,14 @@ from tiefinder.loaders.typed_values import BOOLEANS, NO_NUMBER, by_name, number_
 # A key with its value, a closing bracket, a comment, or else something wrong.
 STATEMENT = re.compile(
     r"""\s*+(?:
-        (?P<key>[^\W\d][^\s\[\]"]*+) (?:\s|\#[^\n\r]*+)*+
-            (?: (?P<open>\[) | "(?P<text>(?:[^"\\]|\\"(?![ \t]*+[\r\n\]])|\\)*+)" | (?P<word>[^\s\[\]"]++) )
+        (?P<key>[^\W\d][^\s\[\]"]*+) (?:\s|\#[^\n\r]*+|(?!))*+
+            (?: (?P<open>\[)
+                | "(?P<text>(?:[^"\\]|\\"(?![ \t]*+[\r\n\]])|\\|(?!))*+)" | (?P<word>[^\s\[\]"]++) )
         | (?P<close>\]) | (?P<comment>\#[^\n\r]*+) | (?P<wrong>\S{1,40}) | \Z
     )""",
     re.VERBOSE,
 )
-OPENING = re.compile(r'(?:\s|#[^\n\r]*+|\w++[ \t]++(?:"[^"]*+"|[\d.]++))*+graph\s*+\[', re.IGNORECASE)
+OPENING = re.compile(r'(?:\s|#[^\n\r]*+|\w++[ \t]++(?:"[^"]*+"|[\d.]++)|(?!))*+graph\s*+\[', re.IGNORECASE)
 KEYS = {"id", "source", "target", "gid"}
 DRAWING = {"graphics", "labelgraphics", "edgeanchor"}
 # Each value of a nested list repeats the keys around it, so only this many of their characters are kept.

@@ -19,7 +19,7 @@ from tiefinder.loaders.vocabulary import FACT_TO, KNOWS, MEMBER_OF, ORGANIZATION
 
 # Network Repository writes it with one percent sign.
 BANNER = re.compile(r"\s*%%?\s*MatrixMarket", re.IGNORECASE)
-BEFORE_SIZE = re.compile(r"(?:[ \t]*(?:%.*)?\n)*+")
+BEFORE_SIZE = re.compile(r"(?:[ \t]*(?:%.*)?\n|(?!))*+")
 
 
 def read(request: Request) -> Tables:

@@ -17,7 +17,7 @@ from tiefinder.loaders.typed_values import by_name, integer
 
 SIGN = re.compile(r'\s*+\{(?!.*"@(?:context|id)").*?"(?:nodes|links|edges)"\s*:\s*\[', re.DOTALL)
 # Python writes these for a missing number, though JSON does not allow them. Strings are skipped.
-NO_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
+NO_NUMBER = re.compile(r'("(?:[^"\\]++|\\.|(?!))*+"?)|NaN|-?Infinity')
 ENDS = (("source", "target"), ("from", "to"))
 # What D3's simulation adds to each node and link.
 DRAWING = ("x", "y", "vx", "vy", "px", "py", "fx", "fy", "index")

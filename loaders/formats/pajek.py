@@ -21,7 +21,7 @@ from tiefinder.loaders.graphs.vertex_lists import (
 )
 from tiefinder.loaders.typed_values import number_or_text
 
-OPENING = re.compile(r"(?:\s|[%#][^\r\n]*+)*+\*(?:network|vertices)\s", re.IGNORECASE)
+OPENING = re.compile(r"(?:\s|[%#][^\r\n]*+|(?!))*+\*(?:network|vertices)\s", re.IGNORECASE)
 RELATION = re.compile(r"\s*:\s*([0-9]{1,9})(.*)")
 NOT_A_WEIGHT = re.compile(r"\[|(?!NA$)[^\W\d]")
 EDGE_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")

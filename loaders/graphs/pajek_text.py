@@ -13,7 +13,7 @@ from tiefinder.loaders.typed_values import REAL, number_or_text, unescape
 HEADER = re.compile(r"\*\s*(\w*)(.*)", re.DOTALL)
 # The format has no way to escape a quote, so labels hold them bare: "Al "Ace" Roe", "O"Neil".
 WORD = re.compile(
-    r"""  "(?P<quoted> (?: [^"] | (?<=\s)"[^"\s][^"]*+"(?=[^"]*+") | "(?=\S) )*+ )"
+    r"""  "(?P<quoted> (?: [^"] | (?<=\s)"[^"\s][^"]*+"(?=[^"]*+") | "(?=\S) |(?!))*+ )"
         | (?P<unclosed> ".* ) | (?P<bare> \[[-\d*, ]*+\] | \S+ )""",
     re.VERBOSE,
 )

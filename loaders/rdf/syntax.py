@@ -19,9 +19,9 @@ BY_SUFFIX = {
 
 IRI = r"<[A-Za-z][\w+.-]*+:[^<>\s]*+>"
 NODE = rf"(?:{IRI}|_:[\w.-]++)"
-LITERAL = rf'"(?:[^"\\\n]|\\.)*+"(?:@[\w-]++|\^\^{IRI})?'
+LITERAL = rf'"(?:[^"\\\n]|\\.|(?!))*+"(?:@[\w-]++|\^\^{IRI})?'
 TURTLE_START = re.compile(
-    rf"(?:\s|#.*)*+(?:@?prefix\s+[\w.-]*:\s*<|@?base\s*<|{NODE}\s+(?:a\s+<|{IRI}\s+[<\"_]|\{{))",
+    rf"(?:\s|#.*|(?!))*+(?:@?prefix\s+[\w.-]*:\s*<|@?base\s*<|{NODE}\s+(?:a\s+<|{IRI}\s+[<\"_]|\{{))",
     re.IGNORECASE,
 )
 QUAD = re.compile(rf"^[ \t]*+{NODE}\s*{IRI}\s*(?:{NODE}|{LITERAL})[ \t]*{NODE}[ \t]*\.", re.MULTILINE)

@@ -50,7 +50,7 @@ def read_first_rows(path: Path) -> Grid:
     """Enough to recognise a table by, with only its ASCII characters."""
     text = head_text(head := read_head(path))
     if len(head) == HEAD_BYTES:
-        whole_rows = re.match(r'(?:(?:[^"\r\n]++|"[^"]*+")*+[\r\n])*+', text)
+        whole_rows = re.match(r'(?:(?:[^"\r\n]++|"[^"]*+"|(?!))*+[\r\n]|(?!))*+', text)
         text = whole_rows[0] if whole_rows else ""
     return _grid(path, _content(text))
 

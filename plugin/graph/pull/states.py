@@ -17,10 +17,10 @@ from tiefinder.graph.schema.catalogue import Catalogue
 from tiefinder.graph.schema.kinds import Kind
 from tiefinder.graph.schema.layout import Layout
 
-_TEXT = r"""`[^`]*+`|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|//[^\n]*+|/\*.*?\*/"""
+_TEXT = r"""`[^`]*+`|'(?:[^'\\]|\\.|(?!))*+'|"(?:[^"\\]|\\.|(?!))*+"|//[^\n]*+|/\*.*?\*/"""
 # Quoted text and comments, to pass by; a relationship in a pattern; and what may follow others unseen.
 _STEP = re.compile(
-    rf"{_TEXT}|-\s*\[(?P<body>(?:{_TEXT}|\[[^\[\]]*+\]|[^\[\]])*+)\]\s*-(?P<head>\s*>)?"
+    rf"{_TEXT}|-\s*\[(?P<body>(?:{_TEXT}|\[[^\[\]]*+\]|[^\[\]]|(?!))*+)\]\s*-(?P<head>\s*>)?"
     r"|(?P<bare>--)(?P<bare_head>>)?|(?P<unseen>-\s*\[|\bCALL\s+[\w`]|\b(?:apoc|gds)\.)",
     re.DOTALL | re.IGNORECASE,
 )
